@@ -1,0 +1,49 @@
+# SPDX-License-Identifier: GPL-2.0-only
+# For people. The kernel reads drivers/xen/msrshim/Kbuild.
+
+VERSION := 1.0
+KVER ?= $(shell uname -r)
+KDIR ?= /lib/modules/$(KVER)/build
+PREFIX ?= /usr
+DRIVER := drivers/xen/msrshim
+
+.PHONY: all module help install uninstall deb check style unit system demo shell bench stress clean
+
+all: module
+
+help:
+	@echo 'make [KDIR=DIR]   build $(DRIVER)/xen-msrshim.ko'
+	@echo 'make install      install it; with DKMS, if that is there [DESTDIR=, KVER=, DKMS=no]'
+	@echo 'make uninstall    undo that'
+	@echo 'make deb          build the DKMS package, in build/'
+	@echo 'make demo         watch an emulated throttled host being cured'
+	@echo 'make shell        get a prompt in that dom0'
+	@echo 'make check        style, unit and system; each is a target too [TESTS=FILES]'
+	@echo 'make bench        measure'
+	@echo 'make stress       the long tests'
+
+module:
+	@test -f '$(KDIR)/Makefile' || { echo "No kernel headers in $(KDIR)." \
+		"Install them, or give KDIR=<kernel build dir>." >&2; exit 1; }
+	$(MAKE) -C '$(KDIR)' M='$(CURDIR)/$(DRIVER)' CONFIG_XEN_MSRSHIM=m modules
+
+install uninstall:
+	@VERSION='$(VERSION)' DESTDIR='$(DESTDIR)' PREFIX='$(PREFIX)' KVER='$(KVER)' KDIR='$(KDIR)' \
+		DKMS='$(DKMS)' scripts/install $@
+
+deb:
+	@scripts/build-deb
+
+check:
+	@tests/run style unit system
+
+style unit system stress bench:
+	@TESTS='$(TESTS)' tests/run $@
+
+demo shell:
+	@tests/rig/$@
+
+clean:
+	rm -rf build
+	find drivers arch -type f \( -name '*.o' -o -name '*.ko' -o -name '*.mod' -o -name '*.mod.c' \
+		-o -name '.*.cmd' -o -name '.*.d' -o -name modules.order -o -name Module.symvers \) -delete

@@ -1,0 +1,96 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/* Built in: take the place of the paravirt read ops, before their call sites are patched. */
+#include <linux/static_call.h>
+#include <asm/paravirt.h>
+#include <asm/xen/msrshim.h>
+#include <xen/xen.h>
+
+#include "msrshim_hook.h"
+
+DEFINE_STATIC_KEY_FALSE(xen_msrshim_active);
+
+#ifdef CONFIG_PARAVIRT_XXL
+DEFINE_STATIC_CALL(msrshim_next_read, native_read_msr);
+DEFINE_STATIC_CALL(msrshim_next_read_safe, native_read_msr_safe);
+
+/* The slow halves stand apart, so that the quick ones need no stack frame. */
+static noinline u64 msrshim_op_read_slow(u32 msr, enum msrshim_action action, u64 value)
+{
+	struct msrshim_answer answer = msrshim_apply(msr, action, value);
+
+	return answer.given ? answer.value : static_call(msrshim_next_read)(msr);
+}
+
+static noinline msr_safe_ret_t msrshim_op_read_safe_slow(u32 msr, msr_safe_out_t *out,
+							 enum msrshim_action action, u64 value)
+{
+	struct msrshim_answer answer = msrshim_apply(msr, action, value);
+
+	if (answer.given)
+		return msr_safe_success(answer.value, out);
+	return static_call(msrshim_next_read_safe)(msr, out);
+}
+
+static u64 msrshim_op_read(u32 msr)
+{
+	u64 value = 0;
+	enum msrshim_action action = msrshim_lookup(msr, &value);
+
+	if (msrshim_quick_stub(action))
+		return value;
+	if (action == MSRSHIM_PASS)
+		return static_call(msrshim_next_read)(msr);
+	return msrshim_op_read_slow(msr, action, value);
+}
+
+static msr_safe_ret_t msrshim_op_read_safe(u32 msr, msr_safe_out_t *out)
+{
+	u64 value = 0;
+	enum msrshim_action action = msrshim_lookup(msr, &value);
+
+	if (msrshim_quick_stub(action))
+		return msr_safe_success(value, out);
+	if (action == MSRSHIM_PASS)
+		return static_call(msrshim_next_read_safe)(msr, out);
+	return msrshim_op_read_safe_slow(msr, out, action, value);
+}
+
+static enum msrshim_hook __init hook_reads(void)
+{
+	static_call_update(msrshim_next_read, pv_ops.cpu.read_msr);
+	static_call_update(msrshim_next_read_safe, pv_ops.cpu.read_msr_safe);
+	pv_ops.cpu.read_msr = msrshim_op_read;
+	pv_ops.cpu.read_msr_safe = msrshim_op_read_safe;
+	return MSRSHIM_HOOK_PARAVIRT;
+}
+#else
+static enum msrshim_hook __init hook_reads(void)
+{
+	return MSRSHIM_HOOK_FIXUP;
+}
+#endif
+
+void __init xen_msrshim_init_platform(void)
+{
+	if (!xen_domain())
+		return;
+
+	msrshim_start_early();
+	msrshim_hook = hook_reads();
+	static_branch_enable(&xen_msrshim_active);
+	msrshim_faults_hooked = true;
+}
+
+bool __xen_msrshim_fixup(struct pt_regs *regs, int trapnr)
+{
+	return msrshim_fixup(regs, trapnr);
+}
+
+/* Built in, the hooks are in place long before the driver starts, and they stay. */
+void __init msrshim_hooks_install(void)
+{
+}
+
+void msrshim_hooks_remove(void)
+{
+}

@@ -1,0 +1,108 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/* The route that stock Xen has: move vCPU 0 to the pCPU for a moment. */
+#include <linux/delay.h>
+#include <linux/smp.h>
+#include <asm/xen/hypercall.h>
+#include <xen/interface/sched.h>
+#include <xen/interface/vcpu.h>
+#include <xen/interface/version.h>
+#include <xen/xen-ops.h>
+
+#include "host.h"
+
+#define BUSY_TRIES	10
+#define BUSY_WAIT_MS	10
+
+struct visit {
+	unsigned int pcpu;
+	int (*fn)(void *arg);
+	void *arg;
+};
+
+struct pinned_write {
+	u32 msr;
+	u64 value;
+};
+
+static bool allowed __ro_after_init;
+
+void __init msrshim_pin_probe(void)
+{
+	static struct xen_commandline cmdline __initdata;
+
+	/* If Xen won't say, it has one of the usual schedulers. */
+	if (HYPERVISOR_xen_version(XENVER_commandline, &cmdline))
+		cmdline.buf[0] = '\0';
+	cmdline.buf[sizeof(cmdline.buf) - 1] = '\0';
+	allowed = msrshim_scheduler_can_pin(cmdline.buf);
+}
+
+bool msrshim_pin_allowed(void)
+{
+	return allowed;
+}
+
+/* xen_pin_vcpu() is not exported, and hides errors. */
+static int pin_override(int pcpu)
+{
+	struct sched_pin_override pin = { .pcpu = pcpu };
+
+	return HYPERVISOR_sched_op(SCHEDOP_pin_override, &pin);
+}
+
+static int visit_pcpu(void *data)
+{
+	const struct visit *visit = data;
+	int err;
+
+	/* The override is the vCPU's: no other task may see it, or lift it. */
+	preempt_disable();
+	err = pin_override(visit->pcpu);
+	if (!err) {
+		err = visit->fn(visit->arg);
+		WARN_ON_ONCE(pin_override(-1));
+	} else if (err != -EBUSY) {
+		err = -EHOSTUNREACH;
+	}
+	preempt_enable();
+	return err;
+}
+
+/* Call @fn on @pcpu, with preemption off. It must be brief. */
+int msrshim_host_run_on(unsigned int pcpu, int (*fn)(void *arg), void *arg)
+{
+	struct visit visit = { .pcpu = pcpu, .fn = fn, .arg = arg };
+	int tries = BUSY_TRIES, err;
+
+	if (!allowed)
+		return -EOPNOTSUPP;
+
+	/* Under core scheduling an odd vCPU would land on the sibling of @pcpu. */
+	while ((err = smp_call_on_cpu(0, visit_pcpu, &visit, false)) == -EBUSY && --tries)
+		msleep(BUSY_WAIT_MS);
+	return err;
+}
+
+static int write_here(void *data)
+{
+	const struct pinned_write *write = data;
+
+	return wrmsrq_safe(write->msr, write->value) ? -EIO : 0;
+}
+
+/* Unpinned, Xen would report success and drop the write. */
+int msrshim_pin_write(unsigned int pcpu, u32 msr, u64 value)
+{
+	struct pinned_write write = { .msr = msr, .value = value };
+
+	return msrshim_host_run_on(pcpu, write_here, &write);
+}
+
+/* When Xen last put this vCPU on a pCPU. If it has changed, the vCPU was off in between. */
+u64 msrshim_host_scheduled_at(void)
+{
+	struct vcpu_runstate_info info = {};
+
+	HYPERVISOR_vcpu_op(VCPUOP_get_runstate_info, xen_vcpu_nr(smp_processor_id()), &info);
+	return info.state_entry_time;
+}
