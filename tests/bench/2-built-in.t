@@ -1,0 +1,25 @@
+#!/bin/bash
+# SPDX-License-Identifier: GPL-2.0-only
+# Built in, against the same kernel with the option off.
+. "${0%/*}/bench.sh"
+
+kernel_dir 6.12+y >/dev/null
+counting_boot linux=6.12+n
+fault=$(cost 0x19a) plain=$(cost $EMULATED) switch=$(dom0 switch-cost)
+counting_boot linux=6.12+y
+stub=$(cost 0x19a) unruled=$(cost $EMULATED) hooked_switch=$(dom0 switch-cost)
+
+echo "# option off: fault $fault, emulated $plain, switch $switch"
+echo "# built in: stub $stub, no rule $unruled, switch $hooked_switch"
+target "stub against the fault" "$fault / $stub" " times cheaper" '>=' 60 100
+target "added to a read with no rule" "100 * ($unruled - $plain) / $plain" % '<=' 1
+target "added to a context switch" "100 * ($hooked_switch - $switch) / $switch" % '<=' 0.5 0
+must "echo $(full_set) >\$PARAM/rules"
+is "64 rules cost what 2 do" "$(cost 0x19a) $(cost 0x103d) $(cost $EMULATED)" "$stub $stub $unruled"
+
+counting_boot linux=6.12+n xen=none
+bare=$(cost $EMULATED)
+counting_boot linux=6.12+y xen=none
+is "on bare metal a read costs $bare either way" "$(cost $EMULATED)" "$bare"
+
+done_testing

@@ -1,0 +1,48 @@
+# SPDX-License-Identifier: GPL-2.0-only
+# shellcheck shell=bash
+# A whole Debian system as dom0, on a disk. Needs root.
+
+# inside ROOT COMMAND: in a chroot, with mounts that end with the command
+inside() {
+	unshare --mount sh -ec 'mount -t proc proc "$1/proc"; exec chroot "$1" \
+		env -i PATH=/usr/sbin:/usr/bin HOME=/root DEBIAN_FRONTEND=noninteractive sh -ec "$2"' inside "$@"
+}
+
+debian_system_build() {
+	debootstrap --variant=minbase --include=systemd-sysv,udev,busybox-static,sudo bookworm root "$(mirror bookworm)"
+	grep -v ^deb-src "$CACHE/apt/bookworm/sources.list" >root/etc/apt/sources.list
+	printf '%s\n' 'APT::Install-Recommends "false";' 'APT::Get::Assume-Yes "true";' >root/etc/apt/apt.conf.d/rig
+	apt-config dump Acquire::http >>root/etc/apt/apt.conf.d/rig
+	cp /etc/hosts root/etc/
+	echo force-unsafe-io >root/etc/dpkg/dpkg.cfg.d/rig
+	install -D /dev/stdin root/etc/initramfs-tools/conf.d/rig <<<$'MODULES=list\nRESUME=none'
+	install -D /dev/stdin root/usr/share/initramfs-tools/modules.d/rig <<<$'ahci\nsd_mod\next4\ncrc32c_generic'
+	inside root 'apt-get update; apt-get install linux-image-amd64 linux-headers-amd64 zstd; apt-get clean'
+
+	cat >root/etc/systemd/system/rig.service <<-'EOF'
+		[Unit]
+		After=multi-user.target
+		[Service]
+		ExecStart=/bin/busybox sh -c '. /etc/functions; echo "<4>rig: init is running" >/dev/kmsg; serve_serial'
+		[Install]
+		WantedBy=graphical.target
+	EOF
+	inside root 'systemctl enable rig'
+}
+
+debian_system() {
+	local release
+
+	release=$(debian_release 6.1) || exit
+	cached debian "$(digest "$release" "$(declare -f debian_system_build)")" \
+		"bootstrapping Debian (3 minutes, once)" debian_system_build
+}
+
+# make_disk ROOT VERSION DIR: DIR/disk, and that kernel's vmlinux and initrd beside it
+make_disk() {
+	cp "$RIG/root/etc/functions" "$1/etc/"
+	(cd "$3" && extract_vmlinux "$1/boot/vmlinuz-$2".*)
+	cp "$1/boot/initrd.img-$2".* "$3/initrd"
+	rm -f "$3/disk"
+	mkfs.ext4 -q -d "$1" "$3/disk" 4G >/dev/null
+}

@@ -1,0 +1,212 @@
+# SPDX-License-Identifier: GPL-2.0-only
+# shellcheck shell=bash
+# One emulated host. Commands and their results use its second serial port, never the console.
+
+D1541=Broadwell,model=86,stepping=3,+acpi,-smap
+THROTTLED=all:0x19a=0x10
+TIMEOUT=${RIG_TIMEOUT:-180}
+
+declare -A MACHINE
+QEMU_PID='' RUN=''
+
+need_rig() {
+	need build-essential dpkg-dev meson ninja-build pkg-config libglib2.0-dev libpixman-1-dev \
+		zlib1g-dev libfdt-dev libelf1 pahole acpica-tools cpio kmod xz-utils zstd
+}
+
+# configure [NAME=VALUE...]: build all that the machine needs, and set QEMU to its command line
+configure() {
+	local option qemu firmware kernel xen cpu linux_args xen_args layers
+
+	MACHINE=([xen]=4.17 [linux]=6.1 [cpu]=intel [smp]=4 [vcpus]=2 [dom0]=pv [memory]=512
+		[power_on]=$THROTTLED [with]='' [guests]='' [xen_args]='' [linux_args]=''
+		[mitigations]=off [icount]=no [disk]='')
+	for option; do
+		[[ -v MACHINE[${option%%=*}] ]] || die "a machine has no option ${option%%=*}"
+		MACHINE[${option%%=*}]=${option#*=}
+	done
+
+	need_rig
+	[ -z "$RUN" ] || rm -rf "$RUN"
+	RUN=$(mktemp -d -t xen-msrshim.XXXXXX)
+	trap clean_up EXIT
+	trap 'exit 1' HUP INT TERM
+	qemu=$(qemu_dir)
+	firmware=$(firmware_dir)
+	make_ssdt "${MACHINE[smp]%%,*}"
+
+	linux_args="console=hvc0 loglevel=5 panic=-1 oops=panic cryptomgr.notests ${MACHINE[linux_args]}"
+	xen_args="console=com1 com1=115200,8n1 loglvl=warning guest_loglvl=warning no-real-mode"
+	xen_args+=" dom0_mem=${MACHINE[memory]}M,max:${MACHINE[memory]}M dom0_max_vcpus=${MACHINE[vcpus]}"
+	xen_args+=" dom0=${MACHINE[dom0]} bootscrub=off ${MACHINE[xen_args]}"
+	if [ "${MACHINE[mitigations]}" = off ]; then
+		linux_args+=" mitigations=off"
+		xen_args+=" xpti=false spec-ctrl=no"
+	fi
+
+	# QEMU emulates only AMD's virtualization, so PVH gets an AMD CPU with Intel's registers.
+	case ${MACHINE[cpu]} in
+	intel) cpu=$D1541 ;;
+	amd) cpu=qemu64,+svm,+npt ;;
+	hybrid) cpu=qemu64,+svm,+npt,+acpi ;;
+	esac
+
+	QEMU=("$qemu/qemu-system-x86_64" -L "$firmware" -nodefaults -display none -no-reboot
+		-M q35 -cpu "$cpu" -smp "${MACHINE[smp]}" -acpitable "file=$RUN/ssdt.aml"
+		-m $((MACHINE[memory] + 256 + (${#MACHINE[guests]} ? 768 : 0)))
+		-object "thermal-msr,id=msr,record=$RUN/record,power-on=${MACHINE[power_on]}")
+	[ "${MACHINE[dom0]}" = pv ] || QEMU+=(-device amd-iommu)
+	[ "${MACHINE[icount]}" = no ] || QEMU+=(-icount "shift=0,sleep=off")
+
+	if [ -n "${MACHINE[disk]}" ]; then
+		QEMU+=(-drive "file=${MACHINE[disk]},format=raw,cache=unsafe")
+		kernel=${MACHINE[linux]}
+		ln -s "$kernel/initrd" "$RUN/initrd"
+	else
+		read -ra layers <<<"${MACHINE[with]} ${MACHINE[guests]:+xl xenstore}"
+		kernel=$(kernel_dir "${MACHINE[linux]}")
+		add_guests "$RUN/root" "${MACHINE[guests]}"
+		make_initrd "$RUN/initrd" "$RUN/root" "${MACHINE[linux]}" "${layers[@]}"
+	fi
+
+	if [ "${MACHINE[xen]}" = none ]; then
+		QEMU+=(-kernel "$kernel/vmlinux" -initrd "$RUN/initrd" -append "${linux_args/hvc0/ttyS0}")
+	else
+		xen=$(xen_dir "${MACHINE[xen]}")
+		QEMU+=(-kernel "$xen/xen" -append "$xen_args"
+			-initrd "$kernel/vmlinux ${linux_args//,/,,},$RUN/initrd")
+	fi
+}
+
+power_off() {
+	[ -n "$QEMU_PID" ] || return 0
+	kill "$QEMU_PID" 2>/dev/null || true
+	wait "$QEMU_PID" || true
+	QEMU_PID=
+}
+
+clean_up() {
+	power_off
+	[ -n "${RIG_KEEP:-}" ] || rm -rf "$RUN"
+}
+
+show_log() {
+	{ tail -n "${RIG_TAIL:-40}" "$RUN/console"; grep -v "doesn't support\|terminating on" "$RUN/qemu.log" || true; } |
+		tr -d '\r' | sed 's/^/# /' >&2
+}
+
+# crash WHY: end the test, even from inside $(...)
+crash() {
+	show_log
+	say "$*"
+	kill -TERM $$
+	exit 1
+}
+
+power_on() {
+	local pipe
+
+	rm -f "$RUN"/{agent,qmp}.{in,out} "$RUN/record"
+	mkfifo "$RUN"/{agent,qmp}.{in,out}
+	: >"$RUN/console"
+	# QEMU alone keeps the pipes open for writing, so its death reads as their end.
+	exec 3<>"$RUN/agent.out" 4<>"$RUN/qmp.out" 5<>"$RUN/agent.in" 6<>"$RUN/qmp.in"
+	for pipe in agent qmp; do set -- "$@" -chardev "pipe,id=$pipe,path=$RUN/$pipe"; done
+	"${QEMU[@]}" "$@" -serial "file:$RUN/console" -serial chardev:agent -mon qmp,mode=control \
+		>"$RUN/qemu.log" 2>&1 </dev/null &
+	QEMU_PID=$!
+	exec 7<"$RUN/agent.out" 3<&7 7<"$RUN/qmp.out" 4<&7 7<&-
+}
+
+# receive: print an answer and return its status; 255 if the machine ends, 254 if it hangs
+receive() {
+	local line answer='' status deadline=$((SECONDS + TIMEOUT))
+
+	while ((deadline > SECONDS)); do
+		IFS= read -r -t $((deadline - SECONDS)) -u 3 line || { (($? > 128)) && break; return 255; }
+		if [[ $line == $'\036'* ]]; then
+			status=${line#?}
+			answer=${answer%$'\n'}
+			[ -z "$answer" ] || echo "${answer%$'\n'}"
+			return $((status > 253 ? 253 : status))
+		fi
+		answer+=$line$'\n'
+	done
+	return 254
+}
+
+# boot [NAME=VALUE...]: start a machine. Any earlier one is first checked and stopped.
+boot() {
+	local status=0
+
+	halt
+	configure "$@"
+	power_on
+	receive >/dev/null || status=$?
+	# Under emulation a boot can hang before any code of ours has run. That, once, is the rig's.
+	if [ $status = 254 ] && [[ ${MACHINE[linux]} != *+* && -z ${MACHINE[disk]} ]] &&
+		! grep -q 'rig: init' "$RUN/console" && [ -z "$(complaints "$RUN/console")" ]; then
+		show_log
+		say "rig error: the boot hung before init; trying it once more"
+		echo "$0" >>"${RIG_REBOOTS:-/dev/null}"
+		power_off
+		power_on
+		receive >/dev/null && status=0
+	fi
+	[ $status = 0 ] || crash "the machine did not reach init"
+	qmp qmp_capabilities
+	[[ ${MACHINE[with]} != *xl* && -z ${MACHINE[guests]} ]] || must start_xl
+}
+
+# dom0_send, then dom0_receive: for a command during which the test has work to do
+dom0_send() { printf '%s\n.\n' "$*" >&5; }
+
+dom0_receive() {
+	local status=0
+
+	receive || status=$?
+	[ $status != 255 ] || crash "the machine crashed${1:+ in: $1}"
+	[ $status != 254 ] || crash "$(whereabouts)no answer in $TIMEOUT seconds${1:+ to: $1}"
+	return $status
+}
+
+# dom0 COMMAND: run it there, with its output and status
+dom0() {
+	dom0_send "$*"
+	dom0_receive "$*"
+}
+
+# must COMMAND: a step in dom0 that the rest of the test depends on
+must() {
+	local output
+
+	output=$(dom0 "$*") || crash "'$*' failed in dom0: $output"
+}
+
+# complaints LOG: what Linux or Xen warned of. A boot has harmless warnings, so until init runs only
+# the grave kinds count. After that every line does, unless expected-messages has it.
+complaints() {
+	tr -d '\r' <"$1" | awk '
+		/rig: init is running/ { up = 1; next }
+		/WARNING: (CPU|at|.*detected|suspicious|.* at )|BUG|Oops|Call [Tt]race|[Pp]anic |unchecked MSR|Xen WARN|Assertion|UBSAN|domain_crash|stall/ ||
+		(up && /^(\(XEN\)|\[ *[0-9]+\.[0-9]+\])/)' | grep -vEf <(grep -v '^#' "$RIG/expected-messages") || true
+}
+
+halt() {
+	local found
+
+	[ -n "$QEMU_PID" ] || return 0
+	# The console is slower than the agent, so wait until it has all been written.
+	must "echo '<4>rig: the end' >/dev/kmsg"
+	timeout "$TIMEOUT" sh -c 'until grep -q "rig: the end" "$0"; do sleep 0.05; done' "$RUN/console" ||
+		crash "the console hangs"
+	found=$(complaints "$RUN/console")
+	if [ -n "${MACHINE[guests]}" ]; then
+		for guest in $(dom0 'ls /var/log/xen | grep ^guest-'); do
+			dom0 "cat /var/log/xen/$guest" >"$RUN/guest"
+			found+=$(complaints "$RUN/guest")
+		done
+	fi
+	[ -z "$found" ] || crash "Linux or Xen warned: $(head -n 20 <<<"$found")"
+	power_off
+}

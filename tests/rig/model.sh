@@ -1,0 +1,104 @@
+# SPDX-License-Identifier: GPL-2.0-only
+# shellcheck shell=bash
+# The machine from outside: what its CPUs recorded, and what firmware would do to them.
+
+# _TPC of CPU N is bit N of a scratch port, so that a test can change it.
+make_ssdt() {
+	local cpu
+
+	{
+		echo 'DefinitionBlock ("", "SSDT", 2, "RIG", "TSTATES", 1) {'
+		echo 'OperationRegion (\TPCR, SystemIO, 0xB3, 1) Field (\TPCR, ByteAcc) { TPCM, 8 }'
+		for ((cpu = 0; cpu < $1; cpu++)); do
+			printf 'External (\\_SB.CPUS.C%03X, ProcessorObj) Scope (\\_SB.CPUS.C%03X) {\n' $cpu $cpu
+			cat <<-EOF
+				Name (_PTC, Package () {
+				ResourceTemplate () { Register (FFixedHW, 0, 0, 0) },
+				ResourceTemplate () { Register (FFixedHW, 0, 0, 0) } })
+				Name (_TSS, Package () { Package () { 100, 1000, 0, 0, 0 },
+				Package () { 50, 500, 0, 0x18, 0x18 }, Package () { 13, 125, 0, 0x12, 0x12 } })
+				Method (_TPC) { Return ((\\TPCM >> $cpu) & 1) } }
+			EOF
+		done
+		echo '}'
+	} >"$RUN/ssdt.asl"
+	iasl "$RUN/ssdt.asl" >"$RUN/iasl.log" 2>&1 || die "iasl failed: $(cat "$RUN/iasl.log")"
+}
+
+# qmp COMMAND [ARGUMENTS]: the reply is left in REPLY
+qmp() {
+	echo "{\"execute\": \"$1\", \"arguments\": {${2:-}}}" >&6
+	while read -r -t "$TIMEOUT" -u 4; do
+		case $REPLY in
+		'{"return"'*) return ;;
+		'{"error"'*) break ;;
+		esac
+	done
+	crash "QEMU refused $*: $REPLY"
+}
+
+# Where each CPU is, for the report of a hang.
+whereabouts() {
+	qmp human-monitor-command '"command-line": "info registers -a"'
+	grep -oE 'RIP=[0-9a-f]+|HLT=.' <<<"$REPLY" | xargs printf '%s %s; '
+}
+
+model_set() { qmp qom-set "\"path\": \"msr\", \"property\": \"$1\", \"value\": $2"; }
+
+# model_get PROPERTY: an item a line
+model_get() {
+	qmp qom-get "\"path\": \"msr\", \"property\": \"$1\""
+	cut -d'"' -f4 <<<"$REPLY" | tr ' ' '\n'
+}
+
+# poke CPU:MSR=VALUE...: as firmware would
+poke() { model_set poke "\"$*\""; }
+
+# From now on, a modulated CPU really loses time. Tests that don't time anything do without.
+slow_down() { model_set slow true; }
+
+# slowed COMMAND...: the same, just for this
+slowed() {
+	slow_down
+	"$@"
+	model_set slow false
+}
+
+# work: rounds of a loop per millisecond on each of 4 pCPUs
+work() { slowed dom0 work 0 1 2 3; }
+
+# set_tpc MASK: ACPI asks to throttle those CPUs
+set_tpc() { qmp human-monitor-command "\"command-line\": \"o /b 0xb3 $1\""; }
+
+# registers MSR: its value in each CPU
+registers() { model_get registers | sed -n "s/.*:$1=//p" | xargs; }
+
+# reads MSR: how many reads reached the register. traps MSR: how many RDMSRs entered Xen.
+reads() { model_get reads | awk -F= -v msr="$1" '$1 "" == msr { n = $2 } END { print n + 0 }'; }
+traps() { model_get traps | awk -F= -v msr="$1" '$1 "" == msr { n = $2 } END { print n + 0 }'; }
+
+# writes: every write that reached a CPU since the last call, sorted
+writes() {
+	sort -n "$RUN/record" | xargs
+	: >"$RUN/record"
+}
+
+# await_write: until there is one, without touching dom0
+await_write() {
+	local deadline=$((SECONDS + TIMEOUT))
+
+	until [ -s "$RUN/record" ] || ((SECONDS > deadline)); do sleep 0.1; done
+}
+
+# An S3 sleep. Firmware runs again on waking, and leaves the power-on values.
+suspend_and_wake() {
+	local deadline=$((SECONDS + TIMEOUT))
+
+	dom0_send 'echo mem >/sys/power/state'
+	until qmp query-status && [[ $REPLY == *suspended* ]]; do
+		((SECONDS < deadline)) || crash "the machine did not suspend"
+		sleep 0.1
+	done
+	qmp system_wakeup
+	dom0_receive resume || crash "the suspend failed"
+}

@@ -1,0 +1,354 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/*
+ * The tests' stand-in for a driver that uses MSRs. It knows nothing of the shim.
+ * Write "COMMAND A B" to /dev/rig-probe, and read the result from the same descriptor.
+ */
+#include <linux/fs.h>
+#include <linux/miscdevice.h>
+#include <linux/sched.h>
+#include <linux/timekeeping.h>
+#include <asm/nmi.h>
+#include <asm/xen/hypercall.h>
+#include <xen/interface/sched.h>
+#include <xen/interface/vcpu.h>
+#include <xen/xen-ops.h>
+
+#include "../../../drivers/xen/msrshim/compat.h"
+
+#define BENCH_READS 1000
+
+struct nmi_read {
+	u32 msr;
+	int err;
+	u64 value;
+	bool wanted;
+};
+
+static DEFINE_PER_CPU(struct nmi_read, nmi_read);
+
+static int show(char *out, int err, u64 value)
+{
+	return err ? sprintf(out, "fault") : sprintf(out, "0x%llx", value);
+}
+
+static int rdmsr_instruction(u32 msr, u64 *value)
+{
+	u32 low, high;
+	int err = -EIO;
+
+	asm volatile("1: rdmsr; xor %[err], %[err]\n2:\n" _ASM_EXTABLE(1b, 2b)
+		     : [err] "+r" (err), "=a" (low), "=d" (high) : "c" (msr));
+	*value = (u64)high << 32 | low;
+	return err;
+}
+
+static int probe_raw(char *out, u64 msr, u64 unused)
+{
+	u64 value;
+	int err = rdmsr_instruction(msr, &value);
+
+	return show(out, err, value);
+}
+
+static noinline int probe_safe(char *out, u64 msr, u64 unused)
+{
+	u64 value;
+	int err = rdmsrq_safe(msr, &value);
+
+	return show(out, err, value);
+}
+
+static int probe_unsafe(char *out, u64 msr, u64 unused)
+{
+	u64 value;
+
+	rdmsrq(msr, value);
+	return show(out, 0, value);
+}
+
+static int probe_irqoff(char *out, u64 msr, u64 unused)
+{
+	int len;
+
+	local_irq_disable();
+	len = probe_safe(out, msr, 0);
+	local_irq_enable();
+	return len;
+}
+
+static int probe_nmi_handler(unsigned int type, struct pt_regs *regs)
+{
+	struct nmi_read *read = this_cpu_ptr(&nmi_read);
+
+	if (!READ_ONCE(read->wanted))
+		return NMI_DONE;
+	read->err = rdmsrq_safe(read->msr, &read->value);
+	WRITE_ONCE(read->wanted, false);
+	return NMI_HANDLED;
+}
+
+static int read_in_nmi(u32 msr, u64 *value)
+{
+	struct nmi_read *read = get_cpu_ptr(&nmi_read);
+	int err;
+
+	read->msr = msr;
+	WRITE_ONCE(read->wanted, true);
+	WARN_ON(HYPERVISOR_vcpu_op(VCPUOP_send_nmi, xen_vcpu_nr(smp_processor_id()), NULL));
+	while (READ_ONCE(read->wanted))
+		cpu_relax();
+	barrier();
+	*value = read->value;
+	err = read->err;
+	put_cpu_ptr(&nmi_read);
+	return err;
+}
+
+static int probe_nmi(char *out, u64 msr, u64 unused)
+{
+	u64 value;
+	int err = read_in_nmi(msr, &value);
+
+	return show(out, err, value);
+}
+
+static int probe_write(char *out, u64 msr, u64 value)
+{
+	return show(out, wrmsrq_safe(msr, value), value);
+}
+
+static int probe_read_on(char *out, u64 msr, u64 cpu)
+{
+	u32 low, high;
+	int err = rdmsr_safe_on_cpu(cpu, msr, &low, &high);
+
+	return show(out, err, (u64)high << 32 | low);
+}
+
+static int probe_write_on(char *out, u64 msr, u64 cpu)
+{
+	return show(out, wrmsr_safe_on_cpu(cpu, msr, 0, 0), 0);
+}
+
+static int pin(int pcpu)
+{
+	struct sched_pin_override arg = { .pcpu = pcpu };
+
+	return HYPERVISOR_sched_op(SCHEDOP_pin_override, &arg);
+}
+
+/* Pin this vCPU and leave it so, or with -1 let it go. */
+static int probe_pin(char *out, u64 pcpu, u64 unused)
+{
+	return sprintf(out, "%d", pin(pcpu));
+}
+
+static int probe_read_at(char *out, u64 msr, u64 pcpu)
+{
+	int ret;
+
+	preempt_disable();
+	ret = pin(pcpu);
+	if (!ret) {
+		ret = probe_safe(out, msr, 0);
+		pin(-1);
+	}
+	preempt_enable();
+	return ret;
+}
+
+/* Rounds of a loop per millisecond on a pCPU, or with -1 here: the best of a few tries. */
+static int probe_work(char *out, u64 pcpu, u64 unused)
+{
+	bool here = (int)pcpu < 0;
+	u64 best = 0;
+	int try, i, err;
+
+	preempt_disable();
+	err = here ? 0 : pin(pcpu);
+	for (try = 0; try < 8 && !err; try++) {
+		u64 start = ktime_get_ns(), rounds = 0, took;
+
+		do {
+			for (i = 0; i < 10000; i++)
+				barrier();
+			rounds++;
+			took = ktime_get_ns() - start;
+		} while (took < 20 * NSEC_PER_MSEC);
+		best = max(best, rounds * 10000 * NSEC_PER_MSEC / took);
+	}
+	if (!err && !here)
+		pin(-1);
+	preempt_enable();
+	return err ?: sprintf(out, "%llu", best);
+}
+
+/* How many RDMSRs of the architectural ranges fault, and a digest of which. */
+static int probe_sweep(char *out, u64 unused1, u64 unused2)
+{
+	static const u32 ranges[] = { 0, 0x40000000, 0xc0000000, 0xc0010000 };
+	unsigned int range, i, faults = 0;
+	u64 digest = 0, value;
+
+	for (range = 0; range < ARRAY_SIZE(ranges); range++) {
+		for (i = 0; i < 0x2000; i++) {
+			if (rdmsr_instruction(ranges[range] + i, &value)) {
+				digest = digest * 0x100000001b3 + ranges[range] + i;
+				faults++;
+			}
+			cond_resched();
+		}
+	}
+	return sprintf(out, "%u of 32768 fault, digest %llx", faults, digest);
+}
+
+/* Read so many MSRs in a row, once each. */
+static int probe_range(char *out, u64 msr, u64 count)
+{
+	unsigned int faults = 0;
+	u64 value;
+
+	while (count--)
+		faults += !!rdmsrq_safe(msr++, &value);
+	return sprintf(out, "%u", faults);
+}
+
+static int probe_storm(char *out, u64 msr, u64 count)
+{
+	unsigned int faults = 0;
+	u64 value;
+
+	while (count--) {
+		faults += !!rdmsrq_safe(msr, &value);
+		cond_resched();
+	}
+	return sprintf(out, "%u", faults);
+}
+
+/* Read for a while, now and then from an NMI. Tests give values whose two halves are equal. */
+static int probe_race(char *out, u64 msr, u64 ms)
+{
+	unsigned long end = jiffies + msecs_to_jiffies(ms), reads = 0, faults = 0, torn = 0;
+	u64 value;
+
+	while (time_before(jiffies, end)) {
+		if (++reads % 64 ? rdmsrq_safe(msr, &value) : read_in_nmi(msr, &value))
+			faults++;
+		else
+			torn += upper_32_bits(value) != lower_32_bits(value);
+		cond_resched();
+	}
+	return sprintf(out, "reads=%lu faults=%lu torn=%lu", reads, faults, torn);
+}
+
+/* TSC ticks per read, with the loop around it. Under icount a tick is an instruction. */
+static int probe_bench(char *out, u64 msr, u64 unsafe)
+{
+	u64 best = U64_MAX, value;
+	int try, i;
+
+	for (try = 0; try < 30; try++) {
+		u64 start;
+
+		local_irq_disable();
+		start = rdtsc_ordered();
+		if (unsafe)
+			for (i = 0; i < BENCH_READS; i++)
+				rdmsrq(msr, value);
+		else
+			for (i = 0; i < BENCH_READS; i++)
+				rdmsrq_safe(msr, &value);
+		best = min(best, rdtsc_ordered() - start);
+		local_irq_enable();
+	}
+	return sprintf(out, "%llu", DIV_ROUND_CLOSEST_ULL(best, BENCH_READS));
+}
+
+#ifdef CONFIG_DYNAMIC_FTRACE
+static void notrace do_nothing(unsigned long ip, unsigned long parent_ip, struct ftrace_ops *ops,
+			       struct ftrace_regs *fregs)
+{
+}
+
+/* Claim the safe read as a live patch would, for good. */
+static int probe_divert(char *out, u64 unused1, u64 unused2)
+{
+	static struct ftrace_ops ops = { .func = do_nothing, .flags = FTRACE_OPS_FL_IPMODIFY };
+	unsigned char name[] = "xen_read_msr_safe";
+
+	return sprintf(out, "%d", ftrace_set_filter(&ops, name, sizeof(name) - 1, 0) ?:
+				  register_ftrace_function(&ops));
+}
+#endif
+
+static const struct {
+	const char *name;
+	int (*run)(char *out, u64 a, u64 b);
+} commands[] = {
+	{ "raw", probe_raw },		{ "safe", probe_safe },
+	{ "unsafe", probe_unsafe },	{ "irqoff", probe_irqoff },
+	{ "nmi", probe_nmi },		{ "write", probe_write },
+	{ "read_on", probe_read_on },	{ "write_on", probe_write_on },
+	{ "pin", probe_pin },		{ "read_at", probe_read_at },
+	{ "work", probe_work },		{ "sweep", probe_sweep },
+	{ "range", probe_range },	{ "storm", probe_storm },
+	{ "race", probe_race },		{ "bench", probe_bench },
+#ifdef CONFIG_DYNAMIC_FTRACE
+	{ "divert", probe_divert },
+#endif
+};
+
+static ssize_t probe_file_write(struct file *file, const char __user *buf, size_t size, loff_t *pos)
+{
+	char *data = simple_transaction_get(file, buf, size);
+	long long a = 0, b = 0;
+	char name[16];
+	int i, len;
+
+	if (IS_ERR(data))
+		return PTR_ERR(data);
+	if (sscanf(data, "%15s %lli %lli", name, &a, &b) < 1)
+		return -EINVAL;
+
+	for (i = 0; i < ARRAY_SIZE(commands); i++) {
+		if (strcmp(name, commands[i].name))
+			continue;
+		len = commands[i].run(data, a, b);
+		if (len < 0)
+			return len;
+		data[len] = '\n';
+		simple_transaction_set(file, len + 1);
+		return size;
+	}
+	return -EINVAL;
+}
+
+static int probe_file_open(struct inode *inode, struct file *file)
+{
+	file->private_data = NULL;
+	return 0;
+}
+
+static const struct file_operations probe_fops = {
+	.owner = THIS_MODULE,
+	.open = probe_file_open,
+	.write = probe_file_write,
+	.read = simple_transaction_read,
+	.release = simple_transaction_release,
+};
+
+static struct miscdevice probe_device = {
+	.minor = MISC_DYNAMIC_MINOR,
+	.name = "rig-probe",
+	.fops = &probe_fops,
+};
+
+static int __init probe_init(void)
+{
+	return register_nmi_handler(NMI_LOCAL, probe_nmi_handler, 0, "rig-probe") ?:
+	       misc_register(&probe_device);
+}
+module_init(probe_init);
+
+MODULE_DESCRIPTION("The xen-msrshim test rig's MSR user");
+MODULE_LICENSE("GPL");

@@ -1,0 +1,349 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/*
+ * A QEMU model of Intel's clock modulation, energy bias and temperature MSRs.
+ *
+ *   -object thermal-msr,id=msr,record=FILE,power-on=SETTINGS
+ *
+ * SETTINGS is a list of CPU:MSR=VALUE with blanks between; CPU may be "all".
+ * Properties, for qom-set and qom-get:
+ *
+ *   power-on   what firmware leaves behind at each reset and wake-up
+ *   poke       settings to apply now, as firmware would from SMM
+ *   slow       whether a modulated CPU really loses time
+ *   registers  "CPU:MSR=VALUE" for every register
+ *   reads      "MSR=COUNT" for reads that reached a register
+ *   traps      "MSR=COUNT" for RDMSRs in a domain, each of which enters Xen
+ *
+ * FILE gets a line for each WRMSR: "CPU:MSR=VALUE", with "!" after it for a #GP.
+ */
+#include "qemu/osdep.h"
+#include "qemu/cutils.h"
+#include "qemu/main-loop.h"
+#include "qemu/timer.h"
+#include "qapi/error.h"
+#include "qom/object_interfaces.h"
+#include "sysemu/reset.h"
+#include "cpu.h"
+#include "exec/exec-all.h"
+#include "thermal-msr.h"
+
+#define MAX_CPUS	64
+#define SLICE_NS	(1000 * SCALE_US)
+#define MIN_SLEEP_NS	(100 * SCALE_US)
+#define MODULATION_ON	0x10
+
+enum { MODULATION, STATUS, TARGET, BIAS, PACKAGE_STATUS, NR_REGS };
+
+static const struct {
+	uint32_t msr;
+	uint64_t reset;
+	uint64_t writable;
+} regs[NR_REGS] = {
+	[MODULATION]	 = { 0x19a, 0, 0x1f },
+	[STATUS]	 = { 0x19c, 0x883c0000, 0 },
+	[TARGET]	 = { 0x1a2, 0x00641400, 0 },
+	[BIAS]		 = { 0x1b0, 0, 0xf },
+	[PACKAGE_STATUS] = { 0x1b1, 0x88370000, 0 },
+};
+
+/* One machine has one model. The big QEMU lock covers what CPUs share. */
+static struct {
+	bool present, slow;
+	char *power_on;
+	FILE *record;
+	QEMUTimer *timer;
+	GHashTable *reads, *traps;
+	struct model_cpu {
+		uint64_t value[NR_REGS];
+		int64_t paid_ns, owed_ns;
+		bool pausing;
+	} cpu[MAX_CPUS];
+} model;
+
+static int reg_index(uint32_t msr)
+{
+	for (int i = 0; model.present && i < NR_REGS; i++)
+		if (regs[i].msr == msr)
+			return i;
+	return -1;
+}
+
+static void count(GHashTable *table, uint32_t msr)
+{
+	gpointer key = GUINT_TO_POINTER(msr);
+	bool locked = qemu_mutex_iothread_locked();
+
+	if (!locked)
+		qemu_mutex_lock_iothread();
+	g_hash_table_insert(table, key, (char *)g_hash_table_lookup(table, key) + 1);
+	if (!locked)
+		qemu_mutex_unlock_iothread();
+}
+
+/* In sixteenths. The reserved level gives 1/4: the original report saw 1/8 to 1/2. */
+static unsigned int duty(const struct model_cpu *cpu)
+{
+	if (!model.slow || !(cpu->value[MODULATION] & MODULATION_ON))
+		return 16;
+	return (cpu->value[MODULATION] & 0xf) ?: 4;
+}
+
+static int64_t thread_ns(void)
+{
+	struct timespec now;
+
+	clock_gettime(CLOCK_THREAD_CPUTIME_ID, &now);
+	return now.tv_sec * NANOSECONDS_PER_SECOND + now.tv_nsec;
+}
+
+/* Sleep in proportion to the time run. On the CPU's own thread, without the big lock. */
+static void lose_time(struct model_cpu *cpu)
+{
+	unsigned int on = duty(cpu);
+	int64_t start, ran;
+
+	if (on == 16)
+		return;
+	ran = MIN(thread_ns() - cpu->paid_ns, 20 * SLICE_NS);
+	cpu->owed_ns += ran * (16 - on) / on;
+	if (cpu->owed_ns > MIN_SLEEP_NS) {
+		start = get_clock();
+		g_usleep(cpu->owed_ns / SCALE_US);
+		cpu->owed_ns = MAX(cpu->owed_ns - (get_clock() - start), -MIN_SLEEP_NS);
+	}
+	cpu->paid_ns = thread_ns();
+}
+
+/* Real modulation is too fine for software to see between its gaps, so settle up first. */
+void thermal_msr_rdtsc(CPUX86State *env)
+{
+	lose_time(&model.cpu[env_cpu(env)->cpu_index]);
+}
+
+static void pause_cpu(CPUState *cs, run_on_cpu_data unused)
+{
+	struct model_cpu *cpu = &model.cpu[cs->cpu_index];
+
+	qemu_mutex_unlock_iothread();
+	lose_time(cpu);
+	qemu_mutex_lock_iothread();
+	cpu->pausing = false;
+}
+
+static void tick(void *unused)
+{
+	bool any = false;
+	CPUState *cs;
+
+	CPU_FOREACH(cs) {
+		struct model_cpu *cpu = &model.cpu[cs->cpu_index];
+
+		if (duty(cpu) == 16)
+			continue;
+		any = true;
+		if (!cpu->pausing && !cs->halted) {
+			cpu->pausing = true;
+			async_run_on_cpu(cs, pause_cpu, RUN_ON_CPU_NULL);
+		}
+	}
+	if (any)
+		timer_mod(model.timer, qemu_clock_get_ns(QEMU_CLOCK_REALTIME) + SLICE_NS);
+}
+
+bool thermal_msr_read(CPUX86State *env)
+{
+	int reg = reg_index(env->regs[R_ECX]);
+	uint64_t value;
+
+	if (reg < 0)
+		return false;
+	count(model.reads, regs[reg].msr);
+	value = qatomic_read(&model.cpu[env_cpu(env)->cpu_index].value[reg]);
+	env->regs[R_EAX] = (uint32_t)value;
+	env->regs[R_EDX] = value >> 32;
+	return true;
+}
+
+bool thermal_msr_write(CPUX86State *env, uintptr_t retaddr)
+{
+	uint64_t value = deposit64(env->regs[R_EAX], 32, 32, env->regs[R_EDX]);
+	int reg = reg_index(env->regs[R_ECX]), cpu = env_cpu(env)->cpu_index;
+	bool fault;
+
+	if (reg < 0)
+		return false;
+	fault = value & ~regs[reg].writable;
+
+	qemu_mutex_lock_iothread();
+	fprintf(model.record, "%d:0x%x=0x%" PRIx64 "%s\n",
+		cpu, regs[reg].msr, value, fault ? "!" : "");
+	fflush(model.record);
+	if (!fault && regs[reg].writable)
+		qatomic_set(&model.cpu[cpu].value[reg], value);
+	timer_mod(model.timer, 0);
+	qemu_mutex_unlock_iothread();
+
+	if (fault)
+		raise_exception_err_ra(env, EXCP0D_GPF, 0, retaddr);
+	return true;
+}
+
+/* A PV kernel runs in ring 3, where RDMSR raises #GP before any helper runs. */
+void thermal_msr_exception(CPUX86State *env)
+{
+	CPUState *cs = env_cpu(env);
+	uint8_t insn[2];
+
+	if (model.present && cs->exception_index == EXCP0D_GPF && (env->hflags & HF_CPL_MASK) &&
+	    !cpu_memory_rw_debug(cs, env->eip, insn, sizeof(insn), false) &&
+	    insn[0] == 0x0f && insn[1] == 0x32)
+		count(model.traps, env->regs[R_ECX]);
+}
+
+void thermal_msr_guest_read(CPUX86State *env)
+{
+	if (model.present && (env->hflags & HF_GUEST_MASK))
+		count(model.traps, env->regs[R_ECX]);
+}
+
+/* A CPU has the registers if it has CPUID's "acpi" flag, which the caller tests. */
+void thermal_msr_cpuid6(uint32_t *eax, uint32_t *ecx)
+{
+	if (!model.present)
+		return;
+	/* Sensor, power limit notice, fine modulation, package sensor; energy bias. */
+	*eax |= BIT(0) | BIT(4) | BIT(5) | BIT(6);
+	*ecx |= BIT(3);
+}
+
+static bool apply_setting(const char *p)
+{
+	uint64_t first = 0, last = MAX_CPUS - 1, msr, value;
+
+	if (!strstart(p, "all", &p)) {
+		if (qemu_strtou64(p, &p, 10, &first) || first > last)
+			return false;
+		last = first;
+	}
+	if (*p++ != ':' || qemu_strtou64(p, &p, 16, &msr) || reg_index(msr) < 0 ||
+	    *p++ != '=' || qemu_strtou64(p, NULL, 0, &value))
+		return false;
+	while (first <= last)
+		qatomic_set(&model.cpu[first++].value[reg_index(msr)], value);
+	return true;
+}
+
+static void set_poke(Object *obj, const char *settings, Error **errp)
+{
+	g_auto(GStrv) words = g_strsplit(settings, " ", 0);
+
+	for (char **word = words; *word; word++) {
+		if (**word && !apply_setting(*word)) {
+			error_setg(errp, "'%s' is not CPU:MSR=VALUE for a modelled MSR", *word);
+			break;
+		}
+	}
+	timer_mod(model.timer, 0);
+}
+
+static void reset(void *unused)
+{
+	for (int cpu = 0; cpu < MAX_CPUS; cpu++)
+		for (int i = 0; i < NR_REGS; i++)
+			model.cpu[cpu].value[i] = regs[i].reset;
+	set_poke(NULL, model.power_on ?: "", &error_fatal);
+}
+
+static void set_power_on(Object *obj, const char *settings, Error **errp)
+{
+	g_free(model.power_on);
+	model.power_on = g_strdup(settings);
+}
+
+static void set_record(Object *obj, const char *path, Error **errp)
+{
+	model.record = fopen(path, "a");
+	if (!model.record)
+		error_setg_file_open(errp, errno, path);
+}
+
+static void set_slow(Object *obj, bool slow, Error **errp)
+{
+	model.slow = slow;
+	timer_mod(model.timer, 0);
+}
+
+static char *get_registers(Object *obj, Error **errp)
+{
+	GString *out = g_string_new("");
+	CPUState *cs;
+
+	CPU_FOREACH(cs) {
+		for (int i = 0; i < NR_REGS; i++)
+			g_string_append_printf(out, "%d:0x%x=0x%" PRIx64 " ", cs->cpu_index,
+					       regs[i].msr, model.cpu[cs->cpu_index].value[i]);
+	}
+	return g_string_free(out, false);
+}
+
+static void append_count(gpointer msr, gpointer n, gpointer out)
+{
+	g_string_append_printf(out, "0x%x=%zu ", GPOINTER_TO_UINT(msr), GPOINTER_TO_SIZE(n));
+}
+
+static char *format_counts(GHashTable *table)
+{
+	GString *out = g_string_new("");
+
+	g_hash_table_foreach(table, append_count, out);
+	return g_string_free(out, false);
+}
+
+static char *get_reads(Object *obj, Error **errp)
+{
+	return format_counts(model.reads);
+}
+
+static char *get_traps(Object *obj, Error **errp)
+{
+	return format_counts(model.traps);
+}
+
+static void instance_init(Object *obj)
+{
+	model.present = true;
+	model.reads = g_hash_table_new(NULL, NULL);
+	model.traps = g_hash_table_new(NULL, NULL);
+	model.timer = timer_new_ns(QEMU_CLOCK_REALTIME, tick, NULL);
+	qemu_register_reset(reset, NULL);
+}
+
+static void complete(UserCreatable *uc, Error **errp)
+{
+	if (!model.record)
+		error_setg(errp, "thermal-msr needs record=FILE");
+}
+
+static void class_init(ObjectClass *oc, void *data)
+{
+	USER_CREATABLE_CLASS(oc)->complete = complete;
+	object_class_property_add_str(oc, "record", NULL, set_record);
+	object_class_property_add_str(oc, "power-on", NULL, set_power_on);
+	object_class_property_add_str(oc, "poke", NULL, set_poke);
+	object_class_property_add_bool(oc, "slow", NULL, set_slow);
+	object_class_property_add_str(oc, "registers", get_registers, NULL);
+	object_class_property_add_str(oc, "reads", get_reads, NULL);
+	object_class_property_add_str(oc, "traps", get_traps, NULL);
+}
+
+static const TypeInfo types[] = {
+	{
+		.name		= "thermal-msr",
+		.parent		= TYPE_OBJECT,
+		.instance_init	= instance_init,
+		.class_init	= class_init,
+		.interfaces	= (InterfaceInfo[]) { { TYPE_USER_CREATABLE }, { } },
+	},
+};
+
+DEFINE_TYPES(types)

@@ -1,0 +1,65 @@
+# SPDX-License-Identifier: GPL-2.0-only
+# shellcheck shell=bash
+# Assertions, in TAP. The plan comes last, so a test that stops early has failed.
+
+ASSERTIONS=0 FAILURES=0
+
+# verdict STATUS NAME GOT WANTED
+verdict() {
+	ASSERTIONS=$((ASSERTIONS + 1))
+	if [ "$1" = 0 ]; then
+		echo "ok $ASSERTIONS - $2"
+		return
+	fi
+	FAILURES=$((FAILURES + 1))
+	echo "not ok $ASSERTIONS - $2"
+	printf '%s\n' "failed: $2" "   got: $3" "wanted: $4" | sed 's/^/# /' >&2
+}
+
+# is NAME GOT WANTED
+is() {
+	local status=0
+
+	[ "$2" = "$3" ] || status=1
+	verdict $status "$@"
+}
+
+# like NAME GOT REGEX
+like() {
+	local status=0
+
+	[[ $2 =~ $3 ]] || status=1
+	verdict $status "$@"
+}
+
+# holds NAME ARITHMETIC
+holds() {
+	local status=0
+
+	(($2)) || status=1
+	verdict $status "$1" "$2" true
+}
+
+# says NAME COMMAND WANTED: about the output of a command in dom0
+says() { is "$1" "$(dom0 "$2")" "$3"; }
+says_like() { like "$1" "$(dom0 "$2")" "$3"; }
+
+# faster NAME BEFORE AFTER: each figure has doubled. The model takes 3/4, so noise has room.
+faster() {
+	local before after i status=0
+
+	read -ra before <<<"$2"
+	read -ra after <<<"$3"
+	[[ "$2 $3" =~ ^[0-9]+(\ [0-9]+)+$ && ${#before[@]} = "${#after[@]}" ]] || status=1
+	for i in "${!before[@]}"; do
+		((status || after[i] > 2 * before[i])) || status=1
+	done
+	verdict $status "$1 (rounds per ms: $2, then $3)" "$3" "over twice $2"
+}
+
+done_testing() {
+	[ $FAILURES = 0 ] || [ -z "$QEMU_PID" ] || show_log
+	halt
+	echo "1..$ASSERTIONS"
+	[ $FAILURES = 0 ]
+}

@@ -1,0 +1,95 @@
+# SPDX-License-Identifier: GPL-2.0-only
+# shellcheck shell=dash
+# Runs in dom0: everything at once, for at least $SECONDS_WANTED and $LOADS_WANTED.
+
+# repeat NAME COMMAND: until the end, counting the rounds. The module is often away, so errors are normal.
+repeat() {
+	local name=$1 rounds=0
+	shift
+
+	while [ -e /tmp/chaos ]; do
+		"$@" >/dev/null 2>&1
+		rounds=$((rounds + 1))
+	done
+	echo "$name=$rounds" >>/tmp/rounds
+}
+
+rewrite() {
+	echo "0x606=stub:0x200000002 0x34=stub:1" >"$PARAM/rules"
+	echo "0x606=forward:0x300000003 junk" >"$PARAM/rules"
+	echo "0x606=forward:0x300000003" >"$PARAM/rules"
+	echo 1 >"$PARAM/watch"
+	sleep 0.1
+}
+
+request() {
+	echo 1 >"$SHIM/repair"
+	echo 4 >"$SHIM/energy_perf_bias"
+	echo 3 >"$SHIM/hotplug"
+	echo >"$DEBUG/faults"
+	sleep 0.1
+}
+
+look() {
+	cat "$SHIM/status" "$SHIM"/pcpu*/[cet]* "$SHIM"/pcpu*/state /sys/class/hwmon/*/temp* "$DEBUG"/*
+	timeout 1 cat "$SHIM/pcpu2/speed"
+}
+
+replug() {
+	echo 0 >/sys/devices/system/cpu/cpu1/online
+	echo 1 >/sys/devices/system/cpu/cpu1/online
+	# Xen refuses while a vCPU is pinned there.
+	pcpu 3 0 && sleep 0.5 && pcpu 3 1
+	sleep 2
+}
+
+# The pause lets the rest run on the same two vCPUs.
+read_on() { taskset "$1" sh -c '. /etc/functions; probe race 0x606 40' >>/tmp/reads && sleep 0.2; }
+
+chaos() {
+	local loads=0 end=$(($(date +%s) + SECONDS_WANTED)) task
+
+	touch /tmp/chaos
+	for task in rewrite request look replug; do repeat $task $task & done
+	repeat read0 read_on 1 &
+	repeat read1 read_on 2 &
+	while [ $loads -lt "$LOADS_WANTED" ] || [ "$(date +%s)" -lt $end ]; do
+		modprobe xen-msrshim rules=0x606=stub:0x100000001 || break
+		until rmmod xen-msrshim 2>/dev/null; do sleep 0.1; done
+		loads=$((loads + 1))
+	done
+	rm /tmp/chaos
+	wait
+	echo "loads=$loads $(sort /tmp/rounds | xargs)"
+}
+
+torn() { awk -F'[= ]' '{ reads += $2; torn += $6 } END { printf "%d of %.0f\n", torn, reads }' /tmp/reads; }
+
+# An object must be old, and be missed twice, before kmemleak tells of it.
+leaks() {
+	sleep 6
+	echo scan >/sys/kernel/debug/kmemleak
+	echo scan >/sys/kernel/debug/kmemleak
+	cat /sys/kernel/debug/kmemleak
+}
+
+# Each allocation of a load fails in turn. Prints how many there were, and how many loads failed.
+fail_each() {
+	local nth=0 failed=0 left
+
+	echo N >/sys/kernel/debug/failslab/ignore-gfp-wait
+	echo 0 >/sys/kernel/debug/failslab/verbose
+	while nth=$((nth + 1)) && left=$(load-failing $nth /lib/modules/*/xen-msrshim.ko); do
+		case $left in
+		unspent) break ;;
+		loaded) rmmod xen-msrshim ;;
+		*) failed=$((failed + 1)) ;;
+		esac
+		for left in "$SHIM" "$DEBUG" /sys/class/hwmon/* /sys/devices/platform/coretemp*; do
+			[ ! -e "$left" ] || echo "failure $nth left $left"
+		done
+		! grep . "$TRACING/enabled_functions" || echo "failure $nth left a hook"
+	done
+	rmmod xen-msrshim
+	echo "$nth allocations, $failed failed loads"
+}

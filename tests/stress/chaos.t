@@ -1,0 +1,31 @@
+#!/bin/bash
+# SPDX-License-Identifier: GPL-2.0-only
+# Everything at once, under every checker, on a debug Xen. STRESS_SECONDS and STRESS_LOADS shorten it.
+. "${0%/*}/../rig/rig.sh"
+
+seconds=${STRESS_SECONDS:-600} loads=${STRESS_LOADS:-1000}
+
+# chaos NAME SECONDS LOADS MACHINE...
+chaos() {
+	local result
+
+	boot xen=debug with=xl memory=1024 "${@:4}"
+	affinity=$(dom0 affinity)
+	must "cat >/tmp/chaos.sh <<'EOF'
+$(cat "$TOP/tests/stress/chaos.sh")
+EOF"
+	result=$(TIMEOUT=7200 dom0 "SECONDS_WANTED=$2 LOADS_WANTED=$3; . /tmp/chaos.sh; chaos")
+	like "$1: $result" "$result" '^loads=[0-9]+( [a-z01]+=[1-9][0-9]*){6}$'
+	holds "every load worked" "$(grep -oP 'loads=\K\d+' <<<"$result") >= $3"
+	says_like "no value was torn" '. /tmp/chaos.sh; torn' '^0 of [0-9]{3,}$'
+	says "no vCPU is left pinned" affinity "$affinity"
+	says "nothing leaked" '. /tmp/chaos.sh; leaks' ""
+	is "only the expected values were written" "$(writes | tr ' ' '\n' | cut -d: -f2 | sort -u | xargs)" "0x19a=0x0 0x1b0=0x4"
+}
+
+# A KASAN kernel can't be a PV domain, so each kind of dom0 and each route takes a share.
+chaos "PV, hypercall" "$seconds" "$loads" linux=6.12+m+debug
+chaos "PV, pinned writes" $((seconds / 5)) $((loads / 10)) linux=6.12+m+debug xen_args=msr-op=off
+chaos "PVH, KASAN" $((seconds / 5)) $((loads / 10)) linux=6.12+m+debug+kasan cpu=hybrid dom0=pvh
+
+done_testing

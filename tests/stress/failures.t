@@ -1,0 +1,16 @@
+#!/bin/bash
+# SPDX-License-Identifier: GPL-2.0-only
+# Each allocation of a load fails in turn; other users of the hooked functions; FLASK.
+. "${0%/*}/../rig/rig.sh"
+
+boot xen=debug xen_args=flask=enforcing linux=6.12+m+debug smp=2 vcpus=1 memory=1024
+says "under FLASK's own policy dom0 has the hypercall" 'modprobe xen-msrshim; get $SHIM/hypercall; states; rmmod xen-msrshim' \
+	$'1\nrepaired repaired'
+must "cat >/tmp/chaos.sh <<'EOF'
+$(cat "$TOP/tests/stress/chaos.sh")
+EOF"
+result=$(TIMEOUT=3600 dom0 '. /tmp/chaos.sh; fail_each')
+like "nothing is left behind: $result" "$result" '^[0-9]{3,} allocations, [1-9][0-9]+ failed loads$'
+says "nor leaked" '. /tmp/chaos.sh; leaks' ""
+
+done_testing

@@ -1,0 +1,30 @@
+#!/bin/bash
+# SPDX-License-Identifier: GPL-2.0-only
+# The other kernel versions and configurations: each builds without a warning, and boots.
+. "${0%/*}/../rig/rig.sh"
+
+for kernel in 6.1+y 7.3+y; do
+	kernel_dir $kernel >/dev/null
+	like "Linux $kernel passes built-in.t" "$(KERNEL=$kernel prove --exec '' "$TOP/tests/system/built-in.t" || true)" 'Result: PASS'
+done
+
+kernel_dir 6.12+y >/dev/null
+boot linux=6.12+n
+says "=n leaves the kernel as it was" 'probe safe 0x19a; grep -c msrshim /proc/kallsyms' $'fault\n0'
+
+boot linux=6.12+m+noftrace xen=patched
+says "=m without ftrace has no hook" 'modprobe xen-msrshim; get $SHIM/hook; probe safe 0x19a' $'none\nfault'
+says "but repair and hwmon work" 'states; cat /sys/class/hwmon/*/name' $'repaired repaired repaired repaired\ncoretemp'
+
+boot linux=6.12+y+clang+lean vcpus=1
+says "clang, with no SMP, debugfs or hwmon" 'states; probe safe 0x1b0' $'cleared cleared cleared cleared\n0x6'
+
+boot guests=6.12+y+nodom0+tiny
+start_guest g pv 6.12+y+nodom0+tiny
+is "a guest with no dom0 support or ACPI" "$(guest g 'get $SHIM/hook; probe unsafe 0x1b0' | xargs)" "paravirt 0x6"
+
+boot cpu=amd guests=6.12+y+nodom0+nopv
+start_guest g pvh 6.12+y+nodom0+nopv xen_msrshim.rules=epb=stub:6
+is "a guest with no PV answers after the fault" "$(guest g 'get $SHIM/hook; probe unsafe 0x1b0' | xargs)" "fixup 0x6"
+
+done_testing

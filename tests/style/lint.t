@@ -1,0 +1,33 @@
+#!/bin/bash
+# SPDX-License-Identifier: GPL-2.0-only
+# checkpatch, shellcheck, licence tags and the manual's markup.
+. "${0%/*}/../rig/rig.sh"
+
+need shellcheck python3-docutils man-db xz-utils
+cd "$TOP"
+linux=$(linux_source 6.12)/pristine
+
+# checkpatch [OPTION...] FILE...
+checkpatch() { "$linux/scripts/checkpatch.pl" --strict --no-tree --show-types -q --terse --no-summary -f "$@" 2>&1 || echo failed; }
+c_files() { sources "$@" | grep '\.[ch]$'; }
+
+mapfile -t files < <(c_files drivers arch tests/rig/probe)
+is "checkpatch --strict: kernel code" "$(checkpatch "${files[@]}" Kconfig)" ""
+mapfile -t files < <(c_files include tests/unit tests/rig/helpers tests/rig/qemu)
+is "checkpatch --strict: C that is also for Xen, QEMU or the host, and so has their type names" \
+	"$(checkpatch --ignore PREFER_KERNEL_TYPES,CAMELCASE "${files[@]}")" ""
+is "Xen's style: no tabs, no trailing blanks, 80 columns" "$(grep -rnP '\t| $|^.{81}' xen || true)" ""
+
+mapfile -t files < <(sources .ci scripts tools tests | xargs grep -lE '^#!/bin/|^# shellcheck shell=')
+is "shellcheck" "$(shellcheck -x -f gcc "${files[@]}" 2>&1 || echo failed)" ""
+
+is "every file has a licence tag" "$(sources .ci Kconfig Makefile dkms.conf Documentation/*.rst arch drivers include \
+	scripts tests tools xen | grep -v etc/motd | xargs grep -L SPDX-License-Identifier: || true)" ""
+is "the manual is valid reStructuredText" \
+	"$(for page in Documentation/*.rst; do /usr/bin/rst2html --strict "$page" 2>&1 >/dev/null || true; done)" ""
+is "and the man page valid roff" "$(man --warnings -l tools/*.8 2>&1 >/dev/null)" ""
+is "every sysfs file is in the ABI file" \
+	"$(sed -n 's/.*__ATTR[A-Z_]*(\([a-z_]*\).*/\1/p' drivers/xen/msrshim/sysfs*.c | sort -u | xargs)" \
+	"$(sed -n 's|^What:.*/||p' Documentation/ABI/testing/sysfs-hypervisor-msrshim | sort -u | xargs)"
+
+done_testing

@@ -1,0 +1,22 @@
+#!/bin/bash
+# SPDX-License-Identifier: GPL-2.0-only
+# Machines that don't need the module.
+. "${0%/*}/../rig/rig.sh"
+
+boot xen=none smp=1
+is "on bare metal Linux cures the CPU by itself" "$(writes)" "0:0x19a=0x0 0:0x1b0=0x6"
+must 'modprobe xen-msrshim 2>/dev/null; dmesg -c'
+says_like "without Xen, loading gives ENODEV" 'modprobe xen-msrshim rules=0x34=stub:0' 'No such device$'
+says "quietly" dmesg ""
+says "and the check can't tell" 'xen-msrshim-check; echo $?' \
+	$'UNKNOWN: This is not the dom0 of a Xen host.\nNext: Run this in dom0.\n3'
+is "nothing is written" "$(writes)" ""
+
+boot cpu=amd
+must modprobe xen-msrshim
+says "AMD has no default rules" 'probe safe 0x19a; probe safe 0x1b0' $'fault\nfault'
+says "and nothing to repair" 'put 1 $SHIM/repair; put 4 $SHIM/energy_perf_bias; states; get $SHIM/status' \
+	$'ok\nOperation not supported\nok ok ok ok\nok'
+is "or to write" "$(writes)" ""
+
+done_testing

@@ -1,0 +1,28 @@
+#!/bin/bash
+# SPDX-License-Identifier: GPL-2.0-only
+# Other users of the functions that the module hooks.
+. "${0%/*}/../rig/rig.sh"
+
+boot linux=6.12
+must 'cd $TRACING; echo "p:before xen_read_msr_safe msr=%di:x32" >kprobe_events; echo 1 >events/kprobes/enable
+	modprobe xen-msrshim rules=0x606=stub:0x1122334455667788'
+reads='probe safe 0x606; probe unsafe 0x606; probe safe 0xc0000606; probe nmi 0x1b0'
+answers=$'0x1122334455667788\n0x1122334455667788\nfault\n0x6'
+says "beside a kprobe, reads are answered" "$reads" "$answers"
+says_like "and the kprobe sees them" 'cat $TRACING/trace' 'before: .* msr=0x606'
+
+for tracer in function function_graph; do
+	must "cd \$TRACING; echo 'xen*read_msr* fixup_exception' >set_ftrace_filter; echo $tracer >current_tracer"
+	says "beside the $tracer tracer, too" "$reads" "$answers"
+done
+says_like "and the audit still finds the caller" 'echo >$DEBUG/faults; probe safe 0x34; cat $DEBUG/faults' '0x34 .* probe_safe'
+says "ftrace can't be switched off under it" 'put 0 /proc/sys/kernel/ftrace_enabled' "Device or resource busy"
+says "unloading leaves the others in place" 'rmmod xen-msrshim; echo nop >$TRACING/current_tracer; probe safe 0x606
+	grep -o "^[a-z_]* ([0-9])" $TRACING/enabled_functions' $'fault\nxen_read_msr_safe (1)'
+
+says "with ftrace off there is no hook, but repair works" 'cd /proc/sys/kernel; echo 0 >ftrace_enabled
+	modprobe xen-msrshim; get $SHIM/hook $SHIM/repairs; probe safe 0x1b0; rmmod xen-msrshim; echo 1 >ftrace_enabled' $'none 4\nfault'
+says "where another user diverts the read, the fixup hook takes over" \
+	'probe divert; modprobe xen-msrshim; get $SHIM/hook; probe safe 0x1b0' $'0\nfixup\n0x6'
+
+done_testing

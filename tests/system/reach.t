@@ -1,0 +1,53 @@
+#!/bin/bash
+# SPDX-License-Identifier: GPL-2.0-only
+# Stock Xen: pCPUs that are offline, in another pool, held by ACPI, or asleep.
+. "${0%/*}/../rig/rig.sh"
+
+boot with="xl udev"
+must 'pcpu 1 0; xl cpupool-cpu-remove Pool-0 3; xl cpupool-create name=\"other\" cpus=\"3\"'
+affinity=$(dom0 affinity)
+must modprobe xen-msrshim watch=0
+says "an offline pCPU and one in another pool are named" 'states; get $SHIM/status' \
+	$'cleared offline cleared unreachable\ndegraded'
+is "and only the others were written" "$(writes)" "0:0x19a=0x0 2:0x19a=0x0"
+says "a request that misses one fails" 'put 1 $SHIM/repair' "Input/output error"
+says "so does EPB on either" 'put 4 $SHIM/pcpu1/energy_perf_bias; put 4 $SHIM/pcpu3/energy_perf_bias' \
+	$'No such device\nNo route to host'
+says "dom0's affinity survives the failed pins" affinity "$affinity"
+must 'xl cpupool-cpu-remove other 3; xl cpupool-destroy other; xl cpupool-cpu-add Pool-0 3'
+says "back in the pool, it is reached" 'put 1 $SHIM/repair; states' $'ok\ncleared offline cleared cleared'
+
+writes >/dev/null
+must 'start_udev; pcpu 1 1; await has $SHIM/pcpu1/state cleared; udevadm control --exit'
+is "udev gets a pCPU cured as it comes online" "$(writes)" "1:0x19a=0x0"
+must 'pcpu 1 0; has $SHIM/pcpu1/state offline; pcpu 1 1'
+says "without udev its state is not known" states "cleared unknown cleared cleared"
+must 'echo 1 >$PARAM/watch; await has $SHIM/pcpu1/state cleared; sleep 2.5; echo 0 >$PARAM/watch'
+is "until the watch cures it, and writes no other" "$(writes)" "1:0x19a=0x0"
+
+says "somebody else's pin is an error, and is left alone" 'taskset -p 1 $$ >/dev/null; taskset 1 sh -c "
+	. /etc/functions; probe pin 2; put 1 $SHIM/repair; probe pin -1"; taskset -p 3 $$ >/dev/null' $'0\nInput/output error\n0'
+is "with nothing written" "$(writes)" ""
+
+says "EPB takes numbers and words" 'cd $SHIM; put normal energy_perf_bias; put "15\n" pcpu2/energy_perf_bias
+	put 16 energy_perf_bias; put fast pcpu0/energy_perf_bias' $'ok\nok\nInvalid argument\nInvalid argument'
+is "and reaches each pCPU" "$(registers 0x1b0)" "0x6 0x6 0xf 0x6"
+
+poke "$THROTTLED"
+set_tpc 0x9
+says "_TPC holds a pCPU, even one that dom0 has no vCPU for" 'put 1 $SHIM/repair; states; get $SHIM/status' \
+	$'ok\nheld cleared cleared held\ndegraded'
+is "and it stays throttled" "$(registers 0x19a)" "0x10 0x0 0x0 0x10"
+set_tpc 0
+
+suspend_and_wake
+is "after S3 firmware's throttling is undone again" "$(registers 0x19a)" "0x0 0x0 0x0 0x0"
+is "and EPB is put back" "$(registers 0x1b0)" "0x6 0x6 0xf 0x6"
+says_like "with a log line" 'states; last_log' '^cleared cleared cleared cleared.resume: pCPUs: 4 cleared'
+
+poke "$THROTTLED"
+set_tpc 0xf
+must 'rmmod xen-msrshim; modprobe xen-msrshim ignore_tpc=Y'
+is "ignore_tpc overrides _TPC" "$(registers 0x19a)" "0x0 0x0 0x0 0x0"
+
+done_testing

@@ -1,0 +1,37 @@
+#!/bin/bash
+# SPDX-License-Identifier: GPL-2.0-only
+# The hook: ruled reads never fault, in any context, and nothing else changes.
+. "${0%/*}/../rig/rig.sh"
+
+for machine in "xen=4.17 linux=6.1" "xen=4.20 linux=6.12 mitigations=on"; do
+	# shellcheck disable=SC2086 # several words
+	boot $machine
+	others='for msr in 0x606 0x34 0xc000019a 0x19c 0x1a0 0xfe; do probe safe $msr; done; rdmsr 0x606'
+	before=$(dom0 "$others" || true)
+	must modprobe xen-msrshim
+	is "$machine: 4 of 4 are cured" "$(registers 0x19a)" "0x0 0x0 0x0 0x0"
+
+	trapped="$(traps 0x19a) $(traps 0x1b0)"
+	for context in safe unsafe irqoff nmi; do
+		says "a ruled read gets its stub: $context" "probe $context 0x19a; probe $context 0x1b0" $'0x0\n0x6'
+	done
+	says "so does a real client" 'rdmsr -a 0x1b0' $'6\n6'
+	is "and none of them entered Xen" "$(traps 0x19a) $(traps 0x1b0)" "$trapped"
+
+	says "a raw RDMSR still faults" 'probe raw 0x19a; probe raw 0x1b0' $'fault\nfault'
+	like "some unruled reads fault, and some don't" "$before" '^fault.fault.fault.0x0.0x'
+	says "exactly as before" "$others" "$before"
+
+	says_like "a read is traced" 'cd $TRACING; echo 1 >events/xen_msrshim/enable; probe safe 0x1b0
+		echo 1 >$SHIM/repair; cat trace; echo 0 >events/xen_msrshim/enable' \
+		'read: msr=0x1b0 value=0x6 from=stub.*write: pcpu=3 msr=0x19a value=0x0 err=0'
+
+	must 'echo 0x606=stub:0x100000001 >$PARAM/rules'
+	says_like "readers see no fault and no torn value while rules change" 'change() {
+		for i in $(seq 2 9) $(seq 2 9); do echo "0x6$i$i=stub:1 0x606=stub:0x${i}0000000$i" >$PARAM/rules; done
+		}; racing 0x606 change' '^reads=[0-9]{3,} faults=0 torn=0$'
+	says_like "nor a torn one during an unload" 'racing 0x606 rmmod xen-msrshim' 'faults=[1-9][0-9]* torn=0$'
+	says "which restores the old behaviour" 'probe safe 0x19a; ls /sys/hypervisor | grep -c msrshim' $'fault\n0'
+done
+
+done_testing
