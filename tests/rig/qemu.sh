@@ -26,6 +26,9 @@ qemu_add_model() {
 }'
 	# QEMU 7.2 delivers an injected interrupt twice if the CPU is kicked just then.
 	edit $tcg/svm_helper.c '/do_interrupt_x86_hardirq(env, vector, 1);/a cs->exception_index = -1;'
+	# It can also keep the translation of an INT3 that another CPU has patched away meanwhile.
+	edit $tcg/../excp_helper.c '/^#include "cpu.h"/a #include "exec/cpu_ldst.h"'
+	edit $tcg/../excp_helper.c '/raise_interrupt(env, intno, 1, 0, next_eip_addend);/i if (intno == 3 && next_eip_addend == 1 && cpu_ldub_code(env, env->segs[R_CS].base + env->eip) != 0xcc) { tb_flush(env_cpu(env)); cpu_loop_exit(env_cpu(env)); }'
 	# -object takes only the types that the schema lists.
 	edit qapi/qom.json "/^{ 'enum': 'ObjectType',/,/] }/s/^    'throttle-group',/&\n    'thermal-msr',/"
 	edit qapi/qom.json "/^      'throttle-group':/a\      'thermal-msr': 'ThermalMsrProperties',"

@@ -19,7 +19,7 @@ rewrite() {
 	echo "0x606=forward:0x300000003 junk" >"$PARAM/rules"
 	echo "0x606=forward:0x300000003" >"$PARAM/rules"
 	echo 1 >"$PARAM/watch"
-	sleep 0.1
+	sleep 0.3
 }
 
 request() {
@@ -27,12 +27,13 @@ request() {
 	echo 4 >"$SHIM/energy_perf_bias"
 	echo 3 >"$SHIM/hotplug"
 	echo >"$DEBUG/faults"
-	sleep 0.1
+	sleep 0.3
 }
 
 look() {
 	cat "$SHIM/status" "$SHIM"/pcpu*/[cet]* "$SHIM"/pcpu*/state /sys/class/hwmon/*/temp* "$DEBUG"/*
 	timeout 1 cat "$SHIM/pcpu2/speed"
+	sleep 0.3
 }
 
 replug() {
@@ -44,7 +45,7 @@ replug() {
 }
 
 # The pause lets the rest run on the same two vCPUs.
-read_on() { taskset "$1" sh -c '. /etc/functions; probe race 0x606 40' >>/tmp/reads && sleep 0.2; }
+read_on() { taskset "$1" sh -c '. /etc/functions; probe race 0x606 30' >>/tmp/reads && sleep 0.3; }
 
 chaos() {
 	local loads=0 end=$(($(date +%s) + SECONDS_WANTED)) task

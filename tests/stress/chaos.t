@@ -9,8 +9,7 @@ seconds=${STRESS_SECONDS:-600} loads=${STRESS_LOADS:-1000}
 chaos() {
 	local result
 
-	boot xen=debug with=xl memory=1024 "${@:4}"
-	affinity=$(dom0 affinity)
+	boot xen=debug xen_args=xsm=dummy memory=1024 "${@:4}"
 	must "cat >/tmp/chaos.sh <<'EOF'
 $(cat "$TOP/tests/stress/chaos.sh")
 EOF"
@@ -18,14 +17,15 @@ EOF"
 	like "$1: $result" "$result" '^loads=[0-9]+( [a-z01]+=[1-9][0-9]*){6}$'
 	holds "every load worked" "$(grep -oP 'loads=\K\d+' <<<"$result") >= $3"
 	says_like "no value was torn" '. /tmp/chaos.sh; torn' '^0 of [0-9]{3,}$'
-	says "no vCPU is left pinned" affinity "$affinity"
+	says "no vCPU is left pinned: Xen has no override to lift" \
+		'for mask in 1 2; do taskset $mask sh -c ". /etc/functions; probe pin -1"; done | xargs' "-22 -22"
 	says "nothing leaked" '. /tmp/chaos.sh; leaks' ""
 	is "only the expected values were written" "$(writes | tr ' ' '\n' | cut -d: -f2 | sort -u | xargs)" "0x19a=0x0 0x1b0=0x4"
 }
 
 # A KASAN kernel can't be a PV domain, so each kind of dom0 and each route takes a share.
 chaos "PV, hypercall" "$seconds" "$loads" linux=6.12+m+debug
-chaos "PV, pinned writes" $((seconds / 5)) $((loads / 10)) linux=6.12+m+debug xen_args=msr-op=off
+chaos "PV, pinned writes" $((seconds / 5)) $((loads / 10)) linux=6.12+m+debug xen_args="xsm=dummy msr-op=off"
 chaos "PVH, KASAN" $((seconds / 5)) $((loads / 10)) linux=6.12+m+debug+kasan cpu=hybrid dom0=pvh
 
 done_testing

@@ -29,6 +29,11 @@ says "somebody else's pin is an error, and is left alone" 'taskset -p 1 $$ >/dev
 	. /etc/functions; probe pin 2; put 1 $SHIM/repair; probe pin -1"; taskset -p 3 $$ >/dev/null' $'0\nInput/output error\n0'
 is "with nothing written" "$(writes)" ""
 
+must 'rmmod xen-msrshim; taskset 1 sh -c ". /etc/functions; probe pin 2; modprobe xen-msrshim watch=0; probe pin -1"'
+says "a load during such a pin knows nothing" states "unknown unknown unknown unknown"
+must 'echo 1 >$PARAM/watch; await has $SHIM/status unverified; echo 0 >$PARAM/watch'
+is "until the watch finishes it" "$(writes)" "0:0x19a=0x0 1:0x19a=0x0 2:0x19a=0x0 3:0x19a=0x0"
+
 says "EPB takes numbers and words" 'cd $SHIM; put normal energy_perf_bias; put "15\n" pcpu2/energy_perf_bias
 	put 16 energy_perf_bias; put fast pcpu0/energy_perf_bias' $'ok\nok\nInvalid argument\nInvalid argument'
 is "and reaches each pCPU" "$(registers 0x1b0)" "0x6 0x6 0xf 0x6"
@@ -39,6 +44,7 @@ says "_TPC holds a pCPU, even one that dom0 has no vCPU for" 'put 1 $SHIM/repair
 	$'ok\nheld cleared cleared held\ndegraded'
 is "and it stays throttled" "$(registers 0x19a)" "0x10 0x0 0x0 0x10"
 set_tpc 0
+says_like "the end of a hold is logged" 'states; last_log' '^unknown cleared cleared unknown.pCPU 3 is no longer held'
 
 suspend_and_wake
 is "after S3 firmware's throttling is undone again" "$(registers 0x19a)" "0x0 0x0 0x0 0x0"

@@ -81,5 +81,6 @@ int main(void)
 	   msrshim_scheduler_can_pin("x-sched=null "), "pinning is safe under most schedulers");
 	ok(!msrshim_scheduler_can_pin("smt=0  sched=null") &&
 	   !msrshim_scheduler_can_pin("sched=arinc653 smt=0"), "but not under null or arinc653");
+	ok(!msrshim_scheduler_can_pin("<denied>"), "nor where Xen will not say which it has");
 	return done_testing();
 }

@@ -122,7 +122,7 @@ int msrshim_parse_epb(const char *text)
 /* These two schedulers may never run a vCPU again once it is pinned to a taken pCPU. */
 bool msrshim_scheduler_can_pin(const char *cmdline)
 {
-	bool can = true;
+	bool can = !strstarts(cmdline, "<denied>");
 
 	/* As in Xen, the last one counts. */
 	while (*(cmdline += strspn(cmdline, " "))) {

@@ -20,6 +20,7 @@ struct msrshim_pcpu {
 	void *acpi_handle;
 	enum msrshim_state state;
 	bool arrived;		/* came online, and is yet to be tended */
+	bool busy;		/* Xen was, at the last try */
 	u8 reported;		/* the modulation last reported, or 0 */
 	s8 epb;			/* what root set */
 };
@@ -45,7 +46,7 @@ void msrshim_dom0_exit(void);
 
 int msrshim_pcpu_refresh(struct msrshim_pcpu *pcpu);
 int msrshim_pcpus_scan(void);
-void msrshim_pcpus_locate(void);
+void msrshim_pcpus_locate(bool calm);
 unsigned int msrshim_pcpus_parked(void);
 void msrshim_pcpus_free(void);
 

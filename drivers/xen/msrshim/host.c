@@ -203,13 +203,19 @@ static int mca_topology(struct msrshim_topology *topology, unsigned int nr_pcpus
 	return 0;
 }
 
-/* Fill in @topology, by pCPU number, for those that Xen tells of. */
-int msrshim_host_topology(struct msrshim_topology *topology, unsigned int nr_pcpus)
+/*
+ * Fill in @topology, by pCPU number, for those that Xen tells of. Stock Xen
+ * overruns its own buffer if a pCPU comes online during the call, so there the
+ * answer is EAGAIN unless @calm says that none is expected.
+ */
+int msrshim_host_topology(struct msrshim_topology *topology, unsigned int nr_pcpus, bool calm)
 {
 	unsigned int pcpu;
 
+	if (!msrshim_host_version() && !xen_pv_domain())
+		return 0;
 	if (!msrshim_host_version())
-		return xen_pv_domain() ? mca_topology(topology, nr_pcpus) : 0;
+		return calm ? mca_topology(topology, nr_pcpus) : -EAGAIN;
 
 	for (pcpu = 0; pcpu < nr_pcpus; pcpu++) {
 		int err = msrshim_op_topology(pcpu, &topology[pcpu]);

@@ -30,9 +30,8 @@ void __init msrshim_pin_probe(void)
 {
 	static struct xen_commandline cmdline __initdata;
 
-	/* If Xen won't say, it has one of the usual schedulers. */
 	if (HYPERVISOR_xen_version(XENVER_commandline, &cmdline))
-		cmdline.buf[0] = '\0';
+		return;
 	cmdline.buf[sizeof(cmdline.buf) - 1] = '\0';
 	allowed = msrshim_scheduler_can_pin(cmdline.buf);
 }

@@ -9,7 +9,7 @@ DEFINE_MUTEX(msrshim_lock);	/* all that is in this file, and each pCPU */
 DEFINE_XARRAY(msrshim_pcpus);
 
 static unsigned int nr_pcpus;
-static bool unbound;
+static bool unbound, unlocated;
 
 static void update(struct msrshim_pcpu *pcpu, const struct msrshim_identity *id)
 {
@@ -20,6 +20,7 @@ static void update(struct msrshim_pcpu *pcpu, const struct msrshim_identity *id)
 	} else if (!pcpu->id.online) {
 		pcpu->state = MSRSHIM_UNKNOWN;
 		pcpu->arrived = true;
+		unlocated |= !pcpu->topology.threads;
 	}
 	if (id->present && (!pcpu->id.present || id->acpi_id != pcpu->id.acpi_id))
 		unbound = true;
@@ -88,17 +89,22 @@ int msrshim_pcpus_scan(void)
 	return err;
 }
 
-/* Learn package and core. Repair needs neither, so a failure just leaves them unknown. */
-void msrshim_pcpus_locate(void)
+/* Learn package and core of pCPUs never seen online before. Repair needs neither. */
+void msrshim_pcpus_locate(bool calm)
 {
-	struct msrshim_topology *topology = kvcalloc(nr_pcpus, sizeof(*topology), GFP_KERNEL);
+	struct msrshim_topology *topology;
 	struct msrshim_pcpu *pcpu;
 	unsigned long nr;
 
-	if (topology && !msrshim_host_topology(topology, nr_pcpus)) {
+	if (!unlocated)
+		return;
+
+	topology = kvcalloc(nr_pcpus, sizeof(*topology), GFP_KERNEL);
+	if (topology && !msrshim_host_topology(topology, nr_pcpus, calm)) {
 		for_each_pcpu(nr, pcpu)
 			if (nr < nr_pcpus && topology[nr].threads)
 				pcpu->topology = topology[nr];
+		unlocated = false;
 	}
 	kvfree(topology);
 }

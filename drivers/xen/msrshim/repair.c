@@ -24,6 +24,7 @@ static enum msrshim_state state_after_error(struct msrshim_pcpu *pcpu, int err)
 	/* A pin fails alike for a pCPU that just went offline and one in another pool. */
 	if (!msrshim_pcpu_refresh(pcpu) && !pcpu->id.online)
 		return MSRSHIM_OFFLINE;
+	pcpu->busy = err == -EBUSY;
 	return err == -EBUSY || err == -ENODEV ? MSRSHIM_UNKNOWN : MSRSHIM_UNREACHABLE;
 }
 
@@ -105,6 +106,11 @@ static void examine(struct msrshim_pcpu *pcpu, enum msrshim_event event)
 	if (event == MSRSHIM_WATCH && verdict.write && pcpu->state == MSRSHIM_REPAIRED)
 		pr_notice_ratelimited("pCPU %u was throttled at a reserved level (0x19a was %#llx); repaired\n",
 				      pcpu->nr, found);
+	if (look.state == MSRSHIM_HELD && !look.limited && !verdict.write) {
+		pr_notice_ratelimited("pCPU %u is no longer held by ACPI; it is now %s\n",
+				      pcpu->nr, msrshim_state_name(pcpu->state));
+		pcpu->reported = 0;
+	}
 	if (!msrshim_throttled(look.value))
 		pcpu->reported = 0;
 	else if (event != MSRSHIM_QUERY &&
@@ -131,11 +137,15 @@ static void tend(struct msrshim_pcpu *pcpu, enum msrshim_event event)
 	if (pcpu->arrived && event == MSRSHIM_WATCH)
 		event = MSRSHIM_ARRIVAL;
 
+	pcpu->busy = false;
 	examine(pcpu, event);
 	if (event < MSRSHIM_ARRIVAL || !pcpu->id.online)
 		return;
-	pcpu->arrived = false;
-	restore_epb(pcpu);
+
+	/* What Xen was too busy for, the watch finishes. Root's request just fails. */
+	pcpu->arrived = pcpu->busy && (pcpu->arrived || event == MSRSHIM_ARRIVAL);
+	if (!pcpu->busy)
+		restore_epb(pcpu);
 }
 
 static void count(struct msrshim_tally *tally, const struct msrshim_pcpu *pcpu)
@@ -173,12 +183,13 @@ static void log_tally(const char *occasion, const struct msrshim_tally *tally)
 int msrshim_tend(enum msrshim_event event, unsigned int which, const char *occasion)
 {
 	struct msrshim_tally tally = {};
-	bool arrivals = false;
+	bool arrivals = false, loading;
 	struct msrshim_pcpu *pcpu;
 	unsigned long nr;
 	int err;
 
 	mutex_lock(&msrshim_lock);
+	loading = xa_empty(&msrshim_pcpus);
 	err = msrshim_pcpus_scan();
 	if (!err && which != MSRSHIM_ALL_PCPUS && !xa_load(&msrshim_pcpus, which))
 		err = -ENODEV;
@@ -192,12 +203,12 @@ int msrshim_tend(enum msrshim_event event, unsigned int which, const char *occas
 		}
 		count(&tally, pcpu);
 	}
-	if (arrivals)
-		msrshim_pcpus_locate();
+	/* pCPUs tend to come online in bursts. */
+	msrshim_pcpus_locate(loading || (event == MSRSHIM_WATCH && !arrivals));
 	msrshim_hwmon_update();
 
 	if (occasion || arrivals)
-		log_tally(occasion ?: "pCPU online", &tally);
+		log_tally(occasion ?: "pCPU arrival", &tally);
 	if (event == MSRSHIM_REQUEST &&
 	    (tally.in_state[MSRSHIM_UNREACHABLE] || tally.in_state[MSRSHIM_THROTTLED] ||
 	     tally.in_state[MSRSHIM_UNKNOWN]))
