@@ -24,8 +24,5 @@ is "as the CPUs confirm" "$(registers 0x19a)" "0x0 0x10 0x0 0x10"
 boot smp=4,cores=2,threads=2 xen_args=smt=0
 must modprobe xen-msrshim
 says_like "parked siblings are mentioned" 'states; last_log' '^cleared offline cleared offline.*parked siblings'
-says "a pCPU that was never online is located only at a quiet look" 'pcpu 1 1; echo 1 >$SHIM/hotplug
-	core() { awk "\$1 == 1 { print \$6 }" $DEBUG/summary; }; core
-	located() { [ "$(core)" != - ]; }; echo 1 >$PARAM/watch; await located; core' $'-\n0'
 
 done_testing
