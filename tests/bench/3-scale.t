@@ -1,12 +1,19 @@
 #!/bin/bash
 # SPDX-License-Identifier: GPL-2.0-only
-# Repair time and memory at 4 and at 40 pCPUs.
+# Repair time and memory at 4 and at 40 pCPUs. Wall-clock time, since 40 do not boot under icount.
 . "${0%/*}/bench.sh"
+
+# In microseconds, by the kernel's own trace.
+repair_time() {
+	poke "$THROTTLED"
+	dom0 'cd $TRACING; echo >trace; echo from >trace_marker; echo 1 >$SHIM/repair; echo to >trace_marker
+		awk "/mark_write/ { t[\$NF] = \$(NF - 2) + 0 } END { printf \"%d\n\", (t[\"to\"] - t[\"from\"]) * 1000000 }" trace'
+}
 
 declare -A took bytes
 for xen in 4.17 patched; do
 	for pcpus in 4 40; do
-		boot xen=$xen smp=$pcpus vcpus=1 icount=yes
+		boot xen=$xen smp=$pcpus vcpus=1
 		must 'cd $TRACING; echo 8192 >buffer_size_kb; echo 0 >options/irq-info; echo kmem:kmalloc kmem:kfree >set_event
 			modprobe xen-msrshim repair=N watch=0; echo >set_event'
 		# What the module's own code allocated and still holds, by the allocator's trace.
@@ -14,11 +21,10 @@ for xen in 4.17 patched; do
 			/ kfree:/ { delete size[ptr] }
 			/ kmalloc:.*xen_msrshim/ { sub(/.*bytes_alloc=/, \"\"); size[ptr] = \$1 }
 			END { for (p in size) sum += size[p]; print sum }" $TRACING/trace')
-		took[$pcpus]=$(dom0 'now() { adjtimex | awk "/tv_sec/ { s = \$2 } /tv_usec/ { print s % 1000 * 1000000 + \$2 }"; }
-			a=$(now); b=$(now); echo 1 >$SHIM/repair; c=$(now); echo $((c - b - (b - a)))')
-		is "Xen $xen: $pcpus pCPUs are repaired" "$(writes | wc -w)" $pcpus
+		took[$pcpus]=$(for _ in {1..9}; do repair_time; done | sort -n | sed -n 5p)
+		is "Xen $xen: $pcpus pCPUs are repaired, 9 times" "$(writes | wc -w)" $((9 * pcpus))
 	done
-	echo "# Xen $xen: ${took[4]} and ${took[40]} thousand instructions; ${bytes[4]} and ${bytes[40]} bytes"
+	echo "# Xen $xen: ${took[4]} and ${took[40]} microseconds; ${bytes[4]} and ${bytes[40]} bytes"
 	target "time at 40 against 4" "${took[40]} / ${took[4]}" " times" '<=' 10
 	target "memory at 40 against 4" "${bytes[40]} / ${bytes[4]}" " times" '<=' 10
 done

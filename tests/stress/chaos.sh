@@ -61,6 +61,7 @@ chaos() {
 	done
 	rm /tmp/chaos
 	wait
+	dmesg | grep -A1 'segfault\|traps:'
 	echo "loads=$loads $(sort /tmp/rounds | xargs)"
 }
 

@@ -1,14 +1,13 @@
 #!/bin/bash
 # SPDX-License-Identifier: GPL-2.0-only
-# Everything at once, under every checker, on a debug Xen. STRESS_SECONDS and STRESS_LOADS shorten it.
+# Everything at once, under every checker, on a debug Xen. STRESS_ONLY picks runs by name.
 . "${0%/*}/../rig/rig.sh"
-
-seconds=${STRESS_SECONDS:-600} loads=${STRESS_LOADS:-1000}
 
 # chaos NAME SECONDS LOADS MACHINE...
 chaos() {
 	local result
 
+	[[ $1 == *${STRESS_ONLY:-}* ]] || return 0
 	boot xen=debug xen_args=xsm=dummy memory=1024 "${@:4}"
 	must "cat >/tmp/chaos.sh <<'EOF'
 $(cat "$TOP/tests/stress/chaos.sh")
@@ -19,13 +18,15 @@ EOF"
 	says_like "no value was torn" '. /tmp/chaos.sh; torn' '^0 of [0-9]{3,}$'
 	says "no vCPU is left pinned: Xen has no override to lift" \
 		'for mask in 1 2; do taskset $mask sh -c ". /etc/functions; probe pin -1"; done | xargs' "-22 -22"
-	says "nothing leaked" '. /tmp/chaos.sh; leaks' ""
+	[[ $4 != *debug* ]] || says "nothing leaked" '. /tmp/chaos.sh; leaks' ""
 	is "only the expected values were written" "$(writes | tr ' ' '\n' | cut -d: -f2 | sort -u | xargs)" "0x19a=0x0 0x1b0=0x4"
 }
 
 # A KASAN kernel can't be a PV domain, so each kind of dom0 and each route takes a share.
-chaos "PV, hypercall" "$seconds" "$loads" linux=6.12+m+debug
-chaos "PV, pinned writes" $((seconds / 5)) $((loads / 10)) linux=6.12+m+debug xen_args="xsm=dummy msr-op=off"
-chaos "PVH, KASAN" $((seconds / 5)) $((loads / 10)) linux=6.12+m+debug+kasan cpu=hybrid dom0=pvh
+chaos "PV, hypercall" 600 "${STRESS_LOADS:-30}" linux=6.12+m+debug
+chaos "PV, pinned writes" 120 10 linux=6.12+m+debug xen_args="xsm=dummy msr-op=off"
+chaos "PVH, KASAN" 120 10 linux=6.12+m+debug+kasan cpu=hybrid dom0=pvh
+# Under the checkers a load takes seconds, so the long run of them is on Debian's kernel.
+chaos "Debian" 0 1000 linux=6.1 xen=patched xen_args= linux_args=rcupdate.rcu_expedited=1
 
 done_testing

@@ -1,11 +1,13 @@
 #!/bin/bash
 # SPDX-License-Identifier: GPL-2.0-only
-# Each allocation of a load fails in turn; other users of the hooked functions; FLASK.
+# Each allocation of a load fails in turn; and FLASK.
 . "${0%/*}/../rig/rig.sh"
 
 boot xen=debug xen_args=flask=enforcing linux=6.12+m+debug smp=2 vcpus=1 memory=1024
 says "under FLASK's own policy dom0 has the hypercall" 'modprobe xen-msrshim; get $SHIM/hypercall; states; rmmod xen-msrshim' \
 	$'1\nrepaired repaired'
+
+boot xen=patched linux=6.12+m+debug smp=1 vcpus=1 memory=1024 linux_args=rcupdate.rcu_expedited=1
 must "cat >/tmp/chaos.sh <<'EOF'
 $(cat "$TOP/tests/stress/chaos.sh")
 EOF"

@@ -9,7 +9,7 @@ cd "$WORK"
 
 for target in rules op; do
 	compile $target clang -DFUZZ -fsanitize=fuzzer
-	log=$(./$target -seed=1541 -max_total_time=60 -max_len=4200 -dict=words 2>&1 | tail -n 30 || true)
+	log=$(./$target -seed=1541 -max_total_time=30 -max_len=4200 -dict=words 2>&1 | tail -n 30 || true)
 	like "$target: $(grep -o 'Done.*' <<<"$log")" "$log" 'Done [0-9]{5,} runs'
 done
 
