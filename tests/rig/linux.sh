@@ -26,7 +26,7 @@ debian_kernel_unpack() {
 	sed -i "s| /usr/src/| $PWD/usr/src/|" build/Makefile
 	mkdir modules
 	find . -path '*/lib/modules/*' -regextype egrep \
-		-regex '.*/(msr|xen-(privcmd|evtchn|gntdev)|xenfs)\.ko(\.xz)?' -exec cp -t modules {} +
+		-regex '.*/(msr|intel_rapl_(msr|common)|xen-(privcmd|evtchn|gntdev)|xenfs)\.ko(\.xz)?' -exec cp -t modules {} +
 	for file in modules/*.xz; do
 		[ ! -e "$file" ] || xz -d "$file"
 	done

@@ -1,6 +1,7 @@
 # SPDX-License-Identifier: GPL-2.0-only
 # shellcheck shell=dash
 # Runs in dom0: everything at once, for at least $SECONDS_WANTED and $LOADS_WANTED.
+# Each job rests for $PAUSE seconds a round, since they all share two emulated vCPUs.
 
 # repeat NAME COMMAND: until the end, counting the rounds. The module is often away, so errors are normal.
 repeat() {
@@ -19,7 +20,7 @@ rewrite() {
 	echo "0x606=forward:0x300000003 junk" >"$PARAM/rules"
 	echo "0x606=forward:0x300000003" >"$PARAM/rules"
 	echo 1 >"$PARAM/watch"
-	sleep 0.3
+	sleep "$PAUSE"
 }
 
 request() {
@@ -27,13 +28,13 @@ request() {
 	echo 4 >"$SHIM/energy_perf_bias"
 	echo 3 >"$SHIM/hotplug"
 	echo >"$DEBUG/faults"
-	sleep 0.3
+	sleep "$PAUSE"
 }
 
 look() {
 	cat "$SHIM/status" "$SHIM"/pcpu*/[cet]* "$SHIM"/pcpu*/state /sys/class/hwmon/*/temp* "$DEBUG"/*
 	timeout 1 cat "$SHIM/pcpu2/speed"
-	sleep 0.3
+	sleep "$PAUSE"
 }
 
 replug() {
@@ -41,11 +42,10 @@ replug() {
 	echo 1 >/sys/devices/system/cpu/cpu1/online
 	# Xen refuses while a vCPU is pinned there.
 	pcpu 3 0 && sleep 0.5 && pcpu 3 1
-	sleep 2
+	sleep $((2 + 4 * ${PAUSE%.*}))
 }
 
-# The pause lets the rest run on the same two vCPUs.
-read_on() { taskset "$1" sh -c '. /etc/functions; probe race 0x606 30' >>/tmp/reads && sleep 0.3; }
+read_on() { taskset "$1" sh -c '. /etc/functions; probe race 0x606 30' >>/tmp/reads && sleep "$PAUSE"; }
 
 chaos() {
 	local loads=0 end=$(($(date +%s) + SECONDS_WANTED)) task

@@ -12,7 +12,7 @@ chaos() {
 	must "cat >/tmp/chaos.sh <<'EOF'
 $(cat "$TOP/tests/stress/chaos.sh")
 EOF"
-	result=$(TIMEOUT=7200 dom0 "SECONDS_WANTED=$2 LOADS_WANTED=$3; . /tmp/chaos.sh; chaos")
+	result=$(TIMEOUT=7200 dom0 "PAUSE=${PAUSE:-0.3} SECONDS_WANTED=$2 LOADS_WANTED=$3; . /tmp/chaos.sh; chaos")
 	like "$1: $result" "$result" '^loads=[0-9]+( [a-z01]+=[1-9][0-9]*){6}$'
 	holds "every load worked" "$(grep -oP 'loads=\K\d+' <<<"$result") >= $3"
 	says_like "no value was torn" '. /tmp/chaos.sh; torn' '^0 of [0-9]{3,}$'
@@ -26,7 +26,8 @@ EOF"
 chaos "PV, hypercall" 600 "${STRESS_LOADS:-30}" linux=6.12+m+debug
 chaos "PV, pinned writes" 120 10 linux=6.12+m+debug xen_args="xsm=dummy msr-op=off"
 chaos "PVH, KASAN" 120 10 linux=6.12+m+debug+kasan cpu=hybrid dom0=pvh
-# Under the checkers a load takes seconds, so the long run of them is on Debian's kernel.
-chaos "Debian" 0 1000 linux=6.1 xen=patched xen_args= linux_args=rcupdate.rcu_expedited=1
+# Under the checkers a load takes seconds, so the long run of them is on Debian's kernel,
+# with the other jobs at a slower pace.
+PAUSE=3 chaos "Debian" 0 1000 linux=6.1 xen=patched xen_args= linux_args=rcupdate.rcu_expedited=1
 
 done_testing

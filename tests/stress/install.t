@@ -19,6 +19,7 @@ boots() {
 	boot disk="$work/disk" linux="$work" linux_args="root=/dev/sda rw" memory=768
 	says_like "$1: the system is up, on Linux $2" 'systemctl is-system-running --wait; uname -r' "^running.${2//./\\.}\\."
 	is "and every pCPU is cured" "$(registers 0x19a)" "0x0 0x0 0x0 0x0"
+	says_like "before any ordinary service" 'journalctl -b -o cat' "Inserted module 'xen_msrshim'.*Reached target sysinit"
 	says_like "the check agrees" /usr/sbin/xen-msrshim-check 'OK: All 4 online pCPUs'
 	halt
 }

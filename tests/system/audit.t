@@ -12,6 +12,9 @@ for linux in 6.1 6.12; do
 	says "$linux: refusals are listed, most frequent first" "$list" '0x606 MSR_RAPL_POWER_UNIT read 3 probe_storm [rig_probe]
 0x1a2 MSR_TEMPERATURE_TARGET read 2 probe_safe [rig_probe]
 0x150 MSR_OC_MAILBOX write 1 probe_write [rig_probe]'
+	says_like "a real driver is named, even after it is gone" \
+		"echo >\$DEBUG/faults; modprobe intel_rapl_msr; rmmod intel_rapl_msr; $list" \
+		'0x611 MSR_PKG_ENERGY_STATUS read 1 rapl_msr_read_raw \[intel_rapl_msr\]'
 	says "root can reset the list" "echo >\$DEBUG/faults; $list" ""
 
 	must 'taskset 1 sh -c ". /etc/functions; for cpu in 0 1; do probe read_on 0x34 \$cpu; probe write_on 0x150 \$cpu; done"'

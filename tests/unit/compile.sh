@@ -20,6 +20,6 @@ compile() {
 	op) inputs=(-include "$TOP/tests/unit/xen.h" -I"$TOP/include") ;;
 	*) inputs=(-include "$TOP/tests/unit/kernel.h" -I"$driver" "$driver"/{names,parse,table,decide}.c) ;;
 	esac
-	"$@" -g -O1 -Wall -Werror -fsanitize=address,undefined -fno-sanitize-recover=all -I"$WORK/include" \
+	"$@" -g -O1 -no-pie -Wall -Werror -fsanitize=address,undefined -fno-sanitize-recover=all -I"$WORK/include" \
 		"${inputs[@]}" "$TOP/tests/unit/$test.c" -o "$WORK/$test"
 }

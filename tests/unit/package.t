@@ -15,8 +15,8 @@ is "the package is lintian-clean" "$(lintian --allow-root -I "$work"/*.deb 2>&1 
 is "it has the Makefile's version" "VERSION := $(dpkg-deb -f "$work"/*.deb Version)" "$(grep ^VERSION "$TOP/Makefile")"
 
 logged "$work/log" make -C "$TOP" install DESTDIR="$work/root"
-is "make install stages the tool, its manual and the udev rule" "$(files "$work/root" | grep -v usr/src | xargs)" \
-	"usr/lib/udev/rules.d/60-xen-msrshim.rules usr/sbin/xen-msrshim-check usr/share/man/man8/xen-msrshim-check.8"
+is "make install stages the tool, its manual and what runs at boot" "$(files "$work/root" | grep -v usr/src | xargs)" \
+	"usr/lib/modules-load.d/xen-msrshim.conf usr/lib/udev/rules.d/60-xen-msrshim.rules usr/sbin/xen-msrshim-check usr/share/man/man8/xen-msrshim-check.8"
 dpkg-deb -x "$work"/*.deb "$work/deb"
 is "and the same sources as the package" "$(diff -r "$work/deb/usr/src" "$work/root/usr/src")" ""
 
