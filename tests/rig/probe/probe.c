@@ -15,6 +15,12 @@
 
 #include "../../../drivers/xen/msrshim/compat.h"
 
+/* compat.h gives the new names to an old kernel, but only those that the driver uses. */
+#ifdef rdmsrq_safe
+#define rdmsrq_safe_on_cpu rdmsrl_safe_on_cpu
+#define wrmsrq_safe_on_cpu wrmsrl_safe_on_cpu
+#endif
+
 #define BENCH_READS 1000
 
 struct nmi_read {
@@ -119,15 +125,15 @@ static int probe_write(char *out, u64 msr, u64 value)
 
 static int probe_read_on(char *out, u64 msr, u64 cpu)
 {
-	u32 low, high;
-	int err = rdmsr_safe_on_cpu(cpu, msr, &low, &high);
+	u64 value;
+	int err = rdmsrq_safe_on_cpu(cpu, msr, &value);
 
-	return show(out, err, (u64)high << 32 | low);
+	return show(out, err, value);
 }
 
 static int probe_write_on(char *out, u64 msr, u64 cpu)
 {
-	return show(out, wrmsr_safe_on_cpu(cpu, msr, 0, 0), 0);
+	return show(out, wrmsrq_safe_on_cpu(cpu, msr, 0), 0);
 }
 
 static int pin(int pcpu)
