@@ -74,12 +74,10 @@ insert() {
 }
 
 print_patch() {
-	[ -z "$1" ] || echo "$1"
-	echo ---
+	[ -z "$1" ] || printf '%s\n---\n' "$1"
 	for file in $changed; do
 		printf ' %-55s | %d\n' "$file" "$(diff -N "$tree/$file" "$stage/$file" | grep -c '^[<>]')"
 	done
-	echo
 	for file in $changed; do
 		echo "diff --git a/$file b/$file"
 		if [ -f "$tree/$file" ]; then

@@ -131,8 +131,11 @@ module_dir() {
 }
 
 probe_build() {
+	local compiler=()
+
+	! grep -qx CONFIG_CC_IS_CLANG=y "$1/build/.config" || compiler=(CC=clang)
 	copy_sources "$RIG/probe" "$TOP/drivers/xen/msrshim/compat.h"
-	make -j"$JOBS" -C "$1/build" M="$PWD/tests/rig/probe" KCFLAGS=-Werror modules
+	make -j"$JOBS" -C "$1/build" M="$PWD/tests/rig/probe" KCFLAGS=-Werror "${compiler[@]}" modules
 	strip --strip-debug -o rig-probe.ko tests/rig/probe/rig-probe.ko
 }
 
