@@ -81,12 +81,11 @@ fail_each() {
 
 	echo N >/sys/kernel/debug/failslab/ignore-gfp-wait
 	echo 0 >/sys/kernel/debug/failslab/verbose
-	while nth=$((nth + 1)) && left=$(load-failing $nth /lib/modules/*/xen-msrshim.ko); do
-		case $left in
-		unspent) break ;;
-		loaded) rmmod xen-msrshim ;;
-		*) failed=$((failed + 1)) ;;
-		esac
+	while nth=$((nth + 1)); do
+		probe fail $nth >/dev/null
+		modprobe xen-msrshim 2>/dev/null || failed=$((failed + 1))
+		[ "$(probe fail 0)" = 0 ] || break
+		[ ! -e /sys/module/xen_msrshim ] || rmmod xen-msrshim
 		for left in "$SHIM" "$DEBUG" /sys/class/hwmon/* /sys/devices/platform/coretemp*; do
 			[ ! -e "$left" ] || echo "failure $nth left $left"
 		done

@@ -1,6 +1,6 @@
 #!/bin/bash
 # SPDX-License-Identifier: GPL-2.0-only
-# Each allocation of a load fails in turn; and FLASK.
+# Each allocation of the start-up fails in turn; and FLASK.
 . "${0%/*}/../rig/rig.sh"
 
 boot xen=debug xen_args=flask=enforcing linux=6.12+m+debug smp=2 vcpus=1 memory=1024

@@ -287,6 +287,34 @@ static int probe_divert(char *out, u64 unused1, u64 unused2)
 }
 #endif
 
+#ifdef CONFIG_FAULT_INJECTION
+static unsigned int fail_nth;
+
+/* Last of the notifiers, because tracing's does not survive a failed allocation itself. */
+static int on_module(struct notifier_block *nb, unsigned long state, void *module)
+{
+	if (state == MODULE_STATE_COMING)
+		current->fail_nth = fail_nth;
+	else
+		fail_nth = xchg(&current->fail_nth, 0);
+	return NOTIFY_OK;
+}
+
+/* In the next module's start-up, fail the Nth allocation. Gives what the last left of its N. */
+static int probe_fail(char *out, u64 nth, u64 unused)
+{
+	static struct notifier_block nb = { .notifier_call = on_module, .priority = INT_MIN };
+	int len = sprintf(out, "%u", fail_nth);
+
+	fail_nth = nth;
+	if (nth)
+		register_module_notifier(&nb);
+	else
+		unregister_module_notifier(&nb);
+	return len;
+}
+#endif
+
 static const struct {
 	const char *name;
 	int (*run)(char *out, u64 a, u64 b);
@@ -301,6 +329,9 @@ static const struct {
 	{ "race", probe_race },		{ "bench", probe_bench },
 #ifdef CONFIG_DYNAMIC_FTRACE
 	{ "divert", probe_divert },
+#endif
+#ifdef CONFIG_FAULT_INJECTION
+	{ "fail", probe_fail },
 #endif
 };
 
