@@ -16,6 +16,8 @@ for tracer in function function_graph; do
 	says "beside the $tracer tracer, too" "$reads" "$answers"
 done
 says_like "and the audit still finds the caller" 'echo >$DEBUG/faults; probe safe 0x34; cat $DEBUG/faults' '0x34 .* probe_safe'
+says_like "the fault hook is of the kind that ftrace never attaches to every function" \
+	'grep ^fixup_exception $TRACING/enabled_functions' '^fixup_exception \([0-9]\) +(R )?I'
 says "ftrace can't be switched off under it" 'put 0 /proc/sys/kernel/ftrace_enabled' "Device or resource busy"
 says "unloading leaves the others in place" 'rmmod xen-msrshim; echo nop >$TRACING/current_tracer; probe safe 0x606
 	grep -o "^[a-z_]* ([0-9])" $TRACING/enabled_functions' $'fault\nxen_read_msr_safe (1)'

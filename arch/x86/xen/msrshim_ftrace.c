@@ -113,16 +113,19 @@ static void on_fixup(unsigned long ip, unsigned long parent_ip, struct ftrace_op
 		saved(fregs)->ip = (unsigned long)fixed_up;
 }
 
-static struct ftrace_ops fixup_ops = { .func = on_fixup, .flags = FTRACE_OPS_FL_PERMANENT };
+/*
+ * IPMODIFY even where it only listens. Short of memory, ftrace_set_filter() can
+ * succeed with an empty filter, which means every function; this flag refuses that.
+ */
+static struct ftrace_ops fixup_ops = {
+	.func = on_fixup,
+	.flags = FTRACE_OPS_FL_IPMODIFY | FTRACE_OPS_FL_PERMANENT,
+};
 
 static int __init hook_faults(void)
 {
 	unsigned char name[] = "fixup_exception";
 	int err;
-
-	/* The audit alone only listens, and so is in nobody's way. */
-	if (msrshim_hook == MSRSHIM_HOOK_NONE)
-		fixup_ops.flags |= FTRACE_OPS_FL_IPMODIFY;
 
 	err = ftrace_set_filter(&fixup_ops, name, sizeof(name) - 1, 0) ?:
 	      register_ftrace_function(&fixup_ops);
