@@ -6,8 +6,8 @@
 #include <linux/fs.h>
 #include <linux/miscdevice.h>
 #include <linux/sched.h>
-#include <linux/timekeeping.h>
 #include <asm/nmi.h>
+#include <asm/tsc.h>
 #include <asm/xen/hypercall.h>
 #include <xen/interface/sched.h>
 #include <xen/interface/vcpu.h>
@@ -22,6 +22,7 @@
 #endif
 
 #define BENCH_READS 1000
+#define WORK_ROUNDS 5000
 
 struct nmi_read {
 	u32 msr;
@@ -163,25 +164,37 @@ static int probe_read_at(char *out, u64 msr, u64 pcpu)
 	return ret;
 }
 
-/* Rounds of a loop per millisecond on a pCPU, or with -1 here: the best of a few tries. */
+/* Each round waits for the last, so other load on the real core hardly slows it. */
+static void work(unsigned long rounds)
+{
+	unsigned long chain = 3;
+
+	while (rounds--)
+		asm volatile(".rept 8; imul %0, %0; .endr" : "+r" (chain) : : "cc");
+}
+
+/*
+ * Rounds of a loop per millisecond on a pCPU, or with -1 here: the best of many
+ * tries, each short enough to fit between two preemptions of the emulator. By
+ * the TSC, since the kernel's clock can stand still after a move to another pCPU.
+ */
 static int probe_work(char *out, u64 pcpu, u64 unused)
 {
 	bool here = (int)pcpu < 0;
 	u64 best = 0;
-	int try, i, err;
+	int try, err;
 
 	preempt_disable();
 	err = here ? 0 : pin(pcpu);
-	for (try = 0; try < 8 && !err; try++) {
-		u64 start = ktime_get_ns(), rounds = 0, took;
+	for (try = 0; try < 100 && !err; try++) {
+		u64 start = rdtsc_ordered(), rounds = 0, took;
 
 		do {
-			for (i = 0; i < 10000; i++)
-				barrier();
-			rounds++;
-			took = ktime_get_ns() - start;
-		} while (took < 20 * NSEC_PER_MSEC);
-		best = max(best, rounds * 10000 * NSEC_PER_MSEC / took);
+			work(WORK_ROUNDS);
+			rounds += WORK_ROUNDS;
+			took = rdtsc_ordered() - start;
+		} while (took < 2 * tsc_khz);
+		best = max(best, rounds * tsc_khz / took);
 	}
 	if (!err && !here)
 		pin(-1);
@@ -276,13 +289,16 @@ static void notrace do_nothing(unsigned long ip, unsigned long parent_ip, struct
 {
 }
 
-/* Claim the safe read as a live patch would, for good. */
-static int probe_divert(char *out, u64 unused1, u64 unused2)
+/* Claim the safe read, or the fault handler, as a live patch would. A new claim ends the last. */
+static int probe_divert(char *out, u64 faults, u64 unused)
 {
 	static struct ftrace_ops ops = { .func = do_nothing, .flags = FTRACE_OPS_FL_IPMODIFY };
-	unsigned char name[] = "xen_read_msr_safe";
+	char *name = faults ? "fixup_exception" : "xen_read_msr_safe";
 
-	return sprintf(out, "%d", ftrace_set_filter(&ops, name, sizeof(name) - 1, 0) ?:
+	if (ops.flags & FTRACE_OPS_FL_ENABLED)
+		unregister_ftrace_function(&ops);
+	strscpy(out, name, SIMPLE_TRANSACTION_LIMIT);
+	return sprintf(out, "%d", ftrace_set_filter(&ops, out, strlen(out), 1) ?:
 				  register_ftrace_function(&ops));
 }
 #endif
