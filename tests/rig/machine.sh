@@ -31,6 +31,7 @@ configure() {
 	RUN=$(mktemp -d -t xen-msrshim.XXXXXX)
 	trap clean_up EXIT
 	trap 'exit 1' HUP INT TERM
+	grep -v '^#' "$RIG/expected-messages" >"$RUN/expected"
 	qemu=$(qemu_dir)
 	firmware=$(firmware_dir)
 	make_ssdt "${MACHINE[smp]%%,*}"
@@ -98,7 +99,7 @@ show_log() {
 # crash WHY: end the test, even from inside $(...)
 crash() {
 	show_log
-	say "$*"
+	say "${0##*/}: $*" 2>&1 | tee -a "${RIG_FAILURES:-/dev/null}" >&2
 	kill -TERM $$
 	exit 1
 }
@@ -183,14 +184,24 @@ must() {
 	output=$(dom0 "$*") || crash "'$*' failed in dom0: $output"
 }
 
+# upload FILE: a script, to dom0's /tmp
+upload() {
+	must "cat >/tmp/${1##*/} <<'EOF'
+$(cat "$1")
+EOF"
+}
+
 # complaints LOG: what Linux or Xen warned of. A boot has harmless warnings, so until init runs only
 # the grave kinds count. After that every line does, unless expected-messages has it.
 complaints() {
 	tr -d '\r' <"$1" | awk '
 		/rig: init is running/ { up = 1; next }
 		/WARNING: (CPU|at|.*detected|suspicious|.* at )|BUG|Oops|Call [Tt]race|[Pp]anic |unchecked MSR|Xen WARN|Assertion|UBSAN|domain_crash|stall/ ||
-		(up && /^(\(XEN\)|\[ *[0-9]+\.[0-9]+\])/)' | grep -vEf <(grep -v '^#' "$RIG/expected-messages") || true
+		(up && /^(\(XEN\)|\[ *[0-9]+\.[0-9]+\])/)' | grep -vEf "$RUN/expected" || true
 }
+
+# expect_message REGEX...: for this machine alone, a warning that the test provokes on purpose
+expect_message() { printf '%s\n' "$@" >>"$RUN/expected"; }
 
 halt() {
 	local found

@@ -2,12 +2,13 @@
 # shellcheck shell=bash
 # The machine from outside: what its CPUs recorded, and what firmware would do to them.
 
-# _TPC of CPU N is bit N of a scratch port, so that a test can change it.
+# _TPC of CPU N is bit N of a scratch port, so that a test can change it. 0xff there breaks it.
 make_ssdt() {
 	local cpu
 
 	{
 		echo 'DefinitionBlock ("", "SSDT", 2, "RIG", "TSTATES", 1) {'
+		echo 'External (\NONE, IntObj)'
 		echo 'OperationRegion (\TPCR, SystemIO, 0xB3, 1) Field (\TPCR, ByteAcc) { TPCM, 8 }'
 		for ((cpu = 0; cpu < $1; cpu++)); do
 			printf 'External (\\_SB.CPUS.C%03X, ProcessorObj) Scope (\\_SB.CPUS.C%03X) {\n' $cpu $cpu
@@ -17,7 +18,7 @@ make_ssdt() {
 				ResourceTemplate () { Register (FFixedHW, 0, 0, 0) } })
 				Name (_TSS, Package () { Package () { 100, 1000, 0, 0, 0 },
 				Package () { 50, 500, 0, 0x18, 0x18 }, Package () { 13, 125, 0, 0x12, 0x12 } })
-				Method (_TPC) { Return ((\\TPCM >> $cpu) & 1) } }
+				Method (_TPC) { If (\\TPCM == 0xFF) { Return (\\NONE) } Return ((\\TPCM >> $cpu) & 1) } }
 			EOF
 		done
 		echo '}'
@@ -67,8 +68,11 @@ slowed() {
 # work: rounds of a loop per millisecond on each of 4 pCPUs
 work() { slowed dom0 work 0 1 2 3; }
 
+# out_port b|w PORT VALUE: of 8 or 32 bits
+out_port() { qmp human-monitor-command "\"command-line\": \"o /$*\""; }
+
 # set_tpc MASK: ACPI asks to throttle those CPUs
-set_tpc() { qmp human-monitor-command "\"command-line\": \"o /b 0xb3 $1\""; }
+set_tpc() { out_port b 0xb3 "$1"; }
 
 # registers MSR: its value in each CPU
 registers() { model_get registers | sed -n "s/.*:$1=//p" | xargs; }
@@ -101,4 +105,9 @@ suspend_and_wake() {
 	done
 	qmp system_wakeup
 	dom0_receive resume || crash "the suspend failed"
+	# SeaBIOS leaves ACPI's ports unmapped after a resume, so the next sleep would do nothing.
+	out_port w 0xcf8 0x8000f840
+	out_port w 0xcfc 0x601
+	out_port w 0xcf8 0x8000f844
+	out_port w 0xcfc 0x80
 }

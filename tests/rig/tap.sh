@@ -13,7 +13,8 @@ verdict() {
 	fi
 	FAILURES=$((FAILURES + 1))
 	echo "not ok $ASSERTIONS - $2"
-	printf '%s\n' "failed: $2" "   got: $3" "wanted: $4" | sed 's/^/# /' >&2
+	printf '%s\n' "failed: $2" "   got: $3" "wanted: $4" | sed 's/^/# /' |
+		tee -a "${RIG_FAILURES:-/dev/null}" >&2
 }
 
 # is NAME GOT WANTED

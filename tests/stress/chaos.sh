@@ -33,7 +33,7 @@ request() {
 
 look() {
 	cat "$SHIM/status" "$SHIM"/pcpu*/[cet]* "$SHIM"/pcpu*/state /sys/class/hwmon/*/temp* "$DEBUG"/*
-	timeout 1 cat "$SHIM/pcpu2/speed"
+	timeout 1 cat "$SHIM/pcpu3/speed"
 	sleep "$PAUSE"
 }
 

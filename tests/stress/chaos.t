@@ -9,9 +9,7 @@ chaos() {
 
 	[[ $1 == *${STRESS_ONLY:-}* ]] || return 0
 	boot xen=debug xen_args=xsm=dummy memory=1024 "${@:4}"
-	must "cat >/tmp/chaos.sh <<'EOF'
-$(cat "$TOP/tests/stress/chaos.sh")
-EOF"
+	upload "$TOP/tests/stress/chaos.sh"
 	result=$(TIMEOUT=7200 dom0 "PAUSE=${PAUSE:-0.3} SECONDS_WANTED=$2 LOADS_WANTED=$3; . /tmp/chaos.sh; chaos")
 	like "$1: $result" "$result" '^loads=[0-9]+( [a-z01]+=[1-9][0-9]*){6}$'
 	holds "every load worked" "$(grep -oP 'loads=\K\d+' <<<"$result") >= $3"
