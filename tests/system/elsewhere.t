@@ -5,9 +5,8 @@
 
 boot xen=none smp=1
 is "on bare metal Linux cures the CPU by itself" "$(writes)" "0:0x19a=0x0 0:0x1b0=0x6"
-must 'modprobe xen-msrshim 2>/dev/null; dmesg -c'
 says_like "without Xen, loading gives ENODEV" 'modprobe xen-msrshim rules=0x34=stub:0' 'No such device$'
-says "quietly" dmesg ""
+says "quietly, but for the kernel's word on taint" 'dmesg | grep "xen.msrshim: " | grep -v taint' ""
 says "and the check can't tell" 'xen-msrshim-check; echo $?' \
 	$'UNKNOWN: This is not the dom0 of a Xen host.\nNext: Run this in dom0.\n3'
 is "nothing is written" "$(writes)" ""
