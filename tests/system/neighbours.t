@@ -24,6 +24,9 @@ says "unloading leaves the others in place" 'rmmod xen-msrshim; echo nop >$TRACI
 
 says "with ftrace off there is no hook, but repair works" 'cd /proc/sys/kernel; echo 0 >ftrace_enabled
 	modprobe xen-msrshim; get $SHIM/hook $SHIM/repairs; probe safe 0x1b0; rmmod xen-msrshim; echo 1 >ftrace_enabled' $'none 4\nfault'
+says "where another user diverts the fault handler, reads are answered and faults audited" \
+	'probe divert 1; modprobe xen-msrshim; get $SHIM/hook; probe safe 0x1b0; probe safe 0x34
+	grep -c probe_safe $DEBUG/faults; rmmod xen-msrshim' $'0\nftrace\n0x6\nfault\n1'
 says "where another user diverts the read, the fixup hook takes over" \
 	'probe divert; modprobe xen-msrshim; get $SHIM/hook; probe safe 0x1b0' $'0\nfixup\n0x6'
 

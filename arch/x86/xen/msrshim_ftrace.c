@@ -129,6 +129,11 @@ static int __init hook_faults(void)
 
 	err = ftrace_set_filter(&fixup_ops, name, sizeof(name) - 1, 0) ?:
 	      register_ftrace_function(&fixup_ops);
+	/* A live patch may have got there first. With the reads hooked, listening is enough. */
+	if (err == -EBUSY && msrshim_hook == MSRSHIM_HOOK_FTRACE) {
+		fixup_ops.flags &= ~FTRACE_OPS_FL_IPMODIFY;
+		err = register_ftrace_function(&fixup_ops);
+	}
 	if (err)
 		ftrace_free_filter(&fixup_ops);
 	return err;

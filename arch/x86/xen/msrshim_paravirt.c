@@ -81,11 +81,6 @@ void __init xen_msrshim_init_platform(void)
 	msrshim_faults_hooked = true;
 }
 
-bool __xen_msrshim_fixup(struct pt_regs *regs, int trapnr)
-{
-	return msrshim_fixup(regs, trapnr);
-}
-
 /* Built in, the hooks are in place long before the driver starts, and they stay. */
 void __init msrshim_hooks_install(void)
 {

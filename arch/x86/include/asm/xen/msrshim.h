@@ -8,15 +8,16 @@
 
 struct pt_regs;
 
+bool msrshim_fixup(struct pt_regs *regs, int trapnr);
+
 #ifdef CONFIG_XEN_MSRSHIM
 DECLARE_STATIC_KEY_FALSE(xen_msrshim_active);
 
 void xen_msrshim_init_platform(void);
-bool __xen_msrshim_fixup(struct pt_regs *regs, int trapnr);
 
 static __always_inline bool xen_msrshim_fixup(struct pt_regs *regs, int trapnr)
 {
-	return static_branch_unlikely(&xen_msrshim_active) && __xen_msrshim_fixup(regs, trapnr);
+	return static_branch_unlikely(&xen_msrshim_active) && msrshim_fixup(regs, trapnr);
 }
 #else
 static inline void xen_msrshim_init_platform(void) {}
