@@ -20,13 +20,11 @@ says "back in the pool, it is reached" 'put 1 $SHIM/repair; states' $'ok\ncleare
 writes >/dev/null
 must 'start_udev; pcpu 1 1; await has $SHIM/pcpu1/state cleared; udevadm control --exit'
 is "udev gets a pCPU cured as it comes online" "$(writes)" "1:0x19a=0x0"
-core='awk "\$1 == 1 { print \$6 }" $DEBUG/summary'
-says "stock Xen is not asked for its core just then, which could corrupt Xen" "$core" -
+says "and its core is found" 'awk "\$1 == 1 { print \$6 }" $DEBUG/summary' 1
 must 'pcpu 1 0; has $SHIM/pcpu1/state offline; pcpu 1 1'
 says "without udev its state is not known" states "cleared unknown cleared cleared"
 must 'echo 1 >$PARAM/watch; await has $SHIM/pcpu1/state cleared; sleep 2.5; echo 0 >$PARAM/watch'
 is "until the watch cures it, and writes no other" "$(writes)" "1:0x19a=0x0"
-says "a quiet look has found its core" "$core" 1
 
 says "somebody else's pin is an error, and is left alone" 'taskset -p 1 $$ >/dev/null; taskset 1 sh -c "
 	. /etc/functions; probe pin 2; put 1 $SHIM/repair; probe pin -1"; taskset -p 3 $$ >/dev/null' $'0\nInput/output error\n0'
@@ -58,5 +56,11 @@ poke "$THROTTLED"
 set_tpc 0xf
 must 'rmmod xen-msrshim; modprobe xen-msrshim ignore_tpc=Y'
 is "ignore_tpc overrides _TPC" "$(registers 0x19a)" "0x0 0x0 0x0 0x0"
+
+poke "$THROTTLED"
+set_tpc 0xff
+expect_message 'ACPI (BIOS )?Error.*(NONE|_TPC)'
+says "a _TPC that names a missing object holds, too" 'rmmod xen-msrshim; modprobe xen-msrshim; states' "held held held held"
+is "with nothing written" "$(registers 0x19a)" "0x10 0x10 0x10 0x10"
 
 done_testing

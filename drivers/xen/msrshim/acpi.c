@@ -63,10 +63,8 @@ int msrshim_acpi_bind(void)
 bool msrshim_acpi_limits(const struct msrshim_pcpu *pcpu)
 {
 	unsigned long long tpc;
-	acpi_status status;
 
-	if (!pcpu->acpi_handle)
+	if (!pcpu->acpi_handle || !acpi_has_method(pcpu->acpi_handle, "_TPC"))
 		return false;
-	status = acpi_evaluate_integer(pcpu->acpi_handle, "_TPC", NULL, &tpc);
-	return ACPI_SUCCESS(status) ? tpc : status != AE_NOT_FOUND;
+	return ACPI_FAILURE(acpi_evaluate_integer(pcpu->acpi_handle, "_TPC", NULL, &tpc)) || tpc;
 }

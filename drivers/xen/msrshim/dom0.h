@@ -46,7 +46,7 @@ void msrshim_dom0_exit(void);
 
 int msrshim_pcpu_refresh(struct msrshim_pcpu *pcpu);
 int msrshim_pcpus_scan(void);
-void msrshim_pcpus_locate(bool calm);
+void msrshim_pcpus_locate(void);
 unsigned int msrshim_pcpus_parked(void);
 void msrshim_pcpus_free(void);
 

@@ -3,6 +3,7 @@
 #include <linux/cpufeature.h>
 #include <linux/delay.h>
 #include <linux/slab.h>
+#include <linux/stop_machine.h>
 #include <asm/xen/hypercall.h>
 #include <xen/interface/platform.h>
 #include <xen/interface/xen-mca.h>
@@ -175,6 +176,11 @@ int msrshim_host_identify(unsigned int pcpu, struct msrshim_identity *id, unsign
 	return 0;
 }
 
+static int mca_call(void *op)
+{
+	return HYPERVISOR_mca(op);
+}
+
 /* Xen writes a record for every online pCPU, so there must be room for all that could be. */
 static int mca_topology(struct msrshim_topology *topology, unsigned int nr_pcpus)
 {
@@ -187,7 +193,11 @@ static int mca_topology(struct msrshim_topology *topology, unsigned int nr_pcpus
 		return -ENOMEM;
 
 	set_xen_guest_handle(op.u.mc_physcpuinfo.info, cpus);
-	if (HYPERVISOR_mca(&op))
+	/*
+	 * Xen overruns its own buffer if a pCPU comes online during this call. The
+	 * vCPU that plugs one is paused until that is done, so hold all the others.
+	 */
+	if (stop_machine(mca_call, &op, NULL))
 		op.u.mc_physcpuinfo.ncpus = 0;
 
 	for (i = 0; i < min(op.u.mc_physcpuinfo.ncpus, nr_pcpus); i++) {
@@ -203,19 +213,13 @@ static int mca_topology(struct msrshim_topology *topology, unsigned int nr_pcpus
 	return 0;
 }
 
-/*
- * Fill in @topology, by pCPU number, for those that Xen tells of. Stock Xen
- * overruns its own buffer if a pCPU comes online during the call, so there the
- * answer is EAGAIN unless @calm says that none is expected.
- */
-int msrshim_host_topology(struct msrshim_topology *topology, unsigned int nr_pcpus, bool calm)
+/* Fill in @topology, by pCPU number, for those that Xen tells of. */
+int msrshim_host_topology(struct msrshim_topology *topology, unsigned int nr_pcpus)
 {
 	unsigned int pcpu;
 
-	if (!msrshim_host_version() && !xen_pv_domain())
-		return 0;
 	if (!msrshim_host_version())
-		return calm ? mca_topology(topology, nr_pcpus) : -EAGAIN;
+		return xen_pv_domain() ? mca_topology(topology, nr_pcpus) : 0;
 
 	for (pcpu = 0; pcpu < nr_pcpus; pcpu++) {
 		int err = msrshim_op_topology(pcpu, &topology[pcpu]);

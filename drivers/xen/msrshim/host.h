@@ -41,7 +41,7 @@ int msrshim_host_read(unsigned int pcpu, u32 msr, u64 *value);
 int msrshim_host_write(unsigned int pcpu, u32 msr, u64 value);
 int msrshim_host_temperature(unsigned int pcpu, bool package, struct msrshim_temperature *temp);
 int msrshim_host_identify(unsigned int pcpu, struct msrshim_identity *id, unsigned int *nr_pcpus);
-int msrshim_host_topology(struct msrshim_topology *topology, unsigned int nr_pcpus, bool calm);
+int msrshim_host_topology(struct msrshim_topology *topology, unsigned int nr_pcpus);
 int msrshim_host_run_on(unsigned int pcpu, int (*fn)(void *arg), void *arg);
 
 /* Between the layer's own files. */

@@ -3,6 +3,7 @@
 #include <linux/delay.h>
 #include <linux/smp.h>
 #include <asm/xen/hypercall.h>
+#include <xen/interface/platform.h>
 #include <xen/interface/sched.h>
 #include <xen/interface/vcpu.h>
 #include <xen/interface/version.h>
@@ -44,9 +45,34 @@ bool msrshim_pin_allowed(void)
 /* xen_pin_vcpu() is not exported, and hides errors. */
 static int pin_override(int pcpu)
 {
-	struct sched_pin_override pin = { .pcpu = pcpu };
+	struct sched_pin_override arg = { .pcpu = pcpu };
 
-	return HYPERVISOR_sched_op(SCHEDOP_pin_override, &pin);
+	return HYPERVISOR_sched_op(SCHEDOP_pin_override, &arg);
+}
+
+static bool pcpu_hotplug_under_way(void)
+{
+	struct xen_platform_op op = { .cmd = XENPF_get_cpuinfo };
+
+	return HYPERVISOR_platform_op(&op) == -EBUSY;
+}
+
+/*
+ * Xen looks for pins as it begins to take a pCPU down, and has a BUG_ON for one
+ * that came just after. It offers no lock for that, so look before and after.
+ */
+static int pin(unsigned int pcpu)
+{
+	int err;
+
+	local_irq_disable();
+	err = pcpu_hotplug_under_way() ? -EBUSY : pin_override(pcpu);
+	if (!err && pcpu_hotplug_under_way()) {
+		WARN_ON_ONCE(pin_override(-1));
+		err = -EBUSY;
+	}
+	local_irq_enable();
+	return err;
 }
 
 static int visit_pcpu(void *data)
@@ -56,7 +82,7 @@ static int visit_pcpu(void *data)
 
 	/* The override is the vCPU's: no other task may see it, or lift it. */
 	preempt_disable();
-	err = pin_override(visit->pcpu);
+	err = pin(visit->pcpu);
 	if (!err) {
 		err = visit->fn(visit->arg);
 		WARN_ON_ONCE(pin_override(-1));
@@ -72,13 +98,18 @@ int msrshim_host_run_on(unsigned int pcpu, int (*fn)(void *arg), void *arg)
 {
 	struct visit visit = { .pcpu = pcpu, .fn = fn, .arg = arg };
 	int tries = BUSY_TRIES, err;
+	struct msrshim_identity id;
 
 	if (!allowed)
 		return -EOPNOTSUPP;
 
 	/* Under core scheduling an odd vCPU would land on the sibling of @pcpu. */
-	while ((err = smp_call_on_cpu(0, visit_pcpu, &visit, false)) == -EBUSY && --tries)
+	while ((err = smp_call_on_cpu(0, visit_pcpu, &visit, false)) == -EBUSY && --tries) {
 		msleep(BUSY_WAIT_MS);
+		/* This waits for the end of a hotplug. */
+		if (msrshim_host_identify(pcpu, &id, NULL))
+			break;
+	}
 	return err;
 }
 

@@ -90,7 +90,7 @@ int msrshim_pcpus_scan(void)
 }
 
 /* Learn package and core of pCPUs never seen online before. Repair needs neither. */
-void msrshim_pcpus_locate(bool calm)
+void msrshim_pcpus_locate(void)
 {
 	struct msrshim_topology *topology;
 	struct msrshim_pcpu *pcpu;
@@ -100,11 +100,15 @@ void msrshim_pcpus_locate(bool calm)
 		return;
 
 	topology = kvcalloc(nr_pcpus, sizeof(*topology), GFP_KERNEL);
-	if (topology && !msrshim_host_topology(topology, nr_pcpus, calm)) {
-		for_each_pcpu(nr, pcpu)
+	if (topology && !msrshim_host_topology(topology, nr_pcpus)) {
+		unlocated = false;
+		for_each_pcpu(nr, pcpu) {
 			if (nr < nr_pcpus && topology[nr].threads)
 				pcpu->topology = topology[nr];
-		unlocated = false;
+			/* If Xen told of pCPU 0, one that it left out was away just then. */
+			if (topology[0].threads && pcpu->id.online && !pcpu->topology.threads)
+				unlocated = true;
+		}
 	}
 	kvfree(topology);
 }

@@ -148,6 +148,20 @@ static void tend(struct msrshim_pcpu *pcpu, enum msrshim_event event)
 		restore_epb(pcpu);
 }
 
+/* Firmware has run, and Xen can't be asked now. Leave the arrival to the watch. */
+static void postpone(unsigned int which)
+{
+	struct msrshim_pcpu *pcpu;
+	unsigned long nr;
+
+	for_each_pcpu(nr, pcpu) {
+		if (pcpu->id.online && (which == MSRSHIM_ALL_PCPUS || which == nr)) {
+			pcpu->state = MSRSHIM_UNKNOWN;
+			pcpu->arrived = true;
+		}
+	}
+}
+
 static void count(struct msrshim_tally *tally, const struct msrshim_pcpu *pcpu)
 {
 	tally->total++;
@@ -183,14 +197,15 @@ static void log_tally(const char *occasion, const struct msrshim_tally *tally)
 int msrshim_tend(enum msrshim_event event, unsigned int which, const char *occasion)
 {
 	struct msrshim_tally tally = {};
-	bool arrivals = false, loading;
 	struct msrshim_pcpu *pcpu;
+	bool arrivals = false;
 	unsigned long nr;
 	int err;
 
 	mutex_lock(&msrshim_lock);
-	loading = xa_empty(&msrshim_pcpus);
 	err = msrshim_pcpus_scan();
+	if (err && event == MSRSHIM_ARRIVAL)
+		postpone(which);
 	if (!err && which != MSRSHIM_ALL_PCPUS && !xa_load(&msrshim_pcpus, which))
 		err = -ENODEV;
 	if (err)
@@ -203,8 +218,7 @@ int msrshim_tend(enum msrshim_event event, unsigned int which, const char *occas
 		}
 		count(&tally, pcpu);
 	}
-	/* pCPUs tend to come online in bursts. */
-	msrshim_pcpus_locate(loading || (event == MSRSHIM_WATCH && !arrivals));
+	msrshim_pcpus_locate();
 	msrshim_hwmon_update();
 
 	if (occasion || arrivals)
