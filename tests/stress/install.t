@@ -10,6 +10,7 @@ need debootstrap debhelper dh-dkms e2fsprogs git
 system=$(debian_system)
 work=$CACHE/install-work
 root=$work/root
+clone='cd /root/xen-msrshim'
 
 listing() { inside "$root" 'find /etc /usr /var/lib/dkms -iname "*msrshim*"'; }
 
@@ -37,7 +38,7 @@ for way in package clone; do
 		# The README's block, less its modprobe: modules are loaded only in the machines.
 		words=$(sed -n '/^sudo apt-get install dkms/,/^```/p' "$root/root/xen-msrshim/README.md" | grep -E 'apt-get|make')
 		like "the README says how to install" "$words" 'make install'
-		logged "$work/log" inside "$root" "cd /root/xen-msrshim; $words"
+		logged "$work/first" inside "$root" "$clone; $words"
 		remove='make -C /root/xen-msrshim uninstall'
 	fi
 	boots $way 6.1
@@ -48,6 +49,15 @@ for way in package clone; do
 
 	logged "$work/log" inside "$root" 'apt-get install -y linux-image-6.12-amd64 linux-headers-6.12-amd64'
 	boots "after a kernel upgrade" 6.12
+
+	if [ $way = clone ]; then
+		like "make install says when the running kernel has no module" "$(cat "$work/first")" 'not for the running Linux'
+		like "a second copy beside DKMS's is refused" "$(inside "$root" "$clone; make install DKMS=no 2>&1 || true")" 'DKMS has a copy'
+		like "an upgrade that does not build leaves the working module" "$(inside "$root" "$clone
+			dkms uninstall xen-msrshim/\$(sed -n 's/^VERSION := //p' Makefile) -k \$(ls /lib/modules | grep ^6.12)
+			echo junk >>drivers/xen/msrshim/main.c; make install 2>&1 || true; dkms status")" \
+			'nothing was changed.*6\.1\.[^ ]* x86_64: installed'
+	fi
 
 	like "its files are there" "$(listing)" 'xen-msrshim\.ko'
 	logged "$work/log" inside "$root" "$remove"

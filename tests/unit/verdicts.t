@@ -41,4 +41,10 @@ host "unlike cores" 'OK: All 2.*exit 0' $look "ok 2100" "ok 4900"
 host "another cpupool" 'WARNING: pCPU 1 is out of reach.*exit 1' $look "cleared 2700" "unreachable -"
 host "nothing measured" 'UNKNOWN: No pCPU could be measured.*exit 3' $look "ok -"
 
+rm -r "$work/sys/hypervisor"
+mkdir -p "$work/lib/modules/99.0/kernel"
+echo updates/dkms/xen-msrshim.ko: >"$work/lib/modules/99.0/modules.dep"
+like "a module that only a newer kernel has can't be loaded" \
+	"$(XEN_MSRSHIM_ROOT=$work "$TOP/tools/xen-msrshim-check" || true)" 'missing from the running kernel.*Boot the newest'
+
 done_testing
