@@ -33,15 +33,15 @@ request() {
 
 look() {
 	cat "$SHIM/status" "$SHIM"/pcpu*/[cet]* "$SHIM"/pcpu*/state /sys/class/hwmon/*/temp* "$DEBUG"/*
-	timeout 1 cat "$SHIM/pcpu3/speed"
 	sleep "$PAUSE"
 }
 
 replug() {
 	echo 0 >/sys/devices/system/cpu/cpu1/online
 	echo 1 >/sys/devices/system/cpu/cpu1/online
-	# Xen refuses while a vCPU is pinned there.
 	pcpu 3 0 && sleep 0.5 && pcpu 3 1
+	# Not beside that: see "A bug in Xen" in reference.rst.
+	timeout 1 cat "$SHIM/pcpu3/speed"
 	sleep $((2 + 4 * ${PAUSE%.*}))
 }
 
@@ -58,6 +58,7 @@ chaos() {
 		modprobe xen-msrshim rules=0x606=stub:0x100000001 || break
 		until rmmod xen-msrshim 2>/dev/null; do sleep 0.1; done
 		loads=$((loads + 1))
+		[ $((loads % 20)) != 0 ] || echo "<4>rig: $loads loads" >/dev/kmsg
 	done
 	rm /tmp/chaos
 	wait

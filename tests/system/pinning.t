@@ -11,7 +11,10 @@ is "a pinned dom0 cures 4 of 4" "$(writes)" "0:0x19a=0x0 1:0x19a=0x0 2:0x19a=0x0
 faster "and each does more work" "$before" "$(work)"
 says "with true states" states "cleared cleared cleared cleared"
 like "dom0 was pinned" "$affinity" '0 / .*1 / '
-says "and still is" 'get $SHIM/pcpu3/speed >/dev/null; affinity' "$affinity"
+poke 3:0x19a=0x10
+faster "speed is the pCPU's own, outside dom0's affinity too" \
+	"$(slowed dom0 'get $SHIM/pcpu3/speed')" "$(slowed dom0 'get $SHIM/pcpu2/speed')"
+says "and dom0 is still pinned" affinity "$affinity"
 says_like "under msr-relaxed other rules are refused" 'put 0x606=stub:1 $PARAM/rules; last_log' \
 	'^Operation not supported.*msr-relaxed'
 

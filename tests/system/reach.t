@@ -26,6 +26,12 @@ says "without udev its state is not known" states "cleared unknown cleared clear
 must 'echo 1 >$PARAM/watch; await has $SHIM/pcpu1/state cleared; sleep 2.5; echo 0 >$PARAM/watch'
 is "until the watch cures it, and writes no other" "$(writes)" "1:0x19a=0x0"
 
+says "repairs never make Xen refuse to take a pCPU offline, which would corrupt it" 'touch /tmp/go
+	while [ -e /tmp/go ]; do echo 1 >$SHIM/repair; done 2>/dev/null &
+	for i in $(seq 20); do taskset 2 sh -c ". /etc/functions; pcpu 3 0 && pcpu 3 1"; done
+	rm /tmp/go; wait; put 1 $SHIM/repair' ok
+writes >/dev/null
+
 says "somebody else's pin is an error, and is left alone" 'taskset -p 1 $$ >/dev/null; taskset 1 sh -c "
 	. /etc/functions; probe pin 2; put 1 $SHIM/repair; probe pin -1"; taskset -p 3 $$ >/dev/null' $'0\nInput/output error\n0'
 is "with nothing written" "$(writes)" ""

@@ -42,7 +42,7 @@ int msrshim_host_write(unsigned int pcpu, u32 msr, u64 value);
 int msrshim_host_temperature(unsigned int pcpu, bool package, struct msrshim_temperature *temp);
 int msrshim_host_identify(unsigned int pcpu, struct msrshim_identity *id, unsigned int *nr_pcpus);
 int msrshim_host_topology(struct msrshim_topology *topology, unsigned int nr_pcpus);
-int msrshim_host_run_on(unsigned int pcpu, int (*fn)(void *arg), void *arg);
+int msrshim_host_visit(unsigned int pcpu, void (*fn)(void *arg, u64 since), void *arg);
 
 /* Between the layer's own files. */
 struct xen_platform_op;

@@ -2,8 +2,8 @@
 /* The route that stock Xen has: move vCPU 0 to the pCPU for a moment. */
 #include <linux/delay.h>
 #include <linux/smp.h>
+#include <linux/stop_machine.h>
 #include <asm/xen/hypercall.h>
-#include <xen/interface/platform.h>
 #include <xen/interface/sched.h>
 #include <xen/interface/vcpu.h>
 #include <xen/interface/version.h>
@@ -16,13 +16,15 @@
 
 struct visit {
 	unsigned int pcpu;
-	int (*fn)(void *arg);
+	void (*fn)(void *arg, u64 since);
 	void *arg;
 };
 
 struct pinned_write {
+	unsigned int pcpu;
 	u32 msr;
 	u64 value;
+	int err;
 };
 
 static bool allowed __ro_after_init;
@@ -50,82 +52,107 @@ static int pin_override(int pcpu)
 	return HYPERVISOR_sched_op(SCHEDOP_pin_override, &arg);
 }
 
-static bool pcpu_hotplug_under_way(void)
-{
-	struct xen_platform_op op = { .cmd = XENPF_get_cpuinfo };
-
-	return HYPERVISOR_platform_op(&op) == -EBUSY;
-}
-
 /*
- * Xen looks for pins as it begins to take a pCPU down, and has a BUG_ON for one
- * that came just after. It offers no lock for that, so look before and after.
+ * Pins are made on vCPU 0, since under core scheduling an odd vCPU would land on
+ * the sibling. A pin is the vCPU's, so preemption must be off while it lasts.
  */
 static int pin(unsigned int pcpu)
 {
-	int err;
+	int err = pin_override(pcpu);
 
-	local_irq_disable();
-	err = pcpu_hotplug_under_way() ? -EBUSY : pin_override(pcpu);
-	if (!err && pcpu_hotplug_under_way()) {
-		WARN_ON_ONCE(pin_override(-1));
-		err = -EBUSY;
+	return err && err != -EBUSY ? -EHOSTUNREACH : err;
+}
+
+static void unpin(void)
+{
+	WARN_ON_ONCE(pin_override(-1));
+}
+
+/* After EBUSY, which is another driver's pin. */
+static bool try_again(int err, unsigned int *tries)
+{
+	if (err != -EBUSY || ++*tries == BUSY_TRIES)
+		return false;
+	msleep(BUSY_WAIT_MS);
+	return true;
+}
+
+static int write_there(void *data)
+{
+	struct pinned_write *write = data;
+
+	write->err = pin(write->pcpu);
+	if (!write->err) {
+		write->err = wrmsrq_safe(write->msr, write->value) ? -EIO : 0;
+		unpin();
 	}
-	local_irq_enable();
-	return err;
+	return 0;
+}
+
+/*
+ * Unpinned, Xen would report success and drop the write.
+ *
+ * During any pin Xen refuses to take a pCPU offline, and in backing out it frees
+ * scheduler data that is in use. So no other vCPU may run and ask for that.
+ */
+int msrshim_pin_write(unsigned int pcpu, u32 msr, u64 value)
+{
+	struct pinned_write write = { .pcpu = pcpu, .msr = msr, .value = value, .err = -ENXIO };
+	unsigned int tries = 0;
+
+	do
+		stop_machine(write_there, &write, cpumask_of(0));
+	while (try_again(write.err, &tries));
+	return write.err;
 }
 
 static int visit_pcpu(void *data)
 {
 	const struct visit *visit = data;
+	u64 since;
 	int err;
 
-	/* The override is the vCPU's: no other task may see it, or lift it. */
 	preempt_disable();
 	err = pin(visit->pcpu);
-	if (!err) {
-		err = visit->fn(visit->arg);
-		WARN_ON_ONCE(pin_override(-1));
-	} else if (err != -EBUSY) {
-		err = -EHOSTUNREACH;
+	if (err)
+		goto out;
+	since = msrshim_host_scheduled_at();
+	unpin();
+
+	if (msrshim_host_scheduled_at() == since) {
+		visit->fn(visit->arg, since);
+		goto out;
 	}
+
+	/* Xen took the vCPU away at once: its own affinity lacks that pCPU. */
+	err = pin(visit->pcpu);
+	if (!err) {
+		visit->fn(visit->arg, msrshim_host_scheduled_at());
+		unpin();
+	}
+out:
 	preempt_enable();
 	return err;
 }
 
-/* Call @fn on @pcpu, with preemption off. It must be brief. */
-int msrshim_host_run_on(unsigned int pcpu, int (*fn)(void *arg), void *arg)
+/*
+ * Call @fn with preemption off. It is on @pcpu for as long as
+ * msrshim_host_scheduled_at() gives @since. Visits are too many and too long to
+ * stop dom0 for, as a write does, so the pin is lifted as early as it can be.
+ */
+int msrshim_host_visit(unsigned int pcpu, void (*fn)(void *arg, u64 since), void *arg)
 {
 	struct visit visit = { .pcpu = pcpu, .fn = fn, .arg = arg };
-	int tries = BUSY_TRIES, err;
-	struct msrshim_identity id;
+	unsigned int tries = 0;
+	int err;
 
 	if (!allowed)
 		return -EOPNOTSUPP;
 
-	/* Under core scheduling an odd vCPU would land on the sibling of @pcpu. */
-	while ((err = smp_call_on_cpu(0, visit_pcpu, &visit, false)) == -EBUSY && --tries) {
-		msleep(BUSY_WAIT_MS);
-		/* This waits for the end of a hotplug. */
-		if (msrshim_host_identify(pcpu, &id, NULL))
-			break;
-	}
+	do
+		err = smp_call_on_cpu(0, visit_pcpu, &visit, false);
+	while (try_again(err, &tries));
 	return err;
-}
-
-static int write_here(void *data)
-{
-	const struct pinned_write *write = data;
-
-	return wrmsrq_safe(write->msr, write->value) ? -EIO : 0;
-}
-
-/* Unpinned, Xen would report success and drop the write. */
-int msrshim_pin_write(unsigned int pcpu, u32 msr, u64 value)
-{
-	struct pinned_write write = { .msr = msr, .value = value };
-
-	return msrshim_host_run_on(pcpu, write_here, &write);
 }
 
 /* When Xen last put this vCPU on a pCPU. If it has changed, the vCPU was off in between. */

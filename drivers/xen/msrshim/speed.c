@@ -39,22 +39,20 @@ static u64 time_chain(void)
 }
 
 /* Interrupts stay on, and the visit ends as soon as dom0 wants its vCPU. */
-static int visit(void *data)
+static void visit(void *data, u64 since)
 {
 	u64 end = rdtsc_ordered() + (u64)VISIT_MS * tsc_khz;
 	struct window *window = data;
 
 	do {
-		u64 scheduled_at = msrshim_host_scheduled_at();
 		u64 ticks = time_chain();
 
-		/* Time that Xen gave to a guest says nothing of the clock. */
-		if (scheduled_at == msrshim_host_scheduled_at()) {
-			window->additions += UNROLL * ROUNDS;
-			window->ticks += ticks;
-		}
+		/* Xen ran a guest meanwhile, or moved us. */
+		if (msrshim_host_scheduled_at() != since)
+			return;
+		window->additions += UNROLL * ROUNDS;
+		window->ticks += ticks;
 	} while (!need_resched() && rdtsc_ordered() < end);
-	return 0;
 }
 
 static int measure_window(unsigned int pcpu, unsigned long deadline)
@@ -62,7 +60,7 @@ static int measure_window(unsigned int pcpu, unsigned long deadline)
 	struct window window = {};
 
 	while (window.ticks < (u64)WINDOW_MS * tsc_khz) {
-		int err = msrshim_host_run_on(pcpu, visit, &window);
+		int err = msrshim_host_visit(pcpu, visit, &window);
 
 		if (err)
 			return err;
