@@ -8,9 +8,10 @@ chaos() {
 	local result
 
 	[[ $1 == *${STRESS_ONLY:-}* ]] || return 0
-	boot xen=debug xen_args=xsm=dummy memory=1024 "${@:4}"
+	boot xen=debug xen_args=xsm=dummy memory=1024 linux_args=rcupdate.rcu_expedited=1 "${@:4}"
+	expect_message 'rig: [0-9]+ loads'
 	upload "$TOP/tests/stress/chaos.sh"
-	result=$(TIMEOUT=7200 dom0 "PAUSE=${PAUSE:-0.3} SECONDS_WANTED=$2 LOADS_WANTED=$3; . /tmp/chaos.sh; chaos")
+	result=$(TIMEOUT=10000 dom0 "PAUSE=${PAUSE:-0.3} SECONDS_WANTED=$2 LOADS_WANTED=$3; . /tmp/chaos.sh; chaos")
 	like "$1: $result" "$result" '^loads=[0-9]+( [a-z01]+=[1-9][0-9]*){6}$'
 	holds "every load worked" "$(grep -oP 'loads=\K\d+' <<<"$result") >= $3"
 	says_like "no value was torn" '. /tmp/chaos.sh; torn' '^0 of [0-9]{3,}$'
@@ -21,11 +22,11 @@ chaos() {
 }
 
 # A KASAN kernel can't be a PV domain, so each kind of dom0 and each route takes a share.
-chaos "PV, hypercall" 600 "${STRESS_LOADS:-30}" linux=6.12+m+debug
-chaos "PV, pinned writes" 120 10 linux=6.12+m+debug xen_args="xsm=dummy msr-op=off"
-chaos "PVH, KASAN" 120 10 linux=6.12+m+debug+kasan cpu=hybrid dom0=pvh
-# Under the checkers a load takes seconds, so the long run of them is on Debian's kernel,
-# with the other jobs at a slower pace.
-PAUSE=3 chaos "Debian" 0 1000 linux=6.1 xen=patched xen_args= linux_args=rcupdate.rcu_expedited=1
+# Under the checkers a load takes seconds, so beside the 1,000 the other jobs go at a slower pace.
+PAUSE=3 chaos "PV, hypercall" 600 "${STRESS_LOADS:-1000}" linux=6.12+m+debug
+chaos "PV, pinned writes" 180 20 linux=6.12+m+debug xen_args="xsm=dummy msr-op=off"
+chaos "PVH, KASAN" 600 20 linux=6.12+m+debug+kasan cpu=hybrid dom0=pvh
+# Its ftrace has an older interface.
+chaos "Debian's 6.1" 120 20 linux=6.1
 
 done_testing

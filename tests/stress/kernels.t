@@ -8,6 +8,13 @@ for kernel in 6.1+y 7.3+y; do
 	like "Linux $kernel passes built-in.t" "$(KERNEL=$kernel prove --exec '' "$TOP/tests/system/built-in.t" || true)" 'Result: PASS'
 done
 
+boot linux=7.3+m xen=patched power_on="$THROTTLED all:0x1b0=9"
+says "Linux 7.3 takes the module" 'modprobe xen-msrshim rules=0x606=stub:0x1122334455667788; get $SHIM/hook; states' \
+	$'ftrace\nrepaired repaired repaired repaired'
+says "which answers, audits and unloads" 'for c in safe unsafe nmi; do probe $c 0x606; done; probe safe 0x1b0; probe safe 0x34
+	grep -c probe_safe $DEBUG/faults; rmmod xen-msrshim; probe safe 0x606' \
+	"$(printf '%s\n' 0x1122334455667788{,,} 0x9 fault 1 fault)"
+
 kernel_dir 6.12+y >/dev/null
 boot linux=6.12+n
 says "=n leaves the kernel as it was" 'probe safe 0x19a; grep -c msrshim /proc/kallsyms' $'fault\n0'
