@@ -78,6 +78,9 @@ linux_build() {
 	grep -hv '^#' "$@" | awk -F= 'NF { last[$1] = $0 } END { for (k in last) print last[k] }' >wanted
 	make=(make -C "$source/grafted" O="$objects" -j"$JOBS" KCFLAGS=-Werror)
 	! grep -qx CONFIG_CC_IS_CLANG=y wanted || make+=(CC=clang)
+	# PVH's entry runs these before KASAN has its shadow memory.
+	! grep -qx CONFIG_KASAN=y wanted ||
+		make+=(KASAN_SANITIZE_{enlighten,enlighten_pvh,vga,common,string,static_call}.o=n)
 	sed 's/\(.*\)=n$/# \1 is not set/' wanted >fragment
 	"${make[@]}" KCONFIG_ALLCONFIG="$PWD/fragment" allnoconfig
 	while read -r line; do

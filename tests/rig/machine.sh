@@ -44,6 +44,8 @@ configure() {
 		linux_args+=" mitigations=off"
 		xen_args+=" xpti=false spec-ctrl=no"
 	fi
+	# QEMU's XSAVE ignores CR0.TS, so with Xen's lazy FPU a task can get another's registers.
+	xen_args+=" spec-ctrl=eager-fpu"
 
 	# QEMU emulates only AMD's virtualization, so PVH gets an AMD CPU with Intel's registers.
 	case ${MACHINE[cpu]} in

@@ -62,7 +62,7 @@ chaos() {
 	done
 	rm /tmp/chaos
 	wait
-	dmesg | grep -A1 'segfault\|traps:'
+	dmesg | grep 'segfault\|traps:' | head -n 3
 	echo "loads=$loads $(sort /tmp/rounds | xargs)"
 }
 

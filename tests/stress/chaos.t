@@ -8,8 +8,9 @@ chaos() {
 	local result
 
 	[[ $1 == *${STRESS_ONLY:-}* ]] || return 0
-	boot xen=debug xen_args=xsm=dummy memory=1024 linux_args=rcupdate.rcu_expedited=1 "${@:4}"
-	expect_message 'rig: [0-9]+ loads'
+	TIMEOUT=600 boot xen=debug xen_args=xsm=dummy memory=1024 linux_args=rcupdate.rcu_expedited=1 "${@:4}"
+	# The second is what Linux tries on each AMD vCPU that comes up.
+	expect_message 'rig: [0-9]+ loads' 'WRMSR 0xc0010015 .* unimplemented'
 	upload "$TOP/tests/stress/chaos.sh"
 	result=$(TIMEOUT=10000 dom0 "PAUSE=${PAUSE:-0.3} SECONDS_WANTED=$2 LOADS_WANTED=$3; . /tmp/chaos.sh; chaos")
 	like "$1: $result" "$result" '^loads=[0-9]+( [a-z01]+=[1-9][0-9]*){6}$'
