@@ -57,6 +57,9 @@ suspend_and_wake
 is "after S3 firmware's throttling is undone again" "$(registers 0x19a)" "0x0 0x0 0x0 0x0"
 is "and EPB is put back" "$(registers 0x1b0)" "0x6 0x6 0xf 0x6"
 says_like "with a log line" 'states; last_log' '^cleared cleared cleared cleared.resume: pCPUs: 4 cleared'
+writes >/dev/null
+suspend_and_wake
+is "and after a second S3" "$(writes | grep -o '0x19a=0x0' | wc -l)" 4
 
 poke "$THROTTLED"
 set_tpc 0xf
