@@ -9,8 +9,9 @@ chaos() {
 
 	[[ $1 == *${STRESS_ONLY:-}* ]] || return 0
 	TIMEOUT=600 boot xen=debug xen_args=xsm=dummy memory=1024 linux_args=rcupdate.rcu_expedited=1 "${@:4}"
-	# The second is what Linux tries on each AMD vCPU that comes up.
-	expect_message 'rig: [0-9]+ loads' 'WRMSR 0xc0010015 .* unimplemented'
+	expect_message 'rig: [0-9]+ loads'
+	# For each AMD vCPU that comes up, Linux tries that write, and declines Intel's kind of _PTC.
+	[[ $* != *hybrid* ]] || expect_message 'WRMSR 0xc0010015 .* unimplemented' 'ACPI: HARDWARE addr space'
 	upload "$TOP/tests/stress/chaos.sh"
 	result=$(TIMEOUT=10000 dom0 "PAUSE=${PAUSE:-0.3} SECONDS_WANTED=$2 LOADS_WANTED=$3; . /tmp/chaos.sh; chaos")
 	like "$1: $result" "$result" '^loads=[0-9]+( [a-z01]+=[1-9][0-9]*){6}$'
