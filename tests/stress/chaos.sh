@@ -39,7 +39,7 @@ look() {
 replug() {
 	echo 0 >/sys/devices/system/cpu/cpu1/online
 	echo 1 >/sys/devices/system/cpu/cpu1/online
-	pcpu 3 0 && sleep 0.5 && pcpu 3 1
+	{ pcpu 3 0 3 && sleep 0.5 && pcpu 3 1 3; } 2>>/tmp/refused
 	# Not beside that: see "A bug in Xen" in reference.rst.
 	timeout 1 cat "$SHIM/pcpu3/speed"
 	sleep $((2 + 4 * ${PAUSE%.*}))
@@ -63,6 +63,7 @@ chaos() {
 	rm /tmp/chaos
 	wait
 	dmesg | grep 'segfault\|traps:' | head -n 3
+	head -n 3 /tmp/refused
 	echo "loads=$loads $(sort /tmp/rounds | xargs)"
 }
 

@@ -28,7 +28,7 @@ is "until the watch cures it, and writes no other" "$(writes)" "1:0x19a=0x0"
 
 says "repairs never make Xen refuse to take a pCPU offline, which would corrupt it" 'touch /tmp/go
 	while [ -e /tmp/go ]; do echo 1 >$SHIM/repair; done 2>/dev/null &
-	for i in $(seq 20); do taskset 2 sh -c ". /etc/functions; pcpu 3 0 && pcpu 3 1"; done
+	for i in $(seq 20); do pcpu 3 0 2 && pcpu 3 1 2; done
 	rm /tmp/go; wait; put 1 $SHIM/repair' ok
 writes >/dev/null
 
