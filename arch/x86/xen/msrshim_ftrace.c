@@ -114,8 +114,9 @@ static void on_fixup(unsigned long ip, unsigned long parent_ip, struct ftrace_op
 }
 
 /*
- * IPMODIFY even where it only listens. Short of memory, ftrace_set_filter() can
- * succeed with an empty filter, which means every function; this flag refuses that.
+ * IPMODIFY even where it only listens, unless a live patch holds that. Short of
+ * memory, ftrace_set_filter() can succeed with an empty filter, which means every
+ * function; this flag refuses that.
  */
 static struct ftrace_ops fixup_ops = {
 	.func = on_fixup,

@@ -44,6 +44,7 @@ void msrshim_dom0_exit(void);
 
 /* pcpu.c: all but the last need the lock */
 
+void msrshim_pcpu_arrive(struct msrshim_pcpu *pcpu);
 int msrshim_pcpu_refresh(struct msrshim_pcpu *pcpu);
 int msrshim_pcpus_scan(void);
 void msrshim_pcpus_locate(void);

@@ -11,6 +11,13 @@ DEFINE_XARRAY(msrshim_pcpus);
 static unsigned int nr_pcpus;
 static bool unbound, unlocated;
 
+/* Firmware has had the pCPU, so what we knew of it is void. */
+void msrshim_pcpu_arrive(struct msrshim_pcpu *pcpu)
+{
+	pcpu->state = MSRSHIM_UNKNOWN;
+	pcpu->arrived = true;
+}
+
 static void update(struct msrshim_pcpu *pcpu, const struct msrshim_identity *id)
 {
 	if (!id->online) {
@@ -18,8 +25,7 @@ static void update(struct msrshim_pcpu *pcpu, const struct msrshim_identity *id)
 		pcpu->arrived = false;
 		pcpu->reported = 0;
 	} else if (!pcpu->id.online) {
-		pcpu->state = MSRSHIM_UNKNOWN;
-		pcpu->arrived = true;
+		msrshim_pcpu_arrive(pcpu);
 		unlocated |= !pcpu->topology.threads;
 	}
 	if (id->present && (!pcpu->id.present || id->acpi_id != pcpu->id.acpi_id))

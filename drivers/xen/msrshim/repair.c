@@ -148,18 +148,20 @@ static void tend(struct msrshim_pcpu *pcpu, enum msrshim_event event)
 		restore_epb(pcpu);
 }
 
+static bool selected(const struct msrshim_pcpu *pcpu, unsigned int which)
+{
+	return which == MSRSHIM_ALL_PCPUS || which == pcpu->nr;
+}
+
 /* Firmware has run, and Xen can't be asked now. Leave the arrival to the watch. */
 static void postpone(unsigned int which)
 {
 	struct msrshim_pcpu *pcpu;
 	unsigned long nr;
 
-	for_each_pcpu(nr, pcpu) {
-		if (pcpu->id.online && (which == MSRSHIM_ALL_PCPUS || which == nr)) {
-			pcpu->state = MSRSHIM_UNKNOWN;
-			pcpu->arrived = true;
-		}
-	}
+	for_each_pcpu(nr, pcpu)
+		if (pcpu->id.online && selected(pcpu, which))
+			msrshim_pcpu_arrive(pcpu);
 }
 
 static void count(struct msrshim_tally *tally, const struct msrshim_pcpu *pcpu)
@@ -212,7 +214,7 @@ int msrshim_tend(enum msrshim_event event, unsigned int which, const char *occas
 		goto out;
 
 	for_each_pcpu(nr, pcpu) {
-		if (pcpu->id.online && (which == MSRSHIM_ALL_PCPUS || which == nr)) {
+		if (pcpu->id.online && selected(pcpu, which)) {
 			arrivals |= pcpu->arrived;
 			tend(pcpu, event);
 		}
@@ -281,7 +283,7 @@ int msrshim_set_epb(unsigned int which, u8 epb)
 	for_each_pcpu(nr, pcpu) {
 		int err;
 
-		if (which != MSRSHIM_ALL_PCPUS && which != nr)
+		if (!selected(pcpu, which))
 			continue;
 		err = msrshim_pcpu_refresh(pcpu);
 		if (!err && pcpu->id.online)
