@@ -12,19 +12,12 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/ioctl.h>
 #include <sys/mman.h>
 
 #include <xen/interface/msr-op.h>
 
+#include "platform.h"
 #include "random-op.h"
-
-#define HYPERVISOR_PLATFORM_OP	7
-#define INTERFACE_VERSION	0x03000001
-
-struct hypercall {
-	unsigned long op, arg[5];
-};
 
 static struct {
 	unsigned int cmd, version;
@@ -35,11 +28,9 @@ static int privcmd;
 
 static int call(void)
 {
-	struct hypercall hypercall = { HYPERVISOR_PLATFORM_OP, { (unsigned long)&platform } };
-
 	platform.cmd = XENPF_msr_op;
 	platform.version = INTERFACE_VERSION;
-	return ioctl(privcmd, _IOC(_IOC_NONE, 'P', 0, sizeof(hypercall)), &hypercall) ? errno : 0;
+	return platform_op(privcmd, &platform) ? errno : 0;
 }
 
 static unsigned long next(char ***arg)
@@ -118,7 +109,7 @@ static int fuzz(char **arg)
 
 int main(int argc, char **argv)
 {
-	privcmd = open("/dev/xen/privcmd", O_RDWR);
+	privcmd = open(PRIVCMD, O_RDWR);
 	if (argc < 2 || privcmd < 0 || mlock(&platform, sizeof(platform))) {
 		perror("msr-op");
 		return 1;

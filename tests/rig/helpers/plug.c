@@ -3,11 +3,10 @@
 #include <fcntl.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <sys/ioctl.h>
 #include <sys/mman.h>
 
-#define HYPERVISOR_PLATFORM_OP	7
-#define INTERFACE_VERSION	0x03000001
+#include "platform.h"
+
 #define CPU_ONLINE		56
 #define CPU_OFFLINE		57
 
@@ -17,15 +16,13 @@ static struct {
 
 int main(int argc, char **argv)
 {
-	unsigned long hypercall[6] = { HYPERVISOR_PLATFORM_OP, (unsigned long)&op };
-	int privcmd = open("/dev/xen/privcmd", O_RDWR);
+	int privcmd = open(PRIVCMD, O_RDWR);
 
 	if (argc != 3)
 		return 2;
 	op.pcpu = atoi(argv[1]);
 	op.cmd = atoi(argv[2]) ? CPU_ONLINE : CPU_OFFLINE;
-	if (privcmd < 0 || mlock(&op, sizeof(op)) ||
-	    ioctl(privcmd, _IOC(_IOC_NONE, 'P', 0, sizeof(hypercall)), hypercall)) {
+	if (privcmd < 0 || mlock(&op, sizeof(op)) || platform_op(privcmd, &op)) {
 		perror("plug");
 		return 1;
 	}
