@@ -101,7 +101,7 @@ show_log() {
 # crash WHY: end the test, even from inside $(...)
 crash() {
 	show_log
-	say "${0##*/}: $*" 2>&1 | tee -a "${RIG_FAILURES:-/dev/null}" >&2
+	say "${0##*/}: $*" 2>&1 | tell_failure
 	kill -TERM $$
 	exit 1
 }
@@ -158,6 +158,7 @@ boot() {
 	fi
 	[ $status = 0 ] || crash "the machine did not reach init"
 	qmp qmp_capabilities
+	model_set hurry false
 	[[ ${MACHINE[with]} != *xl* && -z ${MACHINE[guests]} ]] || must start_xl
 }
 

@@ -12,15 +12,18 @@ edit() {
 qemu_add_model() {
 	local tcg=target/i386/tcg/sysemu file
 
-	cp "$RIG"/qemu/thermal-msr.[ch] target/i386/
-	echo "i386_softmmu_ss.add(files('../../thermal-msr.c'))" >>$tcg/meson.build
-	for file in $tcg/misc_helper.c $tcg/seg_helper.c $tcg/../misc_helper.c target/i386/cpu.c; do
+	cp "$RIG"/qemu/*.[ch] target/i386/
+	echo "i386_softmmu_ss.add(files('../../thermal-msr.c', '../../lost-time.c'))" >>$tcg/meson.build
+	for file in $tcg/misc_helper.c $tcg/seg_helper.c $tcg/../{misc_helper,tcg-cpu}.c target/i386/cpu.c; do
 		edit "$file" '/^#include "cpu.h"/a #include "thermal-msr.h"'
 	done
 	edit $tcg/misc_helper.c '/SVM_EXIT_MSR, 1,/a if (thermal_msr_write(env, GETPC())) return;'
 	edit $tcg/misc_helper.c '/SVM_EXIT_MSR, 0,/a if (thermal_msr_read(env)) return;'
 	edit $tcg/misc_helper.c '/SVM_EXIT_MSR, 0,/i thermal_msr_guest_read(env);'
-	edit $tcg/../misc_helper.c '/val = cpu_get_tsc(env)/i thermal_msr_rdtsc(env);'
+	edit $tcg/../misc_helper.c '/val = cpu_get_tsc(env)/i lost_time_settle(env_cpu(env));'
+	edit $tcg/../misc_helper.c '/SVM_EXIT_PAUSE/a lost_time_pause();'
+	edit $tcg/../tcg-cpu.c '/CC_OP = CC_OP_EFLAGS;/a lost_time_enter(cs);'
+	edit $tcg/../tcg-cpu.c '/env->eflags = cpu_compute_eflags(env);/a lost_time_settle(cs);'
 	edit $tcg/seg_helper.c '/if (cs->exception_index == EXCP_VMEXIT)/i thermal_msr_exception(env);'
 	edit target/i386/cpu.c '/Thermal and Power Leaf/,/break;/{/break;/i if (env->features[FEAT_1_EDX] & CPUID_ACPI) thermal_msr_cpuid6(eax, ecx);
 }'

@@ -4,6 +4,9 @@
 
 ASSERTIONS=0 FAILURES=0
 
+# Now, and for tests/run to repeat at the end.
+tell_failure() { tee -a "${RIG_FAILURES:-/dev/null}" >&2; }
+
 # verdict STATUS NAME GOT WANTED
 verdict() {
 	ASSERTIONS=$((ASSERTIONS + 1))
@@ -13,8 +16,7 @@ verdict() {
 	fi
 	FAILURES=$((FAILURES + 1))
 	echo "not ok $ASSERTIONS - $2"
-	printf '%s\n' "failed: $2" "   got: $3" "wanted: $4" | sed 's/^/# /' |
-		tee -a "${RIG_FAILURES:-/dev/null}" >&2
+	printf '%s\n' "failed: $2" "   got: $3" "wanted: $4" | sed 's/^/# /' | tell_failure
 }
 
 # is NAME GOT WANTED
@@ -45,17 +47,18 @@ holds() {
 says() { is "$1" "$(dom0 "$2")" "$3"; }
 says_like() { like "$1" "$(dom0 "$2")" "$3"; }
 
-# faster NAME BEFORE AFTER: each figure has doubled. The model takes 3/4, so noise has room.
+# faster NAME BEFORE AFTER: each figure has doubled. The model takes 3/4.
 faster() {
 	local before after i status=0
 
+	[ "${MACHINE[icount]}" = yes ] || crash "without icount=yes the host's load would decide: $1"
 	read -ra before <<<"$2"
 	read -ra after <<<"$3"
 	[[ "$2 $3" =~ ^[0-9]+(\ [0-9]+)+$ && ${#before[@]} = "${#after[@]}" ]] || status=1
 	for i in "${!before[@]}"; do
 		((status || after[i] > 2 * before[i])) || status=1
 	done
-	verdict $status "$1 (rounds per ms: $2, then $3)" "$3" "over twice $2"
+	verdict $status "$1 ($2, then $3)" "$3" "over twice $2"
 }
 
 done_testing() {

@@ -17,7 +17,7 @@ listing() { inside "$root" 'find /etc /usr /var/lib/dkms -iname "*msrshim*"'; }
 # boots NAME KERNEL
 boots() {
 	make_disk "$root" "$2" "$work"
-	boot disk="$work/disk" linux="$work" linux_args="root=/dev/sda rw" memory=768
+	boot icount=yes disk="$work/disk" linux="$work" linux_args="root=/dev/sda rw" memory=768
 	says_like "$1: the system is up, on Linux $2" 'systemctl is-system-running --wait; uname -r' "^running.${2//./\\.}\\."
 	is "and every pCPU is cured" "$(registers 0x19a)" "0x0 0x0 0x0 0x0"
 	says_like "before any ordinary service" 'journalctl -b -o cat' "Inserted module 'xen_msrshim'.*Reached target sysinit"

@@ -5,7 +5,7 @@
 
 check() { dom0 "xen-msrshim-check $*; echo exit \$?"; }
 
-boot with=xl power_on=
+boot icount=yes with=xl power_on=
 like "without the module it says so" "$(check)" '^UNKNOWN: xen-msrshim is not loaded.*exit 3$'
 like "a bad option is no verdict" "$(check --fix)" 'unknown option --fix.*exit 3$'
 like "it has help" "$(check --help)" '^usage:.*--repair.*exit 0$'

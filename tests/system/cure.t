@@ -3,7 +3,7 @@
 # The original bug and its cure: stock Xen, an unpinned dom0 of 2 vCPUs, 4 throttled pCPUs.
 . "${0%/*}/../rig/rig.sh"
 
-boot with=xl
+boot icount=yes with=xl
 affinity=$(dom0 affinity)
 holds "ACPI's reads of 0x19a faulted during the boot" "$(traps 0x19a) > 0"
 says "without the module both reads fault" 'probe safe 0x19a; probe safe 0x1b0' $'fault\nfault'

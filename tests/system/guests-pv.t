@@ -3,7 +3,8 @@
 # PV guests: the original report, stubs only, and save and restore.
 . "${0%/*}/../rig/rig.sh"
 
-boot memory=1024 xen=patched xen_args=dom0_vcpus_pin guests="6.1 6.12+y" power_on="2:0x19a=0x10 3:0x19a=0x10 all:0x1b0=13"
+boot icount=yes memory=1024 xen=patched xen_args=dom0_vcpus_pin guests="6.1 6.12+y" \
+	power_on="2:0x19a=0x10 3:0x19a=0x10 all:0x1b0=13"
 start_guest g pv 6.1 "" $'vcpus = 2\ncpus = "2-3"'
 before=$(slowed guest g probe work -1)
 must modprobe xen-msrshim

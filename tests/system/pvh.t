@@ -3,7 +3,7 @@
 # A PVH dom0, as a module: it needs the hypercall, and answers after the fault.
 . "${0%/*}/../rig/rig.sh"
 
-boot cpu=hybrid dom0=pvh xen=patched linux=6.12 power_on="$THROTTLED all:0x1b0=9"
+boot icount=yes cpu=hybrid dom0=pvh xen=patched linux=6.12 power_on="$THROTTLED all:0x1b0=9"
 before=$(work)
 must modprobe xen-msrshim rules=0x1b0=forward,0x606=stub:0x1122334455667788
 is "with the hypercall it cures 4 of 4" "$(writes)" "0:0x19a=0x0 1:0x19a=0x0 2:0x19a=0x0 3:0x19a=0x0"

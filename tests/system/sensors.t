@@ -11,7 +11,7 @@ celsius() {
 }
 table='sensors -A | sed "s/  */ /g; s/ $//" | grep .'
 
-boot xen=patched smp=8,sockets=2,cores=2,threads=2 with="sensors udev" power_on=
+boot icount=yes xen=patched smp=8,sockets=2,cores=2,threads=2 with="sensors udev" power_on=
 celsius 0x19c 41 0 1
 celsius 0x19c 42 2 3
 celsius 0x19c 53 4 5

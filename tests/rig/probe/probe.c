@@ -6,6 +6,7 @@
 #include <linux/fs.h>
 #include <linux/miscdevice.h>
 #include <linux/sched.h>
+#include <linux/sort.h>
 #include <asm/nmi.h>
 #include <asm/tsc.h>
 #include <asm/xen/hypercall.h>
@@ -23,6 +24,7 @@
 
 #define BENCH_READS 1000
 #define WORK_ROUNDS 5000
+#define WORK_TRIES 51
 
 struct nmi_read {
 	u32 msr;
@@ -173,20 +175,24 @@ static void work(unsigned long rounds)
 		asm volatile(".rept 8; imul %0, %0; .endr" : "+r" (chain) : : "cc");
 }
 
+static int compare_u32(const void *a, const void *b)
+{
+	return (*(const u32 *)a > *(const u32 *)b) - (*(const u32 *)a < *(const u32 *)b);
+}
+
 /*
- * Rounds of a loop per millisecond on a pCPU, or with -1 here: the best of many
- * tries, each short enough to fit between two preemptions of the emulator. By
- * the TSC, since the kernel's clock can stand still after a move to another pCPU.
+ * Rounds of a loop per millisecond on a pCPU, or with -1 here. The median and not
+ * the best, since a TSC that Xen emulates can stand still after a move to another pCPU.
  */
 static int probe_work(char *out, u64 pcpu, u64 unused)
 {
 	bool here = (int)pcpu < 0;
-	u64 best = 0;
+	u32 rates[WORK_TRIES];
 	int try, err;
 
 	preempt_disable();
 	err = here ? 0 : pin(pcpu);
-	for (try = 0; try < 100 && !err; try++) {
+	for (try = 0; try < WORK_TRIES && !err; try++) {
 		u64 start = rdtsc_ordered(), rounds = 0, took;
 
 		do {
@@ -194,12 +200,15 @@ static int probe_work(char *out, u64 pcpu, u64 unused)
 			rounds += WORK_ROUNDS;
 			took = rdtsc_ordered() - start;
 		} while (took < 2 * tsc_khz);
-		best = max(best, rounds * tsc_khz / took);
+		rates[try] = rounds * tsc_khz / took;
 	}
 	if (!err && !here)
 		pin(-1);
 	preempt_enable();
-	return err ?: sprintf(out, "%llu", best);
+	if (err)
+		return err;
+	sort(rates, WORK_TRIES, sizeof(*rates), compare_u32, NULL);
+	return sprintf(out, "%u", rates[WORK_TRIES / 2]);
 }
 
 /* How many RDMSRs of the architectural ranges fault, and a digest of which. */

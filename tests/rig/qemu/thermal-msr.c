@@ -19,7 +19,6 @@
 #include "qemu/osdep.h"
 #include "qemu/cutils.h"
 #include "qemu/main-loop.h"
-#include "qemu/timer.h"
 #include "qapi/error.h"
 #include "qom/object_interfaces.h"
 #include "sysemu/reset.h"
@@ -27,9 +26,6 @@
 #include "exec/exec-all.h"
 #include "thermal-msr.h"
 
-#define MAX_CPUS	64
-#define SLICE_NS	(1000 * SCALE_US)
-#define MIN_SLEEP_NS	(100 * SCALE_US)
 #define MODULATION_ON	0x10
 
 enum { MODULATION, STATUS, TARGET, BIAS, PACKAGE_STATUS, NR_REGS };
@@ -51,12 +47,9 @@ static struct {
 	bool present, slow;
 	char *power_on;
 	FILE *record;
-	QEMUTimer *timer;
 	GHashTable *reads, *traps;
-	struct model_cpu {
+	struct {
 		uint64_t value[NR_REGS];
-		int64_t paid_ns, owed_ns;
-		bool pausing;
 	} cpu[MAX_CPUS];
 } model;
 
@@ -80,74 +73,14 @@ static void count(GHashTable *table, uint32_t msr)
 		qemu_mutex_unlock_iothread();
 }
 
-/* In sixteenths. The reserved level gives 1/4: the original report saw 1/8 to 1/2. */
-static unsigned int duty(const struct model_cpu *cpu)
+/* The reserved level gives 1/4: the original report saw 1/8 to 1/2. */
+int thermal_msr_duty(const CPUState *cs)
 {
-	if (!model.slow || !(cpu->value[MODULATION] & MODULATION_ON))
-		return 16;
-	return (cpu->value[MODULATION] & 0xf) ?: 4;
-}
+	uint64_t value = qatomic_read(&model.cpu[cs->cpu_index].value[MODULATION]);
 
-static int64_t thread_ns(void)
-{
-	struct timespec now;
-
-	clock_gettime(CLOCK_THREAD_CPUTIME_ID, &now);
-	return now.tv_sec * NANOSECONDS_PER_SECOND + now.tv_nsec;
-}
-
-/* Sleep in proportion to the time run. On the CPU's own thread, without the big lock. */
-static void lose_time(struct model_cpu *cpu)
-{
-	unsigned int on = duty(cpu);
-	int64_t start, ran;
-
-	if (on == 16)
-		return;
-	ran = MIN(thread_ns() - cpu->paid_ns, 20 * SLICE_NS);
-	cpu->owed_ns += ran * (16 - on) / on;
-	if (cpu->owed_ns > MIN_SLEEP_NS) {
-		start = get_clock();
-		g_usleep(cpu->owed_ns / SCALE_US);
-		cpu->owed_ns = MAX(cpu->owed_ns - (get_clock() - start), -MIN_SLEEP_NS);
-	}
-	cpu->paid_ns = thread_ns();
-}
-
-/* Real modulation is too fine for software to see between its gaps, so settle up first. */
-void thermal_msr_rdtsc(CPUX86State *env)
-{
-	lose_time(&model.cpu[env_cpu(env)->cpu_index]);
-}
-
-static void pause_cpu(CPUState *cs, run_on_cpu_data unused)
-{
-	struct model_cpu *cpu = &model.cpu[cs->cpu_index];
-
-	qemu_mutex_unlock_iothread();
-	lose_time(cpu);
-	qemu_mutex_lock_iothread();
-	cpu->pausing = false;
-}
-
-static void tick(void *unused)
-{
-	bool any = false;
-	CPUState *cs;
-
-	CPU_FOREACH(cs) {
-		struct model_cpu *cpu = &model.cpu[cs->cpu_index];
-
-		if (duty(cpu) == 16)
-			continue;
-		any = true;
-		if (!cpu->pausing && !cs->halted) {
-			cpu->pausing = true;
-			async_run_on_cpu(cs, pause_cpu, RUN_ON_CPU_NULL);
-		}
-	}
-	if (any)
-		timer_mod(model.timer, qemu_clock_get_ns(QEMU_CLOCK_REALTIME) + SLICE_NS);
+	if (!model.slow || !(value & MODULATION_ON))
+		return FULL_DUTY;
+	return (value & 0xf) ?: FULL_DUTY / 4;
 }
 
 bool thermal_msr_read(CPUX86State *env)
@@ -180,7 +113,7 @@ bool thermal_msr_write(CPUX86State *env, uintptr_t retaddr)
 	fflush(model.record);
 	if (!fault && regs[reg].writable)
 		qatomic_set(&model.cpu[cpu].value[reg], value);
-	timer_mod(model.timer, 0);
+	lost_time_review();
 	qemu_mutex_unlock_iothread();
 
 	if (fault)
@@ -243,7 +176,7 @@ static void set_poke(Object *obj, const char *settings, Error **errp)
 			break;
 		}
 	}
-	timer_mod(model.timer, 0);
+	lost_time_review();
 }
 
 static void reset(void *unused)
@@ -270,7 +203,7 @@ static void set_record(Object *obj, const char *path, Error **errp)
 static void set_slow(Object *obj, bool slow, Error **errp)
 {
 	model.slow = slow;
-	timer_mod(model.timer, 0);
+	lost_time_review();
 }
 
 static char *get_registers(Object *obj, Error **errp)
@@ -314,7 +247,6 @@ static void instance_init(Object *obj)
 	model.present = true;
 	model.reads = g_hash_table_new(NULL, NULL);
 	model.traps = g_hash_table_new(NULL, NULL);
-	model.timer = timer_new_ns(QEMU_CLOCK_REALTIME, tick, NULL);
 	qemu_register_reset(reset, NULL);
 }
 
@@ -334,6 +266,7 @@ static void class_init(ObjectClass *oc, void *data)
 	object_class_property_add_str(oc, "registers", get_registers, NULL);
 	object_class_property_add_str(oc, "reads", get_reads, NULL);
 	object_class_property_add_str(oc, "traps", get_traps, NULL);
+	lost_time_add_properties(oc);
 }
 
 static const TypeInfo types[] = {
