@@ -3,7 +3,7 @@
 # Stock Xen: a pinned dom0, core scheduling, and parked siblings.
 . "${0%/*}/../rig/rig.sh"
 
-boot with=xl xen_args="dom0_vcpus_pin dom0=msr-relaxed"
+boot icount=yes with=xl xen_args="dom0_vcpus_pin dom0=msr-relaxed"
 affinity=$(dom0 affinity)
 before=$(work)
 must modprobe xen-msrshim
@@ -17,6 +17,9 @@ faster "speed is the pCPU's own, outside dom0's affinity too" \
 says "and dom0 is still pinned" affinity "$affinity"
 says_like "under msr-relaxed other rules are refused" 'put 0x606=stub:1 $PARAM/rules; last_log' \
 	'^Operation not supported.*msr-relaxed'
+model_set ahead '"1:10000000000"'
+faster "speed is the pCPU's own when the reader's pCPU has a clock that is ahead" \
+	"$(slowed dom0 'taskset 2 cat $SHIM/pcpu3/speed')" "$(slowed dom0 'get $SHIM/pcpu2/speed')"
 
 boot xen=4.20 smp=4,cores=2,threads=2 xen_args=sched-gran=core
 must modprobe xen-msrshim

@@ -106,9 +106,36 @@ int msrshim_pin_write(unsigned int pcpu, u32 msr, u64 value)
 	return write.err;
 }
 
+static struct vcpu_runstate_info runstate(void)
+{
+	struct vcpu_runstate_info info = {};
+
+	HYPERVISOR_vcpu_op(VCPUOP_get_runstate_info, xen_vcpu_nr(smp_processor_id()), &info);
+	return info;
+}
+
+/* When Xen last put this vCPU on a pCPU. If it has changed, the vCPU was off in between. */
+u64 msrshim_host_scheduled_at(void)
+{
+	return runstate().state_entry_time;
+}
+
+/*
+ * Xen never sets that time back, so a move leaves no mark while this pCPU's clock
+ * is behind it. Then the vCPU's running time stands still as well.
+ */
+static bool move_would_show(u64 *since)
+{
+	struct vcpu_runstate_info first = runstate(), second = runstate();
+
+	*since = first.state_entry_time;
+	return second.time[RUNSTATE_running] > first.time[RUNSTATE_running];
+}
+
 static int visit_pcpu(void *data)
 {
 	const struct visit *visit = data;
+	bool traceable;
 	u64 since;
 	int err;
 
@@ -116,15 +143,15 @@ static int visit_pcpu(void *data)
 	err = pin(visit->pcpu);
 	if (err)
 		goto out;
-	since = msrshim_host_scheduled_at();
+	traceable = move_would_show(&since);
 	unpin();
 
-	if (msrshim_host_scheduled_at() == since) {
+	if (traceable && msrshim_host_scheduled_at() == since) {
 		visit->fn(visit->arg, since);
 		goto out;
 	}
 
-	/* Xen took the vCPU away at once: its own affinity lacks that pCPU. */
+	/* Xen took the vCPU away at once, since its own affinity lacks that pCPU; or may have. */
 	err = pin(visit->pcpu);
 	if (!err) {
 		visit->fn(visit->arg, msrshim_host_scheduled_at());
@@ -153,13 +180,4 @@ int msrshim_host_visit(unsigned int pcpu, void (*fn)(void *arg, u64 since), void
 		err = smp_call_on_cpu(0, visit_pcpu, &visit, false);
 	while (try_again(err, &tries));
 	return err;
-}
-
-/* When Xen last put this vCPU on a pCPU. If it has changed, the vCPU was off in between. */
-u64 msrshim_host_scheduled_at(void)
-{
-	struct vcpu_runstate_info info = {};
-
-	HYPERVISOR_vcpu_op(VCPUOP_get_runstate_info, xen_vcpu_nr(smp_processor_id()), &info);
-	return info.state_entry_time;
 }
