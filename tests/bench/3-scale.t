@@ -1,9 +1,9 @@
 #!/bin/bash
 # SPDX-License-Identifier: GPL-2.0-only
-# Repair time and memory at 4 and at 40 pCPUs. Wall-clock time, since 40 do not boot under icount.
+# Repair time and memory at 4 and at 40 pCPUs.
 . "${0%/*}/bench.sh"
 
-# In microseconds, by the kernel's own trace.
+# In microseconds, which are thousands of instructions, by the kernel's own trace.
 repair_time() {
 	poke "$THROTTLED"
 	dom0 'cd $TRACING; echo >trace; echo from >trace_marker; echo 1 >$SHIM/repair; echo to >trace_marker
@@ -13,7 +13,7 @@ repair_time() {
 declare -A took bytes
 for xen in 4.17 patched; do
 	for pcpus in 4 40; do
-		boot xen=$xen smp=$pcpus vcpus=1
+		boot icount=yes xen=$xen smp=$pcpus vcpus=1
 		must 'cd $TRACING; echo 8192 >buffer_size_kb; echo 0 >options/irq-info; echo kmem:kmalloc kmem:kfree >set_event
 			modprobe xen-msrshim repair=N watch=0; echo >set_event'
 		# What the module's own code allocated and still holds, by the allocator's trace.
