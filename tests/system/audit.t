@@ -27,8 +27,8 @@ for linux in 6.1 6.12; do
 
 	says "what does not fit is counted" 'echo >$DEBUG/faults; probe range 0x1000 300; grep -c ^0x $DEBUG/faults; tail -n 1 $DEBUG/faults' \
 		$'300\n256\n# dropped: 44'
-	says "a storm gets one line, with the rule" 'dmesg -c >/dev/null; probe storm 0x606 5000; dmesg | cut -d] -f2-' "5000
- xen-msrshim: reads of MSR 0x606 by probe_storm [rig_probe] fault over 200 times a second; the rule 0x606=stub:0 would stop that"
+	says "a storm gets one line, with the rule" 'dmesg -c >/dev/null; probe storm 0x606 5000; dmesg | grep -o "xen-msrshim: .*"' "5000
+xen-msrshim: reads of MSR 0x606 by probe_storm [rig_probe] fault over 200 times a second; the rule 0x606=stub:0 would stop that"
 	must 'last_log | grep -o "0x[^ ]*=[^ ]*" >$PARAM/rules'
 	trapped=$(traps 0x606)
 	is "and that rule ends it" "$(dom0 probe storm 0x606 5000) $(traps 0x606)" "0 $trapped"

@@ -21,7 +21,7 @@ model_set ahead '"1:10000000000"'
 faster "speed is the pCPU's own when the reader's pCPU has a clock that is ahead" \
 	"$(slowed dom0 'taskset 2 cat $SHIM/pcpu3/speed')" "$(slowed dom0 'get $SHIM/pcpu2/speed')"
 
-boot xen=4.20 smp=4,cores=2,threads=2 xen_args=sched-gran=core
+boot icount=yes xen=4.20 smp=4,cores=2,threads=2 xen_args=sched-gran=core
 must modprobe xen-msrshim
 says "core scheduling puts second threads out of reach" 'states; get $SHIM/status' \
 	$'cleared unreachable cleared unreachable\ndegraded'
