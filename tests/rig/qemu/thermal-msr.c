@@ -48,9 +48,7 @@ static struct {
 	char *power_on;
 	FILE *record;
 	GHashTable *reads, *traps;
-	struct {
-		uint64_t value[NR_REGS];
-	} cpu[MAX_CPUS];
+	uint64_t value[MAX_CPUS][NR_REGS];
 } model;
 
 static int reg_index(uint32_t msr)
@@ -76,7 +74,7 @@ static void count(GHashTable *table, uint32_t msr)
 /* The reserved level gives 1/4: the original report saw 1/8 to 1/2. */
 int thermal_msr_duty(const CPUState *cs)
 {
-	uint64_t value = qatomic_read(&model.cpu[cs->cpu_index].value[MODULATION]);
+	uint64_t value = qatomic_read(&model.value[cs->cpu_index][MODULATION]);
 
 	if (!model.slow || !(value & MODULATION_ON))
 		return FULL_DUTY;
@@ -91,7 +89,7 @@ bool thermal_msr_read(CPUX86State *env)
 	if (reg < 0)
 		return false;
 	count(model.reads, regs[reg].msr);
-	value = qatomic_read(&model.cpu[env_cpu(env)->cpu_index].value[reg]);
+	value = qatomic_read(&model.value[env_cpu(env)->cpu_index][reg]);
 	env->regs[R_EAX] = (uint32_t)value;
 	env->regs[R_EDX] = value >> 32;
 	return true;
@@ -112,7 +110,7 @@ bool thermal_msr_write(CPUX86State *env, uintptr_t retaddr)
 		cpu, regs[reg].msr, value, fault ? "!" : "");
 	fflush(model.record);
 	if (!fault && regs[reg].writable)
-		qatomic_set(&model.cpu[cpu].value[reg], value);
+		qatomic_set(&model.value[cpu][reg], value);
 	lost_time_review();
 	qemu_mutex_unlock_iothread();
 
@@ -162,7 +160,7 @@ static bool apply_setting(const char *p)
 	    *p++ != '=' || qemu_strtou64(p, NULL, 0, &value))
 		return false;
 	while (first <= last)
-		qatomic_set(&model.cpu[first++].value[reg_index(msr)], value);
+		qatomic_set(&model.value[first++][reg_index(msr)], value);
 	return true;
 }
 
@@ -183,7 +181,7 @@ static void reset(void *unused)
 {
 	for (int cpu = 0; cpu < MAX_CPUS; cpu++)
 		for (int i = 0; i < NR_REGS; i++)
-			model.cpu[cpu].value[i] = regs[i].reset;
+			model.value[cpu][i] = regs[i].reset;
 	set_poke(NULL, model.power_on ?: "", &error_fatal);
 }
 
@@ -214,7 +212,7 @@ static char *get_registers(Object *obj, Error **errp)
 	CPU_FOREACH(cs) {
 		for (int i = 0; i < NR_REGS; i++)
 			g_string_append_printf(out, "%d:0x%x=0x%" PRIx64 " ", cs->cpu_index,
-					       regs[i].msr, model.cpu[cs->cpu_index].value[i]);
+					       regs[i].msr, model.value[cs->cpu_index][i]);
 	}
 	return g_string_free(out, false);
 }
