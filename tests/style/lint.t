@@ -22,12 +22,17 @@ is "checkpatch --strict: the check, which must define the macros that the kernel
 is "Xen's style: no tabs, no trailing blanks, 80 columns" "$(grep -rnP '\t| $|^.{81}' xen || true)" ""
 
 mapfile -t files < <(sources .ci scripts tools tests xen | xargs grep -lE '^#!/bin/|^# shellcheck shell=')
-# Following a test into the whole rig takes ten seconds, so there the shared variables go unchecked.
 mapfile -t tests < <(printf '%s\n' "${files[@]}" | grep ^tests/)
 mapfile -t files < <(printf '%s\n' "${files[@]}" | grep -v ^tests/)
-is "shellcheck: the product" "$(shellcheck -x -f gcc "${files[@]}" 2>&1 || echo failed)" ""
-is "shellcheck: the tests" "$(printf '%s\n' "${tests[@]}" |
-	xargs -n 1 shellcheck --norc -f gcc -e SC2015,SC2094,SC2164,SC1090,SC1091,SC2016,SC2034,SC2153,SC2154 2>&1 || echo failed)" ""
+is "shellcheck: the product and the rig" "$(shellcheck -x -f gcc "${files[@]}" tests/rig/rig.sh 2>&1 || echo failed)" ""
+
+# Following each test into the whole rig would take ten seconds, so in a copy the rig is only its variables.
+copy=$(mktemp -d)
+trap 'rm -rf "$copy"' EXIT
+cp -r tests "$copy"
+printf '%s\n' '#!/bin/bash' 'set -euo pipefail' 'declare -Ax MACHINE' \
+	"export $(grep -ohP '\b[A-Z][A-Z_\d]+(?==)' tests/rig/*.sh | sort -u | xargs)" >"$copy/tests/rig/rig.sh"
+is "shellcheck: the tests" "$(cd "$copy" && xargs -n 1 shellcheck -x -f gcc <<<"${tests[*]}" 2>&1 || echo failed)" ""
 
 is "every file has a licence tag" "$(sources .ci Kconfig Makefile dkms.conf Documentation/*.rst arch drivers include \
 	rpm scripts tests tools xen | grep -v etc/motd | xargs grep -L SPDX-License-Identifier: || true)" ""

@@ -56,7 +56,7 @@ is "systemd takes the units, and finds their programs under any PREFIX" \
 
 logged "$work/log" make -C "$work/tree" clean
 is "make clean removes the check and all that a build leaves, at any depth" \
-	"$(cd "$work/tree" && ls "${leftovers[@]}" tools/xen-msrshim-check 2>/dev/null || true)" ""
+	"$(cd "$work/tree"; ls "${leftovers[@]}" tools/xen-msrshim-check 2>/dev/null || true)" ""
 
 mv "$work"/deb/usr/src/* "$work/source"
 is "DKMS's sources have no check to build" "$(make -n -C "$work/source" KDIR="$work/none" 2>&1 | grep -c msrshim-check || true)" 0

@@ -63,6 +63,7 @@ answers() {
 	rm "$file"
 	mkfifo "$file"
 	for text in "${@:2}"; do
+		# shellcheck disable=SC2094 # the next reader gets a new pipe under the same name
 		{
 			echo "$text" >"$file.text"
 			mkfifo "$file.next"
