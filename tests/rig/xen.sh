@@ -7,20 +7,15 @@
 #   2022      no graft; PV domains may read 0x19a and 0x1b0, as xen-devel proposed in 2022
 #   resource  no graft; XENPF_resource_op reads the temperature registers, as in XCP-ng and Xen 4.22
 
+# debian_xen_unpack SUITE PACKAGE: the binary, and Xen's files in boot/
 debian_xen_unpack() {
-	unpack "$1" "xen-hypervisor-$2-amd64"
-	gunzip -c "boot/xen-$2-amd64.gz" >xen
-	rm -rf boot usr
+	unpack "$1" "$2"
+	gunzip -c boot/xen-*-amd64.gz >xen
+	rm -rf usr boot/*.efi
 }
 
 # The source comes from the suite without its security updates, so this does too.
 XEN_WITH_SOURCE="xen-hypervisor-4.17-amd64/bookworm"
-
-xen_with_source_unpack() {
-	unpack bookworm $XEN_WITH_SOURCE
-	gunzip -c boot/xen-4.17-amd64.gz >xen
-	rm -rf usr boot/*.efi
-}
 
 xen_source() {
 	local version
@@ -61,12 +56,12 @@ xen_dir() {
 	/*) echo "$1" ;;
 	4.17+source)
 		version=$(source_version xen) || exit
-		cached "xen-$1" "$(digest "$version")" "" xen_with_source_unpack
+		cached "xen-$1" "$(digest "$version")" "" debian_xen_unpack bookworm $XEN_WITH_SOURCE
 		;;
 	4.*)
 		case $1 in 4.14) suite=bullseye ;; 4.20) suite=trixie ;; esac
 		version=$(version $suite "xen-hypervisor-$1-amd64") || exit
-		cached "xen-$1" "$(digest "$version")" "" debian_xen_unpack $suite "$1"
+		cached "xen-$1" "$(digest "$version")" "" debian_xen_unpack $suite "xen-hypervisor-$1-amd64"
 		;;
 	*)
 		need bison flex checkpolicy m4
