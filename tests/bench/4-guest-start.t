@@ -1,22 +1,30 @@
 #!/bin/bash
 # SPDX-License-Identifier: GPL-2.0-only
-# A guest's start-up time on throttled pCPUs, and after dom0 has loaded the module.
+# An HVM guest's time from xl create to init, by the machine's clock: never throttled, throttled, cured.
 . "${0%/*}/bench.sh"
+
+TIMEOUT=1800
 
 # start_up NAME
 start_up() {
-	local start=$EPOCHREALTIME
+	local times
 
-	start_guest "$1" pv 6.12+y "" 'cpus = "2-3"'
-	calc %.1f "$EPOCHREALTIME - $start"
+	times=$(dom0 "$(guest_config "$1" hvm 6.12+y)
+		cut -d' ' -f1 /proc/uptime; $(guest_creation "$1"); cut -d' ' -f1 /proc/uptime" | xargs)
 	must xl destroy "$1"
+	calc %.2f "${times#* } - ${times% *}"
 }
 
-boot vcpus=2 xen_args=dom0_vcpus_pin guests=6.12+y power_on="2:0x19a=0x10 3:0x19a=0x10"
+# HVM needs the AMD model, and there only the hypercall reaches the registers.
+boot icount=yes smp=2 cpu=hybrid xen=patched linux=5.10 xen_args=dom0_vcpus_pin with=hvm guests=6.12+y power_on=
 slow_down
-before=$(start_up before)
+never=$(start_up never)
+poke "$THROTTLED"
+throttled=$(start_up throttled)
 must modprobe xen-msrshim
-after=$(start_up after)
-target "from xl create to init: $before s, then $after s" "$before / $after" " times sooner" '>=' 2
+cured=$(start_up cured)
+echo "# never throttled $never s, throttled $throttled s, cured $cured s"
+target "an HVM guest's start-up, throttled against never throttled" "$throttled / $never" " times" '>=' 2
+target "an HVM guest's start-up, cured against never throttled" "$cured / $never" " times" '<=' 1.05
 
 done_testing
