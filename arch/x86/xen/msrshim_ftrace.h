@@ -13,10 +13,7 @@ struct msrshim_op_result {
 	bool given;
 };
 
-/* The flags of a callback that may send its function's caller elsewhere. */
-#define MSRSHIM_DIVERTS (MSRSHIM_CALLBACK_FLAGS | FTRACE_OPS_FL_IPMODIFY)
-
-/* msrshim_ftrace_direct.c or msrshim_ftrace_callback.c */
+/* msrshim_ftrace_reads.c */
 #ifdef MSRSHIM_CAN_TRACE_READS
 int msrshim_hook_reads(void);
 void msrshim_unhook_reads(void);
@@ -25,9 +22,8 @@ static inline int msrshim_hook_reads(void) { return -EOPNOTSUPP; }
 static inline void msrshim_unhook_reads(void) {}
 #endif
 
-/* msrshim_entry.S */
-void msrshim_entry_read(void);
-void msrshim_entry_read_safe(void);
+/* msrshim_entry.S, or msrshim_ftrace_callback.c */
+msrshim_entry_t msrshim_entry_read, msrshim_entry_read_safe;
 
 /* msrshim_answer.c */
 struct msrshim_op_result msrshim_answer_read(u32 msr);

@@ -18,6 +18,9 @@
 #define MSRSHIM_CALLBACK_FLAGS 0
 #endif
 
+/* The flags of a callback that may send its function's caller elsewhere. */
+#define MSRSHIM_DIVERTS (MSRSHIM_CALLBACK_FLAGS | FTRACE_OPS_FL_IPMODIFY)
+
 /* Older kernels don't export ftrace_free_filter(), but an empty filter takes no memory. */
 static inline void msrshim_free_filter(struct ftrace_ops *ops)
 {
@@ -29,7 +32,28 @@ static inline void msrshim_free_filter(struct ftrace_ops *ops)
 #define FTRACE_OPS_FL_PERMANENT 0
 #endif
 
-#ifdef MSRSHIM_HAVE_DIRECT_MULTI
+/* What ftrace calls at the start of a paravirt read op. */
+#ifdef MSRSHIM_READS_BY_CALLBACK
+typedef void msrshim_entry_t(unsigned long ip, unsigned long parent_ip, struct ftrace_ops *ops,
+			     struct ftrace_regs *fregs);
+#else
+typedef void msrshim_entry_t(void);
+#endif
+
+#ifdef MSRSHIM_READS_BY_CALLBACK
+
+/* With no direct calls, the entry is an ordinary callback. */
+static inline int msrshim_register_callback(struct ftrace_ops *ops, unsigned long entry)
+{
+	ops->func = (ftrace_func_t)entry;
+	ops->flags |= MSRSHIM_DIVERTS;
+	return register_ftrace_function(ops);
+}
+
+#define register_ftrace_direct msrshim_register_callback
+#define unregister_ftrace_direct(ops, ...) unregister_ftrace_function(ops)
+
+#elif defined(MSRSHIM_HAVE_DIRECT_MULTI)
 
 /* These later took over the names of the older ones below. */
 #define register_ftrace_direct register_ftrace_direct_multi

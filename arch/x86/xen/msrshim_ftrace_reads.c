@@ -8,12 +8,12 @@
 
 #include "msrshim_ftrace.h"
 
-#ifdef MSRSHIM_READS_BY_DIRECT_CALL
+#ifdef MSRSHIM_CAN_TRACE_READS
 
 static struct ftrace_ops read_ops, read_safe_ops;
 
 /* With no ops_func, ftrace keeps everyone else who would divert @function off it. */
-static int __init attach(struct ftrace_ops *ops, const void *function, void (*entry)(void))
+static int __init attach(struct ftrace_ops *ops, const void *function, msrshim_entry_t *entry)
 {
 	int err;
 
@@ -26,7 +26,7 @@ static int __init attach(struct ftrace_ops *ops, const void *function, void (*en
 }
 
 /* ftrace waits until no task, preempted or not, is still in the trampoline. */
-static void detach(struct ftrace_ops *ops, void (*entry)(void))
+static void detach(struct ftrace_ops *ops, msrshim_entry_t *entry)
 {
 	WARN_ON(unregister_ftrace_direct(ops, (unsigned long)entry, false));
 	msrshim_free_filter(ops);
