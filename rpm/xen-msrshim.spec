@@ -122,7 +122,9 @@ fi
 %postun module
 [ ! -e %{modules}/modules.dep ] || depmod %{kernel_release}
 
+# The check knows this package by its licence folder.
 %files module
+%license COPYING
 %dir %{modules}
 %dir %{modules}/extra
 %{modules}/extra/%{name}

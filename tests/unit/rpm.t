@@ -30,6 +30,8 @@ is "the RPMs need no feature that is newer than rpm 4.11" \
 		sort -V - <(echo 4.11) | tail -n 1) $(query '%{PAYLOADCOMPRESSOR} ' "${all[@]}")" "4.11 gzip gzip gzip "
 is "the compiled module's RPM needs neither a compiler nor a kernel package" \
 	"$(query '[%{REQUIRENAME}\n]' "$binary"/*-module-* | grep -v ^rpmlib | sort -u | xargs)" "/bin/sh kmod xen-msrshim-tools"
+like "the compiled module's RPM has the folder that the check knows it by" \
+	"$(query '[%{FILENAMES}\n]' "$binary"/*-module-*)" /usr/share/licenses/xen-msrshim-module
 
 unpack_rpms "$work/rpm" "$dkms"/*
 rm -r "$work"/rpm/usr/share/{doc,licenses}

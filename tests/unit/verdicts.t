@@ -122,6 +122,8 @@ like "the step for a newest kernel without the module names that kernel" "$(chec
 	'WARNING: .* newest installed kernel, 99.10.0.*dkms autoinstall -k 99.10.0.exit 1$'
 kernel 99.1.0 extra/xen-msrshim/xen-msrshim.ko
 like "a module that was installed without DKMS is not sent to dkms" "$(check)" 'make install DKMS=no KVER=99.10.0.exit 1$'
+host_file /usr/share/licenses/xen-msrshim-module-1.1/COPYING ''
+like "a host with the module's RPM is sent to make rpm" "$(check)" 'make rpm KDIR=DIR.* rpm -i xen-msrshim-module-[^ ]*.exit 1$'
 
 host
 rm -r "$SHIM"

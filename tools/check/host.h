@@ -83,6 +83,7 @@ struct setup {
 	char kernel_without[WORD_SIZE];	/* the newest installed kernel, if it lacks the module */
 	bool in_newest_kernel;
 	bool without_dkms;
+	bool from_module_rpm;
 
 	/* These are read only if the module is not loaded. */
 	bool in_running_kernel;

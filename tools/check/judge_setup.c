@@ -11,6 +11,13 @@ static void set_build_step(struct finding *finding, const struct host *host, con
 {
 	char advice[LINE_SIZE] = "", command[LINE_SIZE] = "";
 
+	if (host->setup.from_module_rpm) {
+		set_step(finding, host,
+			 "Build xen-msrshim-module for that kernel with make rpm KDIR=DIR, copy it here, and",
+			 "rpm -i xen-msrshim-module-*.rpm");
+		return;
+	}
+
 	if (!release && host->setup.in_newest_kernel)
 		append(advice, sizeof(advice),
 		       "Boot the newest kernel, or install this one's headers,");

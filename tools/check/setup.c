@@ -47,6 +47,18 @@ static bool kernel_has_module(const char *release)
 	       lists_module(host_path(MODULES "%s/modules.builtin", release));
 }
 
+/* An older rpm adds the version to the folder's name. */
+static bool has_module_rpm(void)
+{
+	glob_t found = { .gl_pathc = 0 };
+	bool any;
+
+	find_paths(&found, "/usr/share/licenses/xen-msrshim-module*");
+	any = found.gl_pathc;
+	globfree(&found);
+	return any;
+}
+
 void read_kernels(struct setup *setup)
 {
 	glob_t found = { .gl_pathc = 0 };
@@ -74,6 +86,7 @@ void read_kernels(struct setup *setup)
 			memcpy(newest, release, sizeof(newest));
 	}
 	globfree(&found);
+	setup->from_module_rpm = has_module_rpm();
 
 	setup->in_newest_kernel = newest[0] && kernel_has_module(newest);
 	if (!setup->in_newest_kernel)
