@@ -23,7 +23,7 @@ suspend_and_wake
 says "the live patch survives S3" 'get $SHIM/hypercall; states' $'1\nrepaired repaired repaired repaired'
 is "a live patched host is cured after S3" "$(registers 0x19a)" "0x0 0x0 0x0 0x0"
 
-host cpu=hybrid dom0=pvh linux=6.12
+host cpu=hybrid dom0=pvh linux=6.12 vcpus=2
 must modprobe xen-msrshim
 is "a PVH dom0 cannot cure without the live patch" "$(registers 0x19a)" "0x10 0x10 0x10 0x10"
 must "$apply"
