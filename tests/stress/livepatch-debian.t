@@ -11,8 +11,8 @@ system=$(debian_system)
 work=$CACHE/livepatch-work
 root=$work/root
 unit=xen-msrshim-livepatch.service
-# Compiling is slow under emulation.
-TIMEOUT=900
+# Compiling is slow under emulation, so the unit gets this long too.
+TIMEOUT=3000
 
 # The README's block. The machine has no network, so packages are installed in a chroot.
 words=$(awk '/^```/ { if (code && block ~ /xen-msrshim-livepatch apply/) printf "%s", block; code = !code; block = ""; next }
@@ -45,6 +45,7 @@ logged "$work/log" inside "$root" "apt-get update
 	dpkg-scansources . >Sources
 	echo 'deb-src [trusted=yes] file:/srv/source ./' >/etc/apt/sources.list.d/source.list
 	apt-get update && apt-get clean"
+install -D /dev/stdin "$root/etc/systemd/system/$unit.d/rig.conf" <<<$'[Service]\nTimeoutStartSec='$TIMEOUT
 make_disk "$root" 6.1 "$work"
 
 start
