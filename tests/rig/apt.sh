@@ -22,7 +22,7 @@ need() {
 		sudo=(sudo)
 		sudo -v || die "as root, please run: apt-get install ${missing[*]}"
 	fi
-	say "installing ${missing[*]} (about a minute)"
+	progress "installing ${missing[*]} (about a minute)"
 	mkdir -p "$CACHE"
 	# One dead third-party source must not stop us; a missing package still does.
 	"${sudo[@]}" flock "$CACHE/install.lock" apt-get update >"$CACHE/update.log" 2>&1 || say "apt-get update had errors"
@@ -72,7 +72,7 @@ record() {
 	(
 		flock 9
 		if [ -z "$(find "$dir" -maxdepth 1 -name fetched -mtime -1)" ]; then
-			say "fetching $1's package lists (10 seconds)"
+			progress "fetching $1's package lists (10 seconds)"
 			logged "$dir/update.log" apt_fetch_lists "$1"
 		fi
 		[ -s "$dir/$2-$3.record" ] ||

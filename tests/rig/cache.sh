@@ -9,6 +9,10 @@ export JOBS
 say() { echo "# rig: $*" >&2; }
 die() { say "$*"; exit 1; }
 
+# A test may be capturing stderr when something is first needed. Progress must not land in its result.
+exec {PROGRESS}>&2
+progress() { say "$*" 2>&"$PROGRESS"; }
+
 # digest WORD|PATH...: a short hash of the words, and of the sources under the absolute paths
 digest() {
 	local input
@@ -47,7 +51,7 @@ cached() {
 	(
 		flock 9
 		[ ! -e "$dir/.done" ] || exit 0
-		[ -z "$message" ] || say "$message"
+		[ -z "$message" ] || progress "$message"
 		rm -rf "$dir" && mkdir "$dir" && cd "$dir" || exit
 		logged "$dir.log" "$@" 9>&-
 		touch .done

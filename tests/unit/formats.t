@@ -4,8 +4,6 @@
 . "${0%/*}/check.sh"
 
 need jq libmonitoring-plugin-perl
-# Fetch it now, so that the rig says so outside any assertion.
-promtool --version >/dev/null
 
 json() { { "$CHECK" --json "${@:2}" || true; } | jq -cr "$1" 2>&1 || true; }
 lint_metrics() { "$CHECK" --prometheus "$@" | promtool check metrics 2>&1 && echo valid; }
