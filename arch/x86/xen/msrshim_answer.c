@@ -19,7 +19,7 @@ static noinline struct msrshim_op_result apply_safe(u32 msr, msr_safe_out_t *out
 
 	if (!answer.given)
 		return (struct msrshim_op_result){};
-	return (struct msrshim_op_result){ msr_safe_result(0, answer.value, out), true };
+	return msrshim_safe_value(answer.value, out);
 }
 
 struct msrshim_op_result msrshim_answer_read_safe(u32 msr, msr_safe_out_t *out)
@@ -28,7 +28,7 @@ struct msrshim_op_result msrshim_answer_read_safe(u32 msr, msr_safe_out_t *out)
 	enum msrshim_action action = msrshim_lookup(msr, &value);
 
 	if (msrshim_take_stub(action))
-		return (struct msrshim_op_result){ msr_safe_result(0, value, out), true };
+		return msrshim_safe_value(value, out);
 	if (msrshim_take_failure(action))
 		return (struct msrshim_op_result){ msr_safe_result(-EIO, 0, out), true };
 	return apply_safe(msr, out, action, value);
