@@ -17,6 +17,8 @@ start_up() {
 
 # HVM needs the AMD model, and there only the hypercall reaches the registers.
 boot icount=yes smp=2 cpu=hybrid xen=patched linux=5.10 xen_args=dom0_vcpus_pin with=hvm guests=6.12+y power_on=
+# A host's first guest takes seconds longer than the rest, which would flatter the cure.
+start_up first >/dev/null
 slow_down
 never=$(start_up never)
 poke "$THROTTLED"
