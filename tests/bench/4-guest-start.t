@@ -9,14 +9,15 @@ TIMEOUT=1800
 start_up() {
 	local times
 
-	times=$(dom0 "$(guest_config "$1" hvm 6.12+y)
+	times=$(dom0 "$(guest_config "$1" hvm 5.10)
 		cut -d' ' -f1 /proc/uptime; $(guest_creation "$1"); cut -d' ' -f1 /proc/uptime" | xargs)
 	must xl destroy "$1"
 	calc %.2f "${times#* } - ${times% *}"
 }
 
 # HVM needs the AMD model, and there only the hypercall reaches the registers.
-boot icount=yes smp=2 cpu=hybrid xen=patched linux=5.10 xen_args=dom0_vcpus_pin with=hvm guests=6.12+y power_on=
+boot icount=yes smp=2 memory=1024 cpu=hybrid xen=patched linux=5.10 xen_args=dom0_vcpus_pin \
+	with=hvm guests=5.10 power_on=
 # A host's first guest takes seconds longer than the rest, which would flatter the cure.
 start_up first >/dev/null
 slow_down
