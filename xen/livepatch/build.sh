@@ -41,6 +41,9 @@ configure() {
 generate_headers() {
     sed -i -e 's/^$(TARGET): /payload-headers: /' \
         -e '/^\t.*$(MAKE).*asm-offsets\.h$/a $(TARGET):' "$tree/xen/Makefile"
+    # These conversions are for 32-bit callers, and Xen's headers need only one.
+    # The rest take some 15,000 processes, which a PV dom0 is slow to start.
+    sed -i '/[[:blank:]]start_info[[:blank:]]/!d' "$tree/xen/include/xlat.lst"
     step make_xen payload-headers
 }
 
