@@ -6,7 +6,9 @@
 CYCLES=100
 
 files=$(livepatch_files)
-boot xen=4.17+source with="flock sensors" files="$files" guests=6.12+y power_on="$THROTTLED all:0x1b0=13"
+# With more spinning CPUs than the host has cores, Xen seldom stops them all in time.
+boot smp=2 xen=4.17+source with="flock sensors" files="$files" guests=6.12+y \
+	power_on="$THROTTLED all:0x1b0=13"
 # On a busy host Xen often fails to stop its pCPUs in time. The tool tries again.
 expect_message "$LIVEPATCH_TIMED_OUT"
 start_guest g pv 6.12+y
@@ -33,6 +35,6 @@ says "no pCPU was unreachable during the cycles" 'grep -c unreachable /tmp/watch
 is "the guest ran during the cycles, and its every raw read faulted" "$(guest g 'sort -u /tmp/seen')" fault
 poke "$THROTTLED"
 must 'echo 1 >$SHIM/repair'
-is "pinned writes still cure after the cycles" "$(registers 0x19a)" "0x0 0x0 0x0 0x0"
+is "pinned writes still cure after the cycles" "$(registers 0x19a)" "0x0 0x0"
 
 done_testing
