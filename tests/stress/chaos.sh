@@ -38,7 +38,7 @@ measure() { cat "$SHIM/pcpu3/speed" || cat "$SHIM/pcpu1/speed"; }
 replug() {
 	sleep $((2 + 4 * ${PAUSE%.*}))
 	echo 0 >/sys/devices/system/cpu/cpu1/online && echo 1 >/sys/devices/system/cpu/cpu1/online &&
-		{ pcpu 3 0 3 && sleep 0.5 && pcpu 3 1 3; } 2>>/tmp/refused
+		{ plug 3 0 && sleep 0.5 && plug 3 1; } 2>>/tmp/refused
 }
 
 # A round counts if the shim answered a read in it.
@@ -50,6 +50,7 @@ read_on() {
 chaos() {
 	local loads=0 end=$(($(date +%s) + SECONDS_WANTED)) task
 
+	[ -e /dev/xen/privcmd ] || modprobe xen-privcmd
 	touch /tmp/chaos
 	for task in rewrite request look measure replug; do repeat $task & done
 	repeat read_on 1 &
