@@ -56,6 +56,12 @@ guest() {
 	dom0 "ask $name '${*//\'/"$quote"}'"
 }
 
+# save_and_restore NAME: by way of a ramfs, since dom0's root may hold only half of its memory
+save_and_restore() {
+	must "mkdir -p /saved && mount -t ramfs ramfs /saved &&
+		xl save $1 /saved/image && xl restore -e /saved/image && umount /saved"
+}
+
 # start_busy_guest KERNEL VCPUS: the guest "busy", none of whose vCPUs ever rests
 start_busy_guest() {
 	model_set hurry true

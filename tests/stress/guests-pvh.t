@@ -10,7 +10,7 @@ is "in a PVH guest the module answers after the fault, with the stub" \
 	"fixup 0 0x6 0x6"
 like "the audit works in a PVH guest" "$(guest m 'probe write 0x1b0 1; probe write 0x19a 0x12; cat $DEBUG/faults')" \
 	'0x19a +IA32_CLOCK_MODULATION +write +1 probe_write'
-must 'xl save m /tmp/saved && xl restore -e /tmp/saved && rm /tmp/saved'
+save_and_restore m
 is "a PVH guest's rules survive save, restore and hotplug" "$(guest m 'cd /sys/devices/system/cpu/cpu1; echo 0 >online; echo 1 >online
 	probe read_on 0x1b0 1; rmmod xen-msrshim; probe safe 0x1b0' | xargs)" "0x6 fault"
 must xl destroy m

@@ -25,7 +25,7 @@ guest g 'await has /sys/devices/system/cpu/online 0' >/dev/null
 must 'xl vcpu-set g 2'
 guest g 'await sh -c "echo 1 >/sys/devices/system/cpu/cpu1/online"' >/dev/null
 is "a PV guest's rules survive vCPU hotplug" "$(guest g "$both")" "0x3 0x3"
-must 'xl save g /tmp/saved && xl restore -e /tmp/saved && rm /tmp/saved'
+save_and_restore g
 is "a PV guest's rules survive save and restore" "$(guest g "$both; rmmod xen-msrshim; probe safe 0x606")" $'0x3 0x3\nfault'
 must xl destroy g
 
