@@ -5,6 +5,7 @@
 
 struct fake_host fake;
 bool fake_cpu_modulates, fake_lockdown;
+char fake_log[4096];
 
 static bool believed;	/* that the hypercall is there */
 
@@ -48,10 +49,15 @@ static int op_serves(u32 msr, bool write)
 
 static int op_reach(unsigned int nr)
 {
+	struct fake_pcpu *pcpu = &fake.pcpu[nr];
+
 	believed = fake.hypercall;
 	if (!believed)
 		return -ESTALE;
-	return fake.pcpu[nr].offline ? -ENODEV : 0;
+	if (pcpu->offline)
+		return -ENODEV;
+	pcpu->offline = pcpu->stays_for && !--pcpu->stays_for;
+	return 0;
 }
 
 static int op_read(unsigned int nr, u32 msr, u64 *value)

@@ -7,6 +7,7 @@
 struct fake_pcpu {
 	u64 modulation, epb, status, target;
 	bool offline, other_pool, tpc, ignores_writes;
+	unsigned int stays_for;		/* if set, it goes offline after so many hypercalls */
 	unsigned int writes, pins;	/* of 0x19a or EPB */
 	unsigned int tpc_evaluations;
 };

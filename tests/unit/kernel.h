@@ -22,11 +22,11 @@
 #define check_add_overflow __builtin_add_overflow
 #define check_mul_overflow __builtin_mul_overflow
 #define __init
+#define IS_REACHABLE(...) 1
 #define ERESTARTSYS 512
 #define READ_ONCE(x) (x)
 #define WRITE_ONCE(x, value) ((x) = (value))
 #define roundup_pow_of_two(n) BIT(32 - __builtin_clz((n) - 1))
-#define pr_warn(text) puts("# " text)
 #define trace_xen_msrshim_write(...) ((void)0)
 
 static inline u64 min(u64 a, u64 b)
@@ -37,6 +37,11 @@ static inline u64 min(u64 a, u64 b)
 static inline u64 max(u64 a, u64 b)
 {
 	return a > b ? a : b;
+}
+
+static inline u64 DIV_ROUND_CLOSEST(u64 a, u64 b)
+{
+	return (a + b / 2) / b;
 }
 
 #define max_t(type, a, b) ((type)max(a, b))
@@ -51,6 +56,16 @@ static inline u64 max(u64 a, u64 b)
 extern bool fake_cpu_modulates, fake_lockdown;
 #define boot_cpu_has(...) fake_cpu_modulates
 #define security_locked_down(...) fake_lockdown
+
+/* The test reads the log, which has no rate limit here. */
+extern char fake_log[4096];
+#define pr_warn(...) \
+	scnprintf(strchr(fake_log, 0), sizeof(fake_log) - strlen(fake_log), __VA_ARGS__)
+#define pr_notice pr_warn
+#define pr_info pr_warn
+#define DEFINE_RATELIMIT_STATE(name, ...) bool name = true
+#define __ratelimit(state) (*(state))
+#define ratelimit_set_flags(...) ((void)0)
 
 #define kzalloc(size, ...) calloc(1, size)
 #define kvcalloc(count, size, ...) calloc(count, size)

@@ -2,6 +2,7 @@
 /* Whole passes against a fake host: what is written, which states result, and what is announced. */
 #include "fake-host.h"
 #include "tap.h"
+#include "ui/ui.h"
 
 enum { STOCK, PATCHED };
 
@@ -16,6 +17,9 @@ static void announce(const struct msrshim_pass *pass)
 {
 	struct msrshim_pcpu *pcpu;
 	char *end = announced;
+
+	*fake_log = '\0';
+	msrshim_log_pass(pass);
 
 	*end = '\0';
 	for_each_pcpu(pcpu) {
@@ -173,6 +177,25 @@ static void watches(void)
 	shows("the watch finishes what Xen was too busy for", "cleared*,cleared*,cleared,cleared");
 }
 
+/* A repair by hypercall is a read, a write and a read. The pCPU can go between any two. */
+static void departures(void)
+{
+	for (int calls = 1; calls <= 2; calls++) {
+		load(PATCHED);
+		msrshim_settings.enforce = true;
+		fake.pcpu[0].modulation = 0x18;
+		fake.pcpu[0].ignores_writes = true;
+		fake.pcpu[3].modulation = 0x18;
+		fake.pcpu[3].stays_for = calls;
+		pass(MSRSHIM_WATCH);
+		ok(!strcmp(announced, "0+found 3+found+ended") &&
+		   strstarts(fake_log, "pCPU 0 is throttled (0x19a is 0x18)") &&
+		   !strchr(fake_log, '\n')[1],
+		   calls == 1 ? "a pCPU that leaves before its write is not logged as throttled" :
+				"a pCPU that leaves after its write is not logged as throttled");
+	}
+}
+
 static void limits(void)
 {
 	unsigned int evaluations;
@@ -292,6 +315,7 @@ int main(void)
 {
 	loads();
 	watches();
+	departures();
 	limits();
 	routes();
 	temperatures();

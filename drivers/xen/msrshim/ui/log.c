@@ -2,7 +2,8 @@
 /* Log what a pass found and did. pCPUs that fared alike share a line. */
 #include <linux/ratelimit.h>
 
-#include "internal.h"
+#include "pcpu/pcpu.h"
+#include "ui.h"
 
 #define LIST_SIZE 128
 
@@ -37,7 +38,8 @@ static u64 key_of(const struct msrshim_pcpu *pcpu, enum topic topic)
 	case TOPIC_ENDED:
 		return outcome->ended && pcpu->id.online;
 	case TOPIC_STILL_THROTTLED:
-		if (!outcome->found || outcome->repaired)
+		/* A spell also ends if the pCPU goes offline during its repair. */
+		if (!outcome->found || outcome->repaired || outcome->ended)
 			return 0;
 		return outcome->modulation << 1 | (pcpu->state == MSRSHIM_HELD);
 	case TOPIC_EPB_FAILED:
