@@ -20,6 +20,8 @@ boot icount=yes smp=2 memory=1024 cpu=hybrid xen=patched linux=5.10 xen_args=dom
 	with=hvm guests=5.10 power_on=
 # A host's first guest takes seconds longer than the rest, which would flatter the cure.
 start_up first >/dev/null
+# The AMD model has no governor to make things worse, so here 0x10 leaves a quarter of the speed.
+model_set reserved 4
 slow_down
 never=$(start_up never)
 poke "$THROTTLED"

@@ -3,6 +3,11 @@
 # The original report: a pinned dom0 with Linux 5.10, before and after Xen's change.
 . "${0%/*}/bench.sh"
 
+start() {
+	boot icount=yes cpufreq=yes smp=4,threads=2 linux=5.10 xen_args=dom0_vcpus_pin with=xenpm xen="$1"
+	must start_cpufreq
+}
+
 # observe NAME CURED: and leave in $speed the pCPUs' mean work per millisecond
 observe() {
 	is "$1: pCPUs cured" "$(registers 0x19a | tr ' ' '\n' | grep -cx 0x0 || true) of 4" "$2"
@@ -10,15 +15,24 @@ observe() {
 	echo "# $1: $speed rounds per ms"
 }
 
-boot icount=yes linux=5.10 xen_args=dom0_vcpus_pin xen=4.14
+# share NAME LEAST MOST: of the speed on Xen 4.14
+share() {
+	target "$1, against Xen 4.14" "100 * $speed / $old" % '>=' "$2"
+	target "$1, against Xen 4.14" "100 * $speed / $old" % '<=' "$3"
+}
+
+start 4.14
 observe "Xen 4.14" "4 of 4"
 old=$speed
 
-boot icount=yes linux=5.10 xen_args=dom0_vcpus_pin xen=4.17
-observe "Xen 4.17" "0 of 4"
-target "the speed on Xen 4.17, against 4.14" "100 * $speed / $old" % '<=' 50
-must modprobe xen-msrshim
+start 4.17
+observe "Xen 4.17, ondemand" "0 of 4"
+share "the speed on Xen 4.17 under ondemand" 10 16
+must xenpm set-scaling-governor performance
+observe "Xen 4.17, performance" "0 of 4"
+share "the speed on Xen 4.17 under performance" 45 50
+must 'xenpm set-scaling-governor ondemand; modprobe xen-msrshim'
 observe "Xen 4.17 with the module" "4 of 4"
-target "the speed on Xen 4.17 with the module, against 4.14" "100 * $speed / $old" % '>=' 95
+share "the speed on Xen 4.17 with the module" 95 105
 
 done_testing

@@ -30,7 +30,7 @@ debian_kernel_unpack() {
 	sed -i 's/gcc-10/gcc/' build/.kernelvariables
 	mkdir modules
 	find . -path '*/lib/modules/*' -regextype egrep \
-		-regex '.*/(msr|intel_rapl_(msr|common)|xen-(privcmd|evtchn|gntdev)|xenfs)\.ko(\.xz)?' -exec cp -t modules {} +
+		-regex '.*/(msr|intel_rapl_(msr|common)|xen-(privcmd|evtchn|gntdev|acpi-processor)|xenfs)\.ko(\.xz)?' -exec cp -t modules {} +
 	for file in modules/*.xz; do
 		[ ! -e "$file" ] || xz -d "$file"
 	done

@@ -20,11 +20,12 @@ configure() {
 
 	MACHINE=([xen]=4.17 [linux]=6.1 [cpu]=intel [smp]=4 [vcpus]=all [dom0]=pv [memory]=512
 		[power_on]=$THROTTLED [with]='' [guests]='' [xen_args]='' [linux_args]=''
-		[mitigations]=off [icount]=no [disk]='' [files]='' [tpc_only]='')
+		[mitigations]=off [icount]=no [disk]='' [files]='' [tpc_only]='' [cpufreq]=no)
 	for option; do
 		[[ -v MACHINE[${option%%=*}] ]] || die "a machine has no option ${option%%=*}"
 		MACHINE[${option%%=*}]=${option#*=}
 	done
+	[[ ${MACHINE[cpufreq]} = no || ${MACHINE[icount]} = yes ]] || die "cpufreq=yes needs icount=yes"
 
 	need_rig
 	[ -z "$RUN" ] || rm -rf "$RUN"
@@ -61,7 +62,7 @@ configure() {
 	QEMU=("$qemu/qemu-system-x86_64" -L "$firmware" -nodefaults -display none -no-reboot
 		-M q35 -cpu "$cpu" -smp "${MACHINE[smp]}" -acpitable "file=$RUN/ssdt.aml"
 		-m $((MACHINE[memory] + 256 + (${#MACHINE[guests]} ? 768 : 0)))
-		-object "thermal-msr,id=msr,record=$RUN/record,power-on=${MACHINE[power_on]}")
+		-object "thermal-msr,id=msr,record=$RUN/record,power-on=${MACHINE[power_on]},p-states=${MACHINE[cpufreq]}")
 	[ "${MACHINE[dom0]}" = pv ] || QEMU+=(-device amd-iommu)
 	[ "${MACHINE[icount]}" = no ] || QEMU+=(-icount "shift=0,sleep=off")
 

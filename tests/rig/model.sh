@@ -2,6 +2,24 @@
 # shellcheck shell=bash
 # The machine from outside: what its CPUs recorded, and what firmware would do to them.
 
+# p_states CPU: ACPI lists turbo as 1 MHz above the nominal speed. _PPC is another scratch port.
+p_states() {
+	local mhz
+
+	cat <<-EOF
+		Name (_PCT, Package () {
+		ResourceTemplate () { Register (FFixedHW, 0, 0, 0) },
+		ResourceTemplate () { Register (FFixedHW, 0, 0, 0) } })
+		Name (_PSD, Package () { Package () { 5, 0, $1, 0xFE, 1 } })
+		Method (_PPC) { Return (\\PPCM) }
+		Name (_PSS, Package () { Package () { 2101, 45000, 10, 10, 0x1B00, 0x1B00 }
+	EOF
+	for mhz in $(seq 2100 -100 800); do
+		echo ", Package () { $mhz, $((mhz * 20)), 10, 10, $((mhz / 100 << 8)), $((mhz / 100 << 8)) }"
+	done
+	echo '})'
+}
+
 # _TPC of CPU N is bit N of a scratch port, so that a test can change it. 0xff there breaks it, and
 # 0xfe breaks _TSS. The CPU that the option tpc_only names has neither _PTC nor _TSS.
 # \_SB.PAD.IDLE is firmware that asks for so many CPUs to be taken offline.
@@ -12,8 +30,10 @@ make_ssdt() {
 		echo 'DefinitionBlock ("", "SSDT", 2, "RIG", "TSTATES", 1) {'
 		echo 'External (\NONE, IntObj)'
 		echo 'OperationRegion (\TPCR, SystemIO, 0xB3, 1) Field (\TPCR, ByteAcc) { TPCM, 8 }'
+		echo 'OperationRegion (\PPCR, SystemIO, 0x2FF, 1) Field (\PPCR, ByteAcc) { PPCM, 8 }'
 		for ((cpu = 0; cpu < $1; cpu++)); do
 			printf 'External (\\_SB.CPUS.C%03X, ProcessorObj) Scope (\\_SB.CPUS.C%03X) {\n' $cpu $cpu
+			[ "${MACHINE[cpufreq]}" = no ] || p_states $cpu
 			[ $cpu = "${MACHINE[tpc_only]}" ] || cat <<-EOF
 				Name (_PTC, Package () {
 				ResourceTemplate () { Register (FFixedHW, 0, 0, 0) },
@@ -68,6 +88,9 @@ slow_down() { model_set slow true; }
 # set_clock CPU:PERCENT: its clock rate, while it loses time. qemu/lost-time.c has more such settings.
 set_clock() { model_set clock "\"$1\""; }
 
+# set_cap CPU:MHZ: something outside holds its clock down, whatever Xen asks for
+set_cap() { model_set cap "\"$1\""; }
+
 # slowed COMMAND...: the same, just for this
 slowed() {
 	slow_down
@@ -83,6 +106,9 @@ out_port() { qmp human-monitor-command "\"command-line\": \"o /$*\""; }
 
 # set_tpc MASK: ACPI asks to throttle those CPUs
 set_tpc() { out_port b 0xb3 "$1"; }
+
+# set_ppc N: firmware forbids the N fastest P-states. Xen hears of it when start_cpufreq runs.
+set_ppc() { out_port b 0x2ff "$1"; }
 
 # registers MSR: its value in each CPU
 registers() { model_get registers | sed -n "s/.*:$1=//p" | xargs; }

@@ -47,7 +47,20 @@ holds() {
 says() { is "$1" "$(dom0 "$2")" "$3"; }
 says_like() { like "$1" "$(dom0 "$2")" "$3"; }
 
-# faster NAME BEFORE AFTER: each figure has doubled. The model takes 3/4.
+# near NAME GOT WANTED: each figure is within 10%
+near() {
+	local got wanted i status=0
+
+	read -ra got <<<"$2"
+	read -ra wanted <<<"$3"
+	[[ $2 =~ ^[0-9]+(\ [0-9]+)*$ && ${#got[@]} = "${#wanted[@]}" ]] || status=1
+	for i in "${!wanted[@]}"; do
+		((status || (10 * got[i] >= 9 * wanted[i] && 10 * got[i] <= 11 * wanted[i]))) || status=1
+	done
+	verdict $status "$@"
+}
+
+# faster NAME BEFORE AFTER: each figure has about doubled. The model takes half.
 faster() {
 	local before after i status=0
 
@@ -56,9 +69,9 @@ faster() {
 	read -ra after <<<"$3"
 	[[ "$2 $3" =~ ^[0-9]+(\ [0-9]+)+$ && ${#before[@]} = "${#after[@]}" ]] || status=1
 	for i in "${!before[@]}"; do
-		((status || after[i] > 2 * before[i])) || status=1
+		((status || 10 * after[i] > 19 * before[i])) || status=1
 	done
-	verdict $status "$1 ($2, then $3)" "$3" "over twice $2"
+	verdict $status "$1 ($2, then $3)" "$3" "over 1.9 times $2"
 }
 
 done_testing() {

@@ -22,12 +22,12 @@ must 'udevadm trigger --action=add --subsystem-match=xen_cpu; udevadm settle'
 is "the events that udev replays at boot write nothing" "$(writes)" ""
 
 race 1
-like "a pCPU is cured when Linux drops its devices as it arrives" "$(writes)" '(^| )1:0x19a=0x0'
+is "a pCPU, and no other, is written when Linux drops its devices as it arrives" "$(writes)" 1:0x19a=0x0
 
 must 'pcpu 1 0'
 race 0
 writes >/dev/null
 must 'pcpu 1 1; await test -e /sys/bus/xen_cpu/devices/xen_cpu1; udevadm settle'
-like "a pCPU is cured when Linux adds its devices again as it arrives" "$(writes)" '(^| )1:0x19a=0x0'
+is "a pCPU, and no other, is written when Linux adds its devices again as it arrives" "$(writes)" 1:0x19a=0x0
 
 done_testing

@@ -22,7 +22,8 @@ says "built in, raw reads and reads through another CPU are audited without ftra
 	awk "/^0x/ { print \$1, \$5 }" $DEBUG/faults | xargs' $'fault\nfault\n0x34 probe_read_on 0x19a probe_raw'
 
 boot vcpus=1 linux="$kernel" xen=patched power_on="$THROTTLED all:0x1b0=9" \
-	linux_args="xen_msrshim.rules=0x1b0=stub:1,efer=stub:0 xen_msrshim.watch=soon xen_msrshim.epb=power"
+	linux_args="xen_msrshim.rules=0x1b0=stub:1,efer=stub:0 xen_msrshim.watch=soon xen_msrshim.epb=power xen_msrshim.enforce = N"
+says "built in, a value that stands apart from its switch is obeyed" 'get $PARAM/enforce' N
 is "built in, on patched Xen, 4 of 4 are cured and get the command line's energy bias" \
 	"$(registers 0x19a), $(registers 0x1b0)" "0x0 0x0 0x0 0x0, 0xf 0xf 0xf 0xf"
 says_like "built in, bad parameters are logged and don't stop the cure" "$before_init" \

@@ -60,8 +60,10 @@ is "a guest is refused the live patched hypercall" \
 says "the replaced handler still serves Xen's other platform ops" \
 	'for online in 0 1; do pcpu 3 $online; xl info nr_cpus; done' $'3\n4'
 
+poke 1:0x19a=0x18
 says_like "revert takes the live patch out and tells the module" 'xen-msrshim-livepatch revert; xen-livepatch list' \
 	'is reverted.*works without the hypercall.Nothing to list$'
+is "a revert leaves a level that someone has set since the last look" "$(registers 0x19a)" "0x0 0x18 0x0 0x0"
 is_stock "after revert"
 sweeps_are_unchanged "after revert"
 
@@ -72,5 +74,14 @@ must xen-livepatch revert xen-msrshim
 is_stock "after a revert that nobody told the module of"
 must xen-msrshim-livepatch apply --payload /msr-op.livepatch
 is_patched "after an apply that follows a plain revert" 63
+
+set_tpc 4
+poke 2:0x19a=0x18
+expect_message 'xen-msrshim: pCPU 2 is throttled.*_TPC'
+says "with pin=N a held pCPU is still held after a revert" 'rmmod xen-msrshim; modprobe xen-msrshim watch=0 pin=N
+	xen-msrshim-livepatch revert >/dev/null; get $SHIM/pcpu2/state; driver_log | grep -c "no longer held"' $'held\n0'
+set_tpc 0
+must xen-msrshim-livepatch apply --payload /msr-op.livepatch
+is "the repair that ACPI put off is made once the hypercall is back" "$(registers 0x19a)" "0x0 0x0 0x0 0x0"
 
 done_testing

@@ -26,6 +26,9 @@ says "a pCPU that is back in dom0's pool is reached" 'put 1 $SHIM/repair; states
 writes >/dev/null
 must 'start_udev; pcpu 1 1; await has $SHIM/pcpu1/state cleared; udevadm control --exit'
 is "udev gets a pCPU cured as it comes online" "$(writes)" "1:0x19a=0x0"
+must 'pcpu 1 0; has $SHIM/pcpu1/state offline; pcpu 1 1; rm /run/systemd-udevd; start_udev
+	for device in /sys/bus/xen_cpu/devices/*; do echo remove >$device/uevent; done; udevadm settle; udevadm control --exit'
+is "when Linux loses an event and drops its devices, only the pCPU that arrived is written" "$(writes)" "1:0x19a=0x0"
 says "the core of a pCPU that came online is found" 'awk "\$1 == 1 { print \$6 }" $DEBUG/summary' 1
 must 'pcpu 1 0; has $SHIM/pcpu1/state offline; pcpu 1 1'
 says "without udev, a pCPU that came online is unknown" states "cleared unknown cleared cleared"
@@ -35,6 +38,9 @@ is "the watch cures a pCPU that came online, and writes no other" "$(writes)" "1
 says "another driver's pin fails a request, and is left alone" "$(on_vcpu0 'probe pin 2; put 1 $SHIM/repair; probe pin -1')" \
 	$'0\nInput/output error\n0'
 is "during another driver's pin nothing is written" "$(writes)" ""
+says "a request that fails leaves what was known" states "cleared cleared cleared cleared"
+must 'n=$(get $SHIM/repairs); echo 1 >$PARAM/watch; await has $SHIM/repairs $((n + 4)); echo 0 >$PARAM/watch'
+is "the watch finishes a request that failed" "$(writes)" "$all_cleared"
 must "echo N >\$PARAM/repair; $(on_vcpu0 'probe pin 2; put 1 $SHIM/repair; probe pin -1')"
 says_like "a failed request under repair=N is not put down to repair=N" last_log 'status degraded \(writes are blind'
 

@@ -30,11 +30,4 @@ says "those commands leave dom0's pool whole, and no pin override behind" \
 	'xl cpupool-list -c | tail -n 1 | xargs; for mask in 1 2 4 8; do taskset $mask sh -c ". /etc/functions; probe pin -1"; done | xargs' \
 	$'Pool-0 0,1,2,3\n-22 -22 -22 -22'
 
-expect_message 'sched: RT throttling activated'
-poke "$THROTTLED"
-says "a busy real-time task of the highest priority stops no repair, measurement or unload" \
-	'taskset -p 1 $$ >/dev/null; taskset 2 hog /tmp/spins & await test -e /tmp/spins
-	put 1 $SHIM/repair; grep -c "^[1-9]" $SHIM/pcpu2/speed; rmmod xen-msrshim; kill $!' $'ok\n1'
-is "a repair beside a busy real-time task cures 4 of 4" "$(registers 0x19a)" "0x0 0x0 0x0 0x0"
-
 done_testing

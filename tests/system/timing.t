@@ -3,25 +3,13 @@
 # Stock Xen: the timing around a write tells what was throttled, and enforce=Y keeps it cured.
 . "${0%/*}/../rig/rig.sh"
 
-# near NAME GOT WANTED: each figure is within 10%
-near() {
-	local got wanted i status=0
-
-	read -ra got <<<"$2"
-	read -ra wanted <<<"$3"
-	[[ $2 =~ ^[0-9]+(\ [0-9]+)*$ && ${#got[@]} = "${#wanted[@]}" ]] || status=1
-	for i in "${!wanted[@]}"; do
-		((status || (10 * got[i] >= 9 * wanted[i] && 10 * got[i] <= 11 * wanted[i]))) || status=1
-	done
-	verdict $status "$@"
-}
 counts='get $SHIM/pcpu*/throttled_count'
 
 boot icount=yes linux="${KERNEL:-5.10}" with=udev power_on="1:0x19a=0x10 2:0x19a=0x10 3:0x19a=0x0e"
 slow_down
 must 'listen; modprobe xen-msrshim watch=0'
 says "the load's log names the pCPUs that were throttled, and the gain" 'driver_log | head -n 2' \
-	$'timing shows that pCPUs 0,3 were not throttled\npCPUs 1-2 were throttled, and now run 4.0 times as fast'
+	$'this repair made pCPUs 0,3 no faster; an earlier one since the boot may have\npCPUs 1-2 were throttled, and now run 2.0 times as fast'
 says "only throttled pCPUs are counted, and the others have no speedup" "$counts"'; get $SHIM/pcpu[03]/speedup' \
 	$'0 1 1 0\n[No data available] [No data available]'
 says "a timing leaves the states' words as they were" 'states; get $SHIM/status' $'cleared cleared cleared cleared\nunverified'
@@ -33,7 +21,7 @@ for us in "50 50" "10 10" "100 100" "10 100" "100 10"; do
 	model_set lag "${us#* }"
 	poke 0:0x19a=0x10 1:0x19a=0x12 2:0x19a=0x14 3:0x19a=0x18
 	near "speedups at 0x10, 0x12, 0x14 and 0x18 are within 10%, with a period and lag of $us us" \
-		"$(dom0 'echo 1 >$SHIM/repair; get $SHIM/pcpu*/speedup')" "400 800 400 200"
+		"$(dom0 'echo 1 >$SHIM/repair; get $SHIM/pcpu*/speedup')" "200 800 400 200"
 	poke 0:0x19a=0x1e
 	near "throttling to 87.5% is noticed, with a period and lag of $us us" \
 		"$(dom0 'echo 1 >$SHIM/repair; get $SHIM/pcpu0/speedup')" 114

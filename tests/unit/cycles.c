@@ -13,6 +13,7 @@ struct cpu {
 	u32 piece;		/* at the full clock rate */
 	u32 jump_every;		/* the mean time between changes of the rate; 0 for none */
 	u32 interrupt_every, interrupt_length;
+	bool gapless;		/* modulation lowers the rate */
 	bool steady;		/* interrupts come like clockwork */
 	u64 now, modulated_until, next_interrupt;
 	u32 rate;
@@ -49,7 +50,10 @@ static u32 time_piece(struct cpu *cpu)
 
 	if (cpu->jump_every && random() % cpu->jump_every < cpu->piece)
 		cpu->rate = between(25, 100);
-	work(cpu, cpu->piece * 100 / cpu->rate);
+	if (cpu->gapless && cpu->now < cpu->modulated_until)
+		cpu->now += cpu->piece * 100 * 16 / cpu->rate / cpu->level;
+	else
+		work(cpu, cpu->piece * 100 / cpu->rate);
 	if (cpu->interrupt_every && cpu->now >= cpu->next_interrupt) {
 		work(cpu, cpu->steady ? cpu->interrupt_length :
 					between(1, 2 * cpu->interrupt_length));
@@ -61,28 +65,46 @@ static u32 time_piece(struct cpu *cpu)
 
 static u64 longest;
 
-/* What the driver does within one pin. */
+static struct msrshim_sample take_sample(struct cpu *cpu)
+{
+	struct msrshim_cycles cycles = {};
+
+	while (!msrshim_cycles_enough(&cycles))
+		msrshim_cycles_add(&cycles, time_piece(cpu));
+	return msrshim_cycles_judge(&cycles);
+}
+
+/* What the driver does within one pin. Later samples confirm a gain without gaps. */
 static unsigned int time_write(struct cpu cpu)
 {
-	struct msrshim_cycles before = {}, after = {};
+	struct msrshim_sample before, after;
 	unsigned int speedup;
-	u32 period;
+	u64 start, written;
 
-	cpu.now = between(0, 1000 * US);
+	start = between(0, 1000 * US);
+	cpu.now = start;
 	cpu.next_interrupt = cpu.now + between(0, cpu.interrupt_every);
 	cpu.modulated_until = -1;
 	cpu.rate = 100;
 
-	while (!msrshim_cycles_enough_before(&before))
-		msrshim_cycles_add(&before, time_piece(&cpu));
-	speedup = msrshim_cycles_judge(&before, &period);
-	cpu.modulated_until = cpu.now + cpu.lag;
-	while (speedup > SPEEDUP_NONE && !msrshim_cycles_enough_after(&after, period))
-		msrshim_cycles_add(&after, time_piece(&cpu));
+	before = take_sample(&cpu);
+	written = cpu.now;
+	cpu.modulated_until = written + cpu.lag;
+	while (cpu.now < written + MSRSHIM_LAG_NS)
+		time_piece(&cpu);
+	after = take_sample(&cpu);
+	longest = max(longest, cpu.now - start);
 
-	longest = max(longest, before.elapsed + after.elapsed);
-	if (speedup > SPEEDUP_NONE && !msrshim_cycles_stopped(&after, period))
-		return SPEEDUP_UNKNOWN;
+	speedup = msrshim_speedup_between(&before, &after);
+	for (int i = 0; i < 8 && speedup > SPEEDUP_NONE && before.gaps == SPEEDUP_NONE; i++) {
+		struct msrshim_sample later;
+
+		for (written = cpu.now; cpu.now < written + 8000 * US;)
+			time_piece(&cpu);
+		later = take_sample(&cpu);
+		if (!msrshim_keeps_pace(&after, &later))
+			speedup = SPEEDUP_UNKNOWN;
+	}
 	return speedup;
 }
 
@@ -115,6 +137,18 @@ int main(void)
 	ok(right == ROUNDS, "undisturbed, each level's speedup is found to within 10%");
 	ok(healthy == ROUNDS, "undisturbed, a healthy CPU is found to be healthy");
 	ok(longest <= 1000 * US, "an undisturbed timing takes at most 1 ms");
+
+	right = 0;
+	for (int i = 0; i < ROUNDS / 100; i++) {
+		struct cpu cpu = any_cpu(2 * between(1, 5));
+
+		cpu.gapless = true;
+		right += is_right(time_write(cpu), cpu.level);
+		cpu.level = 2 * between(6, 7);
+		right += time_write(cpu) == SPEEDUP_UNKNOWN;
+	}
+	ok(right == 2 * ROUNDS / 100,
+	   "without gaps a large speedup is found, and a small one does not pass for none");
 
 	for (int i = 0; i < ROUNDS; i++) {
 		struct cpu cpu = any_cpu(2 * between(1, 7));

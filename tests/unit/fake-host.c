@@ -105,25 +105,65 @@ const struct msrshim_route msrshim_op_route = {
 	.probe = op_probe, .serves = op_serves, .read = op_read, .write = op_write,
 };
 
-const struct msrshim_route msrshim_resource_route = {
-	.probe = no_change, .serves = serves_nothing,
-};
-
 const struct msrshim_route msrshim_pin_route = {
 	.probe = no_change, .serves = pin_serves, .write = pin_write, .observable = true,
 };
 
-/* The reserved level runs at a quarter of the speed here, as in the rig. */
-int msrshim_clear_timed(unsigned int nr, unsigned int *speedup)
+static unsigned int duty_of(unsigned int nr)
 {
-	u64 old = fake.pcpu[nr].modulation;
-	unsigned int level = !(old & 0x10) ? 16 : old == 0x10 ? 4 : old & 0xf;
-	struct msrshim_observer observer = {};
-	int err = msrshim_host_write(nr, MSR_IA32_THERM_CONTROL, 0, &observer);
+	u64 value = fake.pcpu[nr].modulation;
 
-	*speedup = err || fake.disturbed ? SPEEDUP_UNKNOWN : 1600 / level;
+	/* The reserved level runs at a quarter of the speed here. */
+	return !(value & 0x10) ? 16 : value == 0x10 ? 4 : value & 0xf;
+}
+
+static struct msrshim_sample sample_of(unsigned int nr)
+{
+	unsigned int duty = min(duty_of(nr), fake.threads ? duty_of(nr ^ 1) : 16);
+	u32 piece = 100 * (fake.gapless ? 16 : duty) / duty / (fake.pcpu[nr].sped_up ? 2 : 1);
+
+	if (fake.disturbed)
+		return (struct msrshim_sample){};
+	if (fake.pcpu[nr].hot)
+		duty = 8;
+	return (struct msrshim_sample){ fake.gapless ? SPEEDUP_NONE : 1600 / duty, piece, piece };
+}
+
+int msrshim_clear_timed(unsigned int nr, struct msrshim_timing *timing)
+{
+	struct msrshim_observer observer = {};
+	struct fake_pcpu *pcpu = &fake.pcpu[nr];
+	int err;
+
+	fake.pauses_tried++;
+	if (fake.cannot_pause)
+		return -EBUSY;
+	timing->before = sample_of(nr);
+	err = msrshim_host_write(nr, MSR_IA32_THERM_CONTROL, 0, &observer);
+	pcpu->sped_up = pcpu->governor_steps;
+	timing->after = sample_of(nr);
+	pcpu->sped_up = false;
+	if (pcpu->disturbed_after)
+		timing->after.gaps = SPEEDUP_UNKNOWN;
 	return err;
 }
+
+int msrshim_take_sample(unsigned int nr, bool optional, struct msrshim_sample *sample)
+{
+	*sample = sample_of(nr);
+	return 0;
+}
+
+static int fake_topology(struct msrshim_topology *topology, unsigned int nr_pcpus)
+{
+	for (unsigned int nr = 0; nr < nr_pcpus; nr++)
+		topology[nr].threads = fake.threads ? 2 : 1;
+	return 0;
+}
+
+const struct msrshim_route msrshim_resource_route = {
+	.probe = no_change, .serves = serves_nothing, .topology = fake_topology,
+};
 
 int msrshim_host_identify(unsigned int nr, struct msrshim_identity *id, unsigned int *nr_pcpus)
 {
@@ -142,9 +182,9 @@ bool msrshim_acpi_limits(const struct msrshim_pcpu *pcpu)
 /* The code under test calls these, and the fake host needs nothing done for them. */
 int msrshim_acpi_bind(struct list_head *pcpus) { return 0; }
 const char *msrshim_pin_obstacle(void) { return ""; }
-int msrshim_hold_init(void) { return 0; }
-void msrshim_hold_exit(void) {}
-void msrshim_op_confirm(void) {}
+int msrshim_pause_init(void) { return 0; }
+void msrshim_pause_exit(void) {}
+void msrshim_host_confirm(void) {}
+int msrshim_monitor_init(void) { return 0; }
+void msrshim_monitor_exit(void) {}
 void msrshim_monitor_set(void (*fn)(void)) {}
-void msrshim_monitor_kick(void) {}
-int msrshim_monitor_wait(void) { return 0; }

@@ -7,6 +7,9 @@
 struct fake_pcpu {
 	u64 modulation, epb, status, target;
 	bool offline, other_pool, tpc, ignores_writes;
+	bool hot;			/* it has gaps that no write ends */
+	bool disturbed_after;		/* the sample just after a write shows nothing of gaps */
+	bool governor_steps, sped_up;	/* its clock rate doubles at a write, for a moment */
 	unsigned int stays_for;		/* if set, it goes offline after so many hypercalls */
 	unsigned int writes, pins;	/* of 0x19a or EPB */
 	unsigned int tpc_evaluations;
@@ -14,7 +17,10 @@ struct fake_pcpu {
 
 extern struct fake_host {
 	bool hypercall;		/* Xen has it; the driver finds out for itself */
-	bool can_pin;
+	bool can_pin, cannot_pause;
+	bool threads;		/* pCPUs 0-1 are a core, and 2-3 */
+	bool gapless;		/* modulation lowers the clock rate */
+	unsigned int pauses_tried;
 	bool disturbed;		/* timings give no verdict */
 	unsigned int busy;	/* so many writes fail with EBUSY */
 	unsigned int epb_busy;	/* the same, for the energy bias alone */

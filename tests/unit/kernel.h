@@ -23,7 +23,6 @@
 #define check_mul_overflow __builtin_mul_overflow
 #define __init
 #define IS_REACHABLE(...) 1
-#define ERESTARTSYS 512
 #define READ_ONCE(x) (x)
 #define WRITE_ONCE(x, value) ((x) = (value))
 #define roundup_pow_of_two(n) BIT(32 - __builtin_clz((n) - 1))
@@ -72,23 +71,22 @@ extern char fake_log[4096];
 #define kfree free
 #define kvfree free
 
-/* There is one thread, so taking a held lock is a deadlock. */
-struct mutex {
-	bool held;
+/* There is one thread, so the wait for a lock that is taken always times out. */
+struct semaphore {
+	bool taken;
 };
 
-#define DEFINE_MUTEX(name) struct mutex name
-#define lockdep_assert_held(mutex) ((mutex)->held ? (void)0 : abort())
-#define mutex_unlock(mutex) ((mutex)->held = false)
-#define mutex_lock mutex_lock_interruptible
+#define MSRSHIM_DEFINE_LOCK(name) struct semaphore name
+#define msrshim_lock(lock, ...) (down_trylock(lock) ? -EBUSY : 0)
+#define up(lock) ((lock)->taken = false)
+#define down_trylock(lock) __atomic_exchange_n(&(lock)->taken, true, __ATOMIC_RELAXED)
+#define usleep_range(...) ((void)0)
 
-static inline int mutex_lock_interruptible(struct mutex *mutex)
-{
-	if (mutex->held)
-		abort();
-	mutex->held = true;
-	return 0;
-}
+#define atomic_t int
+#define atomic_read(atomic) (*(atomic))
+#define atomic_set(atomic, value) (*(atomic) = (value))
+#define atomic_or(value, atomic) (*(atomic) |= (value))
+#define atomic_xchg(atomic, value) __atomic_exchange_n(atomic, value, __ATOMIC_RELAXED)
 
 struct list_head {
 	struct list_head *next, *prev;

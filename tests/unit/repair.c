@@ -177,6 +177,82 @@ static void watches(void)
 	shows("the watch finishes what Xen was too busy for", "cleared*,cleared*,cleared,cleared");
 }
 
+static void load_throttled_threads(int xen, bool gapless)
+{
+	power_on(xen);
+	fake.threads = true;
+	fake.gapless = gapless;
+	for (int i = 0; i < NR_FAKES; i++)
+		fake.pcpu[i].modulation = 0x10;
+	pass(MSRSHIM_ARRIVAL);
+}
+
+static void evidence(void)
+{
+	load_throttled_threads(STOCK, false);
+	counts("both throttled threads of a core are found", "1:400 1:400 1:400 1:400");
+	load_throttled_threads(STOCK, true);
+	counts("both threads are found where throttling makes no gaps", "1:400 1:400 1:400 1:400");
+	load_throttled_threads(PATCHED, false);
+	counts("with the hypercall both threads get their speedup", "1:400 1:400 1:400 1:400");
+
+	power_on(PATCHED);
+	fake.threads = true;
+	pass(MSRSHIM_ARRIVAL);
+	counts("a thread that reads as healthy is not blamed for its sibling",
+	       "0:0 1:400 1:200 0:0");
+
+	power_on(STOCK);
+	fake.threads = true;
+	fake.pcpu[1].offline = true;
+	fake.pcpu[2].modulation = 0;
+	fake.pcpu[2].hot = true;
+	pass(MSRSHIM_ARRIVAL);
+	is("gaps that go on count beside a parked thread, and not beside a repaired one",
+	   announced, "0+found");
+	ok(strstarts(fake_log, "this repair made pCPU 3 no faster") &&
+	   strstr(fake_log, "pCPUs 0,2 are still slowed after the repair"),
+	   "gaps that go on are logged as that, and not as a disturbance");
+
+	power_on(STOCK);
+	fake.pcpu[1].disturbed_after = true;
+	fake.pcpu[0].governor_steps = true;
+	pass(MSRSHIM_ARRIVAL);
+	counts("a disturbance after the write loses no finding, and a governor's step makes none",
+	       "0:0 1:400 1:200 0:0");
+}
+
+static void obstacles(void)
+{
+	power_on(PATCHED);
+	fake.cannot_pause = true;
+	fake.pcpu[0].modulation = 0x10;
+	pass(MSRSHIM_ARRIVAL);
+	shows("with the hypercall a cure needs no pause", "repaired*,repaired*,repaired*,ok");
+	ok(fake.pauses_tried == 1, "a pass that could not pause dom0 for a timing tries no other");
+
+	load(STOCK);
+	msrshim_settings.repair = false;
+	fake.cannot_pause = true;
+	ok(pass(MSRSHIM_REQUEST) == -EIO, "a request that cannot pause dom0 fails");
+	shows("a request that fails leaves what was known", "cleared,cleared,cleared,cleared");
+	fake.cannot_pause = false;
+	pass(MSRSHIM_WATCH);
+	shows("the watch finishes a request, even with repair=N",
+	      "cleared*,cleared*,cleared*,cleared*");
+
+	load(STOCK);
+	msrshim_pcpu_lock.taken = true;
+	ok(msrshim_query_status(true) == MSRSHIM_UNVERIFIED, "a state can be read during a pass");
+	ok(pass(MSRSHIM_ARRIVAL) == -EBUSY, "the wait for another pass ends");
+	shows("an arrival that had to give up voids a blind write",
+	      "unknown,unknown,unknown,unknown");
+	up(&msrshim_pcpu_lock);
+	pass(MSRSHIM_WATCH);
+	shows("the watch finishes an arrival that had to give up",
+	      "cleared*,cleared*,cleared*,cleared*");
+}
+
 /* A repair by hypercall is a read, a write and a read. The pCPU can go between any two. */
 static void departures(void)
 {
@@ -233,6 +309,13 @@ static void limits(void)
 	   announced, "2+found");
 }
 
+static void reroute(int xen)
+{
+	fake.hypercall = xen == PATCHED;
+	msrshim_host_probe_early();
+	pass(MSRSHIM_RESCAN);
+}
+
 static void routes(void)
 {
 	load(PATCHED);
@@ -245,20 +328,48 @@ static void routes(void)
 	fake.hypercall = true;
 	msrshim_host_probe_early();
 	fake.pcpu[2].modulation = 0x18;
-	pass(MSRSHIM_REROUTE);
+	pass(MSRSHIM_RESCAN);
 	shows("once the hypercall is back, states are verified, and a chosen level stays",
 	      "ok,ok,throttled,ok");
 	fake.hypercall = false;
 	msrshim_host_probe_early();
-	pass(MSRSHIM_REROUTE);
-	shows("a chosen level stays when the hypercall goes", "cleared*,cleared*,unknown,cleared*");
+	pass(MSRSHIM_RESCAN);
+	shows("a chosen level stays when the hypercall goes", "cleared,cleared,unknown,cleared");
+
+	load(PATCHED);
+	fake.pcpu[0].modulation = 0x18;
+	reroute(STOCK);
+	ok(fake.pcpu[0].modulation == 0x18,
+	   "a level that was set since the last look stays when the hypercall goes");
+
+	power_on(PATCHED);
+	fake.can_pin = false;
+	fake.pcpu[2].tpc = true;
+	pass(MSRSHIM_ARRIVAL);
+	reroute(STOCK);
+	shows("a held pCPU stays held when its only route goes",
+	      "unreachable,unreachable,held,unreachable");
+	ok(!strstr(fake_log, "no longer held"), "the loss of a route is not logged as ACPI's doing");
+	fake.pcpu[2].tpc = false;
+	pass(MSRSHIM_WATCH);
+	fake.pcpu[0].modulation = 0x18;
+	reroute(PATCHED);
+	shows("the route's return makes the repair that ACPI had put off, and no other",
+	      "throttled,ok,repaired*,ok");
+
+	load(STOCK);
+	fake.pcpu[3].offline = true;
+	pass(MSRSHIM_RESCAN);
+	fake.pcpu[3].offline = false;
+	pass(MSRSHIM_RESCAN);
+	shows("a rescan repairs only the pCPU that has arrived", "cleared,cleared,cleared,cleared*");
 
 	power_on(STOCK);
 	fake.can_pin = false;
 	pass(MSRSHIM_ARRIVAL);
 	fake.hypercall = true;
 	msrshim_host_probe_early();
-	pass(MSRSHIM_REROUTE);
+	pass(MSRSHIM_RESCAN);
 	shows("a new route makes the repair that a load could not", "ok,repaired*,repaired*,ok");
 }
 
@@ -306,7 +417,7 @@ static void energy_bias(void)
 	ok(fake.pcpu[0].epb == 4 && fake.pcpu[2].epb == 15, "each pCPU gets its own bias back");
 
 	fake.can_pin = false;
-	pass(MSRSHIM_REROUTE);
+	pass(MSRSHIM_RESCAN);
 	ok(!msrshim_pcpu_find(0)->outcome.epb_err,
 	   "the loss of a route is no failure to set a bias");
 }
@@ -315,6 +426,8 @@ int main(void)
 {
 	loads();
 	watches();
+	evidence();
+	obstacles();
 	departures();
 	limits();
 	routes();

@@ -13,8 +13,9 @@
 #endif
 
 /* A module sees faults through ftrace. */
-#if (defined(MSRSHIM_HAVE_FTRACE_REGS) && defined(CONFIG_DYNAMIC_FTRACE_WITH_ARGS)) || \
-	(defined(MSRSHIM_HAVE_FTRACE_PT_REGS) && defined(CONFIG_DYNAMIC_FTRACE_WITH_REGS))
+#if !defined(MSRSHIM_FTRACE_CRASHES) && \
+	((defined(MSRSHIM_HAVE_FTRACE_REGS) && defined(CONFIG_DYNAMIC_FTRACE_WITH_ARGS)) || \
+	 (defined(MSRSHIM_HAVE_FTRACE_PT_REGS) && defined(CONFIG_DYNAMIC_FTRACE_WITH_REGS)))
 #define MSRSHIM_CAN_TRACE_FAULTS
 #endif
 

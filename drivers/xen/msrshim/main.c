@@ -32,7 +32,7 @@ static const struct msrshim_listener listener = {
 static void on_routes_changed(void)
 {
 	msrshim_rules_refresh();
-	msrshim_pcpus_review(MSRSHIM_REROUTE,
+	msrshim_pcpus_review(MSRSHIM_RESCAN,
 			     msrshim_host_version() ? "Xen now offers XENPF_msr_op" :
 						      "Xen does not offer XENPF_msr_op any more");
 }

@@ -9,10 +9,11 @@
  * Otherwise one that woke for a moment could cost all the others a whole gap.
  *
  * More properties of the thermal-msr object. Times are in microseconds, and the
- * first four take effect only while "slow" is true.
+ * first five take effect only while "slow" is true.
  *
  *   period  the length of one cycle of modulation; 50 at first
  *   lag     how long the old duty lasts after a WRMSR switches it off; 50 at first
+ *   gaps    true at first; with false, modulation lowers the clock rate instead
  *   clock   "CPU:PERCENT": the clock rate, from 1 to 100; CPU may be "all". A low
  *           rate loses time smoothly, on top of modulation.
  *   wander  the mean time between jumps of each CPU's rate, to between 40 and 100
@@ -37,8 +38,8 @@
 #define MIN_SLEEP_NS	(100 * SCALE_US)
 #define PAUSE_NS	(2 * SCALE_US)
 #define MIN_WANDER	40
-/* A rate is the product of two percentages: the clock's and the wander's. */
-#define FULL_RATE	(100 * 100)
+/* A rate is the product of the clock's and the wander's percentages, the MHz and a duty. */
+#define FULL_RATE	((int64_t)100 * 100 * p_states_top_mhz() * FULL_DUTY)
 
 static struct account {
 	bool open;		/* paid_ns is valid */
@@ -53,7 +54,7 @@ static struct account {
 
 static uint32_t period_us = 50, lag_us = 50, wander_us;
 static QEMUTimer *timer;
-static bool hurry = true;
+static bool hurry = true, gaps = true;
 
 static int64_t now_ns(void)
 {
@@ -78,23 +79,30 @@ static int duty_at(const CPUState *cs, int64_t ns)
 	const struct account *account = &accounts[cs->cpu_index];
 	int duty = thermal_msr_duty(cs);
 
-	return duty == FULL_DUTY && ns < account->lag_end_ns ? account->lag_duty : duty;
+	return ns < account->lag_end_ns ? MIN(account->lag_duty, duty) : duty;
 }
 
 /* The waits between jumps are exponential, so jumps missed while idle need no replay. */
-static int rate_at(struct account *account, int64_t ns)
+static int wander_at(struct account *account, int64_t ns)
 {
 	double mean_ns = (double)qatomic_read(&wander_us) * SCALE_US;
 
 	if (!mean_ns)
-		return account->clock * 100;
+		return 100;
 	if (ns >= account->jump_ns) {
 		double means = -log(1 - g_rand_double(account->random));
 
 		account->level = g_rand_int_range(account->random, MIN_WANDER, 100 + 1);
 		account->jump_ns = ns + 1 + (int64_t)(mean_ns * means);
 	}
-	return account->clock * account->level;
+	return account->level;
+}
+
+static int64_t rate_at(const CPUState *cs, int64_t ns, int duty)
+{
+	struct account *account = &accounts[cs->cpu_index];
+
+	return (int64_t)account->clock * wander_at(account, ns) * p_states_mhz(cs) * duty;
 }
 
 /* When the CPU really ends what would have taken @ran_ns at full speed. */
@@ -106,7 +114,8 @@ static int64_t finish_time(const CPUState *cs, int64_t ran_ns)
 
 	account->work += ran_ns * FULL_RATE;
 	while (account->work > 0) {
-		int duty = duty_at(cs, ns), rate = rate_at(account, ns);
+		int duty = gaps ? duty_at(cs, ns) : FULL_DUTY;
+		int64_t rate = rate_at(cs, ns, gaps ? FULL_DUTY : duty_at(cs, ns));
 		int64_t window = period * duty / FULL_DUTY;
 		int64_t span = DIV_ROUND_UP(account->work, rate);
 		int64_t lag_left = account->lag_end_ns > ns ? account->lag_end_ns - ns : INT64_MAX;
@@ -135,7 +144,7 @@ static int64_t finish_time(const CPUState *cs, int64_t ran_ns)
 static void sleep_off(const CPUState *cs, int64_t start, int64_t ran_ns)
 {
 	struct account *account = &accounts[cs->cpu_index];
-	int64_t full = FULL_DUTY * FULL_RATE, speed = duty_at(cs, start) * rate_at(account, start);
+	int64_t full = FULL_RATE, speed = rate_at(cs, start, duty_at(cs, start));
 
 	if (speed == full)
 		return;
@@ -166,28 +175,40 @@ void lost_time_settle(CPUState *cs)
 	if (account->open && thermal_msr_slow()) {
 		int64_t start = now_ns(), ran_ns = MIN(start - account->paid_ns, MAX_RUN_NS);
 
-		if (icount_enabled())
-			skip(finish_time(cs, ran_ns) - account->paid_ns - ran_ns);
-		else
+		if (icount_enabled()) {
+			int64_t took_ns = finish_time(cs, ran_ns) - account->paid_ns;
+
+			skip(took_ns - ran_ns);
+			p_states_count(cs, ran_ns, took_ns);
+		} else {
 			sleep_off(cs, start, ran_ns);
+		}
 	}
 	lost_time_enter(cs);
+}
+
+void lost_time_settle_in_wrmsr(CPUState *cs)
+{
+	/* WRMSR ends its translation block, so the instruction count is exact and may be read. */
+	cs->can_do_io = 1;
+	lost_time_settle(cs);
 }
 
 /* The CPU is in a WRMSR that is about to switch its modulation on or off. */
 void lost_time_switch(CPUState *cs, bool on)
 {
-	struct account *account = &accounts[cs->cpu_index];
 	int duty = thermal_msr_duty(cs);
 
-	/* WRMSR ends its translation block, so the instruction count is exact and may be read. */
-	cs->can_do_io = 1;
-	lost_time_settle(cs);
-	if (on) {
-		account->lag_end_ns = 0;
-	} else if (duty != FULL_DUTY) {
-		account->lag_duty = duty;
-		account->lag_end_ns = now_ns() + (int64_t)qatomic_read(&lag_us) * SCALE_US;
+	lost_time_settle_in_wrmsr(cs);
+	for (int thread = 0; thread < cs->nr_threads; thread++) {
+		struct account *account = &accounts[first_thread(cs) + thread];
+
+		if (on) {
+			account->lag_end_ns = 0;
+		} else if (duty != FULL_DUTY) {
+			account->lag_duty = duty;
+			account->lag_end_ns = now_ns() + (int64_t)qatomic_read(&lag_us) * SCALE_US;
+		}
 	}
 }
 
@@ -196,7 +217,7 @@ static bool loses_time(const CPUState *cs)
 	if (!thermal_msr_slow())
 		return false;
 	return thermal_msr_duty(cs) != FULL_DUTY || wander_us ||
-	       accounts[cs->cpu_index].clock < 100;
+	       accounts[cs->cpu_index].clock < 100 || p_states_mhz(cs) < p_states_top_mhz();
 }
 
 /* A CPU also settles up when it leaves its loop, so make it leave. */
@@ -227,6 +248,11 @@ void lost_time_review(void)
 static void set_hurry(Object *obj, bool value, Error **errp)
 {
 	hurry = value;
+}
+
+static void set_gaps(Object *obj, bool value, Error **errp)
+{
+	gaps = value;
 }
 
 static void set_ahead(Object *obj, const char *p, Error **errp)
@@ -260,7 +286,7 @@ static void set_clock(Object *obj, const char *p, Error **errp)
 {
 	uint64_t first, last, percent;
 
-	if (!thermal_msr_parse_cpus(&p, &first, &last) || qemu_strtou64(p, NULL, 10, &percent) ||
+	if (!thermal_msr_parse_setting(p, &first, &last, &percent) ||
 	    percent < 1 || percent > 100) {
 		error_setg(errp, "clock takes CPU:PERCENT, from 1 to 100");
 		return;
@@ -285,6 +311,7 @@ void lost_time_add_properties(ObjectClass *oc)
 	object_class_property_add(oc, "lag", "uint32", NULL, set_time, NULL, &lag_us);
 	object_class_property_add(oc, "wander", "uint32", NULL, set_time, NULL, &wander_us);
 	object_class_property_add_str(oc, "clock", NULL, set_clock);
+	object_class_property_add_bool(oc, "gaps", NULL, set_gaps);
 	object_class_property_add_bool(oc, "hurry", NULL, set_hurry);
 	object_class_property_add_str(oc, "ahead", NULL, set_ahead);
 }

@@ -10,6 +10,7 @@
  *   power-on   what firmware leaves behind at each reset and wake-up
  *   poke       settings to apply now, as firmware would from SMM
  *   slow       whether a CPU really loses time; lost-time.c has the properties for how
+ *   reserved   the duty of the reserved level, 0x10, in sixteenths; 8 at first
  *   registers  "CPU:MSR=VALUE" for every register
  *   reads      "MSR=COUNT" for reads that reached a register
  *   traps      "MSR=COUNT" for RDMSRs in a domain, each of which enters Xen
@@ -45,11 +46,12 @@ static const struct {
 /* One machine has one model. The big QEMU lock covers what CPUs share. */
 static struct {
 	bool present, slow;
+	uint8_t reserved;
 	char *power_on;
 	FILE *record;
 	GHashTable *reads, *traps;
 	uint64_t value[MAX_CPUS][NR_REGS];
-} model;
+} model = { .reserved = FULL_DUTY / 2 };
 
 static int reg_index(uint32_t msr)
 {
@@ -76,14 +78,18 @@ bool thermal_msr_slow(void)
 	return model.slow;
 }
 
-/* The reserved level gives 1/4: the original report saw 1/8 to 1/2. */
+/* A core runs at the lowest duty of its threads, whether they are awake or not. */
 int thermal_msr_duty(const CPUState *cs)
 {
-	uint64_t value = qatomic_read(&model.value[cs->cpu_index][MODULATION]);
+	int duty = FULL_DUTY;
 
-	if (!model.slow || !(value & MODULATION_ON))
-		return FULL_DUTY;
-	return (value & 0xf) ?: FULL_DUTY / 4;
+	for (int thread = 0; model.slow && thread < cs->nr_threads; thread++) {
+		uint64_t value = qatomic_read(&model.value[first_thread(cs) + thread][MODULATION]);
+
+		if (value & MODULATION_ON)
+			duty = MIN(duty, (value & 0xf) ?: model.reserved);
+	}
+	return duty;
 }
 
 bool thermal_msr_read(CPUX86State *env)
@@ -91,10 +97,12 @@ bool thermal_msr_read(CPUX86State *env)
 	int reg = reg_index(env->regs[R_ECX]);
 	uint64_t value;
 
-	if (reg < 0)
+	if (reg >= 0) {
+		count(model.reads, regs[reg].msr);
+		value = qatomic_read(&model.value[env_cpu(env)->cpu_index][reg]);
+	} else if (!p_states_read(env_cpu(env), env->regs[R_ECX], &value)) {
 		return false;
-	count(model.reads, regs[reg].msr);
-	value = qatomic_read(&model.value[env_cpu(env)->cpu_index][reg]);
+	}
 	env->regs[R_EAX] = (uint32_t)value;
 	env->regs[R_EDX] = value >> 32;
 	return true;
@@ -107,7 +115,7 @@ bool thermal_msr_write(CPUX86State *env, uintptr_t retaddr)
 	bool fault;
 
 	if (reg < 0)
-		return false;
+		return p_states_write(env_cpu(env), env->regs[R_ECX], value);
 	fault = value & ~regs[reg].writable;
 	if (reg == MODULATION && !fault)
 		lost_time_switch(env_cpu(env), value & MODULATION_ON);
@@ -146,10 +154,13 @@ void thermal_msr_guest_read(CPUX86State *env)
 		count(model.traps, env->regs[R_ECX]);
 }
 
-/* A CPU has the registers if it has CPUID's "acpi" flag, which the caller tests. */
-void thermal_msr_cpuid6(uint32_t *eax, uint32_t *ecx)
+/* A CPU has the registers if it has CPUID's "acpi" flag. */
+void thermal_msr_cpuid(CPUX86State *env, uint32_t *eax, uint32_t *ecx)
 {
-	if (!model.present)
+	uint32_t leaf = env->regs[R_EAX];
+
+	p_states_cpuid(leaf, eax, ecx);
+	if (!model.present || leaf != 6 || !(env->features[FEAT_1_EDX] & CPUID_ACPI))
 		return;
 	/* Sensor, power limit notice, fine modulation, package sensor; energy bias. */
 	*eax |= BIT(0) | BIT(4) | BIT(5) | BIT(6);
@@ -157,7 +168,7 @@ void thermal_msr_cpuid6(uint32_t *eax, uint32_t *ecx)
 }
 
 /* Take "CPU:" or "all:" from the start of a text. */
-bool thermal_msr_parse_cpus(const char **p, uint64_t *first, uint64_t *last)
+static bool parse_cpus(const char **p, uint64_t *first, uint64_t *last)
 {
 	*first = 0;
 	*last = MAX_CPUS - 1;
@@ -169,11 +180,17 @@ bool thermal_msr_parse_cpus(const char **p, uint64_t *first, uint64_t *last)
 	return strstart(*p, ":", p);
 }
 
+/* Take "CPU:NUMBER". */
+bool thermal_msr_parse_setting(const char *p, uint64_t *first, uint64_t *last, uint64_t *value)
+{
+	return parse_cpus(&p, first, last) && !qemu_strtou64(p, NULL, 10, value);
+}
+
 static bool apply_setting(const char *p)
 {
 	uint64_t first, last, msr, value;
 
-	if (!thermal_msr_parse_cpus(&p, &first, &last) ||
+	if (!parse_cpus(&p, &first, &last) ||
 	    qemu_strtou64(p, &p, 16, &msr) || reg_index(msr) < 0 ||
 	    *p++ != '=' || qemu_strtou64(p, NULL, 0, &value))
 		return false;
@@ -200,6 +217,7 @@ static void reset(void *unused)
 	for (int cpu = 0; cpu < MAX_CPUS; cpu++)
 		for (int i = 0; i < NR_REGS; i++)
 			model.value[cpu][i] = regs[i].reset;
+	p_states_reset();
 	set_poke(NULL, model.power_on ?: "", &error_fatal);
 }
 
@@ -283,7 +301,9 @@ static void class_init(ObjectClass *oc, void *data)
 	object_class_property_add_str(oc, "registers", get_registers, NULL);
 	object_class_property_add_str(oc, "reads", get_reads, NULL);
 	object_class_property_add_str(oc, "traps", get_traps, NULL);
+	object_class_property_add_uint8_ptr(oc, "reserved", &model.reserved, OBJ_PROP_FLAG_WRITE);
 	lost_time_add_properties(oc);
+	p_states_add_properties(oc);
 }
 
 static const TypeInfo types[] = {

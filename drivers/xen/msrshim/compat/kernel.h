@@ -7,11 +7,9 @@
 #include <linux/kobject.h>
 #include <linux/module.h>
 #include <linux/rcupdate.h>
-#include <linux/sched.h>
 #include <linux/security.h>
 #include <linux/uaccess.h>
 #include <linux/workqueue.h>
-#include <uapi/linux/sched/types.h>
 
 #include "assert.h"
 
@@ -29,9 +27,8 @@
 #define kobject_init_and_add(kobj, type, ...) \
 	kobject_init_and_add(kobj, (void *)(type), __VA_ARGS__)
 
-/* This was once the default. */
-#ifndef MSRSHIM_HAVE_WQ_PERCPU
-#define WQ_PERCPU 0
+#ifndef MSRSHIM_HAVE_DFL_WQ
+#define system_dfl_wq system_unbound_wq
 #endif
 
 #ifndef MSRSHIM_HAVE_SYSFS_EMIT
@@ -54,23 +51,6 @@ enum lockdown_reason { LOCKDOWN_MSR };
 static inline int security_locked_down(enum lockdown_reason what)
 {
 	return 0;
-}
-#endif
-
-#ifndef MSRSHIM_HAVE_SCHED_SET_FIFO
-static inline void sched_set_fifo(struct task_struct *task)
-{
-	struct sched_param param = { .sched_priority = MAX_RT_PRIO / 2 };
-
-	sched_setscheduler_nocheck(task, SCHED_FIFO, &param);
-}
-
-static inline void sched_set_normal(struct task_struct *task, int nice)
-{
-	struct sched_param param = {};
-
-	sched_setscheduler_nocheck(task, SCHED_NORMAL, &param);
-	set_user_nice(task, nice);
 }
 #endif
 

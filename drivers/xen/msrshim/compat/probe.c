@@ -3,6 +3,7 @@
  * Each part compiles only if the kernel has the feature that it is named for.
  * Kbuild tries them in order, and writes the results to features.h. A part sees
  * the earlier results. Distributions backport, so a version number would not tell.
+ * A part must fail by an error: a packager may switch all warnings off.
  */
 #include <linux/types.h>
 
@@ -36,7 +37,9 @@ HAS_TYPE(PV_OPS.read_msr_safe, int (*)(u32, u64 *));
 
 #ifdef PROBE_WRMSRQ
 #include <asm/msr.h>
-HAS_TYPE(wrmsrq_safe(0, 0) + 0UL, unsigned long);
+#ifndef wrmsrq_safe
+HAS(wrmsrq_safe);
+#endif
 #endif
 
 #ifdef PROBE_DIRECT_BY_OPS
@@ -89,11 +92,6 @@ HAS(security_locked_down);
 HAS(copy_from_kernel_nofault);
 #endif
 
-#ifdef PROBE_SCHED_SET_FIFO
-#include <linux/sched.h>
-HAS(sched_set_fifo);
-#endif
-
 #ifdef PROBE_SYNCHRONIZE_SCHED
 #include <linux/rcupdate.h>
 HAS(synchronize_sched);
@@ -104,7 +102,7 @@ HAS(synchronize_sched);
 HAS(sysfs_emit);
 #endif
 
-#ifdef PROBE_WQ_PERCPU
+#ifdef PROBE_DFL_WQ
 #include <linux/workqueue.h>
-HAS(WQ_PERCPU);
+HAS(system_dfl_wq);
 #endif

@@ -52,6 +52,7 @@ struct msrshim_topology {
  * struct msrshim_observer - code to run on a pCPU around a write
  * @before: returns 0 to go on, or an error that the write then fails with
  * @after: runs if the write was made
+ * @optional: the caller can do without, so fail with -EBUSY unless dom0 can be paused at once
  *
  * Both run with interrupts off while all of dom0 waits, so they must be short.
  * They run again if the pin was lost before its end.
@@ -59,15 +60,16 @@ struct msrshim_topology {
 struct msrshim_observer {
 	int (*before)(struct msrshim_observer *observer);
 	void (*after)(struct msrshim_observer *observer);
+	bool optional;
 };
 
 /**
  * struct msrshim_visit - a stay of the calling vCPU on a pCPU
- * @holds_dom0: all of dom0 waits, so the visit must be short and must not sleep
+ * @pauses_dom0: all of dom0 waits, so the visit must be short and must not sleep
  * @waited_before: msrshim_vcpu_waited(), before the move
  */
 struct msrshim_visit {
-	bool holds_dom0;
+	bool pauses_dom0;
 	u64 waited_before;
 	/* private: */
 	u64 since;
@@ -75,6 +77,9 @@ struct msrshim_visit {
 
 /* The pin parameter. With false, no pin override is ever made. */
 extern bool msrshim_pin_allowed;
+
+/* For work that calls this layer. It is frozen during a suspend, and runs on any CPU. */
+extern struct workqueue_struct *msrshim_wq;
 
 /**
  * msrshim_host_probe_early() - find the routes that a forwarded read can take
@@ -106,21 +111,17 @@ void msrshim_host_subscribe(void (*changed)(void));
  *
  * Context: The caller holds no lock that the subscriber takes.
  *
- * Return: 0, or -ERESTARTSYS if a signal ended the wait.
+ * Return: 0; -ERESTARTSYS if a signal ended the wait, or -EBUSY if the time ran out.
  */
 int msrshim_host_rescan(void);
 
 /**
- * msrshim_host_confirm() - notice a route that has gone, and wait for the subscriber
+ * msrshim_host_confirm() - notice a route that has gone; the subscriber is told later
  *
  * Unlike a rescan this never tries a call that Xen is known to lack, which FLASK
  * would log, so it may be done for any user.
- *
- * Context: The caller holds no lock that the subscriber takes.
- *
- * Return: 0, or -ERESTARTSYS if a signal ended the wait.
  */
-int msrshim_host_confirm(void);
+void msrshim_host_confirm(void);
 
 /**
  * msrshim_host_version() - the version of XENPF_msr_op, to show to the user
@@ -225,11 +226,12 @@ int msrshim_host_topology(struct msrshim_topology *topology, unsigned int nr_pcp
  * @pcpu: the pCPU
  * @fn: the code; it is there for as long as msrshim_visit_unbroken() says
  * @arg: for @fn
+ * @optional: as in struct msrshim_observer
  *
  * Return: 0 or an error.
  */
 int msrshim_host_visit(unsigned int pcpu, void (*fn)(const struct msrshim_visit *visit, void *arg),
-		       void *arg);
+		       void *arg, bool optional);
 
 /**
  * msrshim_visit_unbroken() - whether the vCPU has been on the pCPU all along

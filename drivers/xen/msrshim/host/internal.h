@@ -5,6 +5,9 @@
 
 #include "host.h"
 
+/* How long to go on trying while Xen or dom0 is busy. */
+#define MSRSHIM_BUSY_TIMEOUT	(5 * HZ)
+
 struct xen_platform_op;
 
 /**
@@ -33,7 +36,6 @@ struct msrshim_route {
 
 /* op.c */
 extern const struct msrshim_route msrshim_op_route;
-void msrshim_op_confirm(void);
 
 /* resource.c */
 extern const struct msrshim_route msrshim_resource_route;
@@ -41,24 +43,25 @@ extern const struct msrshim_route msrshim_resource_route;
 /* pin.c */
 extern const struct msrshim_route msrshim_pin_route;
 const char *msrshim_pin_obstacle(void);
-int msrshim_pin_call(unsigned int pcpu, int (*fn)(void *arg), void *arg);
+int msrshim_pin_call(unsigned int pcpu, int (*fn)(void *arg), void *arg, bool optional);
 bool msrshim_vcpu_is_bound(unsigned int cpu);
 int msrshim_pin(unsigned int pcpu);
 int msrshim_unpin(void);
 
-/* hold.c */
-int msrshim_hold_init(void);
-void msrshim_hold_exit(void);
-int msrshim_hold_call(unsigned int cpu, int (*fn)(void *arg), void *arg);
-bool msrshim_hold_release(void);
+/* pause.c */
+int msrshim_pause_init(void);
+void msrshim_pause_exit(void);
+int msrshim_pause_call(unsigned int cpu, int (*fn)(void *arg), void *arg, unsigned long timeout);
+bool msrshim_pause_end(void);
 
 /* mca.c */
 int msrshim_mca_topology(struct msrshim_topology *topology, unsigned int nr_pcpus);
 
 /* monitor.c */
+int msrshim_monitor_init(void);
+void msrshim_monitor_exit(void);
 void msrshim_monitor_set(void (*fn)(void));
 void msrshim_monitor_kick(void);
-int msrshim_monitor_wait(void);
 
 /* platform.c */
 int msrshim_platform_op(struct xen_platform_op *op);

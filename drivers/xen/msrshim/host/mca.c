@@ -36,7 +36,7 @@ int msrshim_mca_topology(struct msrshim_topology *topology, unsigned int nr_pcpu
 	set_xen_guest_handle(op.u.mc_physcpuinfo.info, cpus);
 
 	/* Xen overruns its own buffer if a pCPU comes online during this call. */
-	err = msrshim_hold_call(0, get_cpu_records, &op);
+	err = msrshim_pause_call(0, get_cpu_records, &op, MSRSHIM_BUSY_TIMEOUT);
 
 	for (i = 0; !err && i < min(op.u.mc_physcpuinfo.ncpus, nr_pcpus); i++) {
 		const struct mcinfo_logical_cpu *cpu = &cpus[i];

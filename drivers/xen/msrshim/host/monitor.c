@@ -9,6 +9,9 @@
 #include <linux/workqueue.h>
 
 #include "internal.h"
+#include "wait.h"
+
+struct workqueue_struct *msrshim_wq;
 
 static void (*handler)(void);
 static atomic_t nr_kicks;
@@ -31,7 +34,7 @@ static DECLARE_WORK(monitor_work, run_handler);
 
 static void queue_handler(struct irq_work *work)
 {
-	queue_work(system_freezable_wq, &monitor_work);
+	queue_work(msrshim_wq, &monitor_work);
 }
 
 static DEFINE_IRQ_WORK(monitor_irq_work, queue_handler);
@@ -46,13 +49,17 @@ void msrshim_monitor_kick(void)
 	preempt_enable_notrace();
 }
 
-/* Wait until every kick so far has been handled. Returns 0 or -ERESTARTSYS. */
-int msrshim_monitor_wait(void)
+int msrshim_host_rescan(void)
 {
-	int kicks = atomic_read(&nr_kicks);
+	long left;
+	int kicks;
 
-	return wait_event_interruptible(waiters,
-					!READ_ONCE(handler) || READ_ONCE(nr_handled) - kicks >= 0);
+	msrshim_monitor_kick();
+	kicks = atomic_read(&nr_kicks);
+	left = wait_event_interruptible_timeout(waiters, !READ_ONCE(handler) ||
+						READ_ONCE(nr_handled) - kicks >= 0,
+						MSRSHIM_TURN_TIMEOUT);
+	return left ? min(left, 0L) : -EBUSY;
 }
 
 /* After NULL, the earlier handler is not running and nothing is queued. */
@@ -67,4 +74,16 @@ void msrshim_monitor_set(void (*fn)(void))
 		wake_up_all(&waiters);
 	}
 	flush_work(&monitor_work);
+}
+
+/* The kernel's freezable queues are per CPU, where a real-time task can stop work for good. */
+int __init msrshim_monitor_init(void)
+{
+	msrshim_wq = alloc_workqueue("msrshim", WQ_UNBOUND | WQ_FREEZABLE, 0);
+	return msrshim_wq ? 0 : -ENOMEM;
+}
+
+void msrshim_monitor_exit(void)
+{
+	destroy_workqueue(msrshim_wq);
 }

@@ -80,7 +80,7 @@ static bool op_probe(void)
 	return changed;
 }
 
-void msrshim_op_confirm(void)
+void msrshim_host_confirm(void)
 {
 	union msr_call call;
 

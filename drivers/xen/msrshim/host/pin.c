@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* The route that stock Xen has: pin one of dom0's vCPUs to the pCPU for a moment, and write. */
 #include <linux/delay.h>
+#include <linux/jiffies.h>
 #include <linux/processor.h>
 #include <linux/smp.h>
 #include <asm/xen/hypercall.h>
@@ -14,6 +15,7 @@
 
 #define BUSY_TRIES	10
 #define BUSY_WAIT_MS	10
+#define OPTIONAL_TIMEOUT (HZ / 20)
 
 struct write_request {
 	unsigned int pcpu;
@@ -111,23 +113,25 @@ static unsigned int cpu_to_pin(unsigned int pcpu)
 	return 0;
 }
 
-/* Call @fn where it may pin to @pcpu. Every pin is made this way, so none outlasts a hold. */
-int msrshim_pin_call(unsigned int pcpu, int (*fn)(void *arg), void *arg)
+/* Call @fn where it may pin to @pcpu. Every pin is made this way, so none outlasts a pause. */
+int msrshim_pin_call(unsigned int pcpu, int (*fn)(void *arg), void *arg, bool optional)
 {
-	unsigned int tries;
+	unsigned long timeout = optional ? OPTIONAL_TIMEOUT : MSRSHIM_BUSY_TIMEOUT;
+	unsigned long deadline = jiffies + timeout;
+	unsigned int tries = 0;
 	int err;
 
 	err = check_pin();
 	if (err)
 		return err;
 
-	for (tries = 0; tries < BUSY_TRIES; tries++) {
-		err = msrshim_hold_call(cpu_to_pin(pcpu), fn, arg);
+	do {
+		err = msrshim_pause_call(cpu_to_pin(pcpu), fn, arg, timeout);
 		/* With ENXIO, that vCPU has just gone offline. */
 		if (err != -EAGAIN && err != -ENXIO)
 			return err;
 		msleep(BUSY_WAIT_MS);
-	}
+	} while (++tries < BUSY_TRIES && time_before(jiffies, deadline));
 	return -EBUSY;
 }
 
@@ -171,7 +175,7 @@ static int pin_write(unsigned int pcpu, u32 msr, u64 value, struct msrshim_obser
 {
 	struct write_request request = { pcpu, msr, value, observer };
 
-	return msrshim_pin_call(pcpu, write_pinned, &request);
+	return msrshim_pin_call(pcpu, write_pinned, &request, observer && observer->optional);
 }
 
 const struct msrshim_route msrshim_pin_route = {

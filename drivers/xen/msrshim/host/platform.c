@@ -8,12 +8,10 @@
 
 #include "internal.h"
 
-#define BUSY_TIMEOUT	(5 * HZ)
-
 /* EBUSY means that a pCPU is coming or going, and that nothing was done. */
 int msrshim_platform_op(struct xen_platform_op *op)
 {
-	unsigned long deadline = jiffies + BUSY_TIMEOUT;
+	unsigned long deadline = jiffies + MSRSHIM_BUSY_TIMEOUT;
 	int err;
 
 	might_sleep();

@@ -144,26 +144,23 @@ void msrshim_host_subscribe(void (*changed)(void))
 	msrshim_monitor_set(changed ? probe_and_tell : NULL);
 }
 
-int msrshim_host_rescan(void)
-{
-	msrshim_monitor_kick();
-	return msrshim_monitor_wait();
-}
-
-int msrshim_host_confirm(void)
-{
-	msrshim_op_confirm();
-	return msrshim_monitor_wait();
-}
-
 int __init msrshim_host_init(void)
 {
+	int err;
+
 	/* The first was probed early, and FLASK logs each try of a call that it doesn't know. */
 	probe_routes(1);
-	return msrshim_hold_init();
+	err = msrshim_monitor_init();
+	if (err)
+		return err;
+	err = msrshim_pause_init();
+	if (err)
+		msrshim_monitor_exit();
+	return err;
 }
 
 void msrshim_host_exit(void)
 {
-	msrshim_hold_exit();
+	msrshim_pause_exit();
+	msrshim_monitor_exit();
 }

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /*
- * Run code on a pCPU for longer than dom0 can be held. A pin moves the vCPU
+ * Run code on a pCPU for longer than dom0 can be paused. A pin moves the vCPU
  * there, and after the pin Xen has no reason to move it away soon. The vCPU's
  * runstate tells when it has.
  */
@@ -68,7 +68,7 @@ static int visit_pinned(void *data)
 	 * a pCPU offline while a vCPU that is bound to it runs.
 	 */
 	if (traceable && msrshim_visit_unbroken(&visit) &&
-	    !msrshim_vcpu_is_bound(smp_processor_id()) && msrshim_hold_release()) {
+	    !msrshim_vcpu_is_bound(smp_processor_id()) && msrshim_pause_end()) {
 		request->fn(&visit, request->arg);
 		return 0;
 	}
@@ -77,15 +77,15 @@ static int visit_pinned(void *data)
 	if (err)
 		return err;
 	visit.since = runstate().state_entry_time;
-	visit.holds_dom0 = true;
+	visit.pauses_dom0 = true;
 	request->fn(&visit, request->arg);
 	return msrshim_unpin();
 }
 
 int msrshim_host_visit(unsigned int pcpu, void (*fn)(const struct msrshim_visit *visit, void *arg),
-		       void *arg)
+		       void *arg, bool optional)
 {
 	struct visit_request request = { pcpu, fn, arg };
 
-	return msrshim_pin_call(pcpu, visit_pinned, &request);
+	return msrshim_pin_call(pcpu, visit_pinned, &request, optional);
 }

@@ -1,30 +1,46 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /*
- * A modulated CPU runs at full speed for part of each period, and stands still
- * for the rest. So it shows as gaps of one length at one interval, which a write
+ * Most modulated CPUs run at full speed for part of each period, and stand still
+ * for the rest. That shows as gaps of one length at one interval, which a write
  * of 0 ends. A change of the clock rate makes no gap, and interrupts make gaps
- * that are uneven or that go on after the write. These functions are pure.
+ * that are uneven or that go on after the write. A CPU that lowers its clock rate
+ * instead shows only as a step in its speed. These functions are pure.
  */
 #include <linux/kernel.h>
 
-#include "cycles.h"
 #include "internal.h"
 
-/* These suit a period, and a delay in switching off, of up to 100 us each. */
+/* These suit a period of up to 100 us. */
 #define HEALTHY_RUN_NS	150000
-#define BEFORE_NS	520000
-#define AFTER_NS	350000
+#define SAMPLE_NS	520000
 
 #define GAP_FACTOR	3	/* a piece with a gap is this much longer than its neighbours */
 #define MIN_GAP_NS	400	/* more than a cache miss */
 #define MIN_AGREEING	3
 #define MIN_SPEEDUP	104	/* the mildest level gives 107 */
+#define MIN_STEP	150	/* a smaller step could be turbo's */
+#define BLOCK_PIECES	32
+
+/* The best piece of a block has no gap or cache miss in it, and so shows the clock rate. */
+static void add_to_block(struct msrshim_cycles *cycles, u32 piece)
+{
+	if (!cycles->in_block++ || piece < cycles->best_in_block)
+		cycles->best_in_block = piece;
+	if (cycles->in_block < BLOCK_PIECES)
+		return;
+
+	cycles->in_block = 0;
+	if (!cycles->slowest || cycles->best_in_block < cycles->fastest)
+		cycles->fastest = cycles->best_in_block;
+	cycles->slowest = max(cycles->slowest, cycles->best_in_block);
+}
 
 void msrshim_cycles_add(struct msrshim_cycles *cycles, u32 piece)
 {
 	u32 previous = cycles->pieces[0], middle = cycles->pieces[1];
 	u32 usual = max(previous, piece);
 
+	add_to_block(cycles, piece);
 	cycles->elapsed += piece;
 	cycles->pieces[0] = middle;
 	cycles->pieces[1] = piece;
@@ -45,10 +61,10 @@ void msrshim_cycles_add(struct msrshim_cycles *cycles, u32 piece)
 	cycles->run = 0;
 }
 
-bool msrshim_cycles_enough_before(const struct msrshim_cycles *before)
+bool msrshim_cycles_enough(const struct msrshim_cycles *cycles)
 {
-	return before->run >= HEALTHY_RUN_NS || before->count == MSRSHIM_MAX_CYCLES ||
-	       before->elapsed >= BEFORE_NS;
+	return cycles->run >= HEALTHY_RUN_NS || cycles->count == MSRSHIM_MAX_CYCLES ||
+	       cycles->elapsed >= SAMPLE_NS;
 }
 
 /* Within a sixteenth, and the length of a piece. */
@@ -77,36 +93,61 @@ static unsigned int sum_alike(const struct msrshim_cycles *cycles,
 	return count;
 }
 
-/* The speedup that a write would bring, if the gaps are modulation. Sets @period then. */
-unsigned int msrshim_cycles_judge(const struct msrshim_cycles *before, u32 *period)
+static unsigned int judge_gaps(const struct msrshim_cycles *cycles)
 {
 	unsigned int i;
 
-	if (before->run >= HEALTHY_RUN_NS)
+	if (cycles->run >= HEALTHY_RUN_NS)
 		return SPEEDUP_NONE;
 
-	for (i = 0; i < before->count; i++) {
+	for (i = 0; i < cycles->count; i++) {
 		unsigned int count, speedup;
 		u64 run, gap;
 
-		count = sum_alike(before, &before->cycle[i], &run, &gap);
-		if (count < MIN_AGREEING || 2 * count <= before->count || !run)
+		count = sum_alike(cycles, &cycles->cycle[i], &run, &gap);
+		if (count < MIN_AGREEING || 2 * count <= cycles->count || !run)
 			continue;
 		speedup = (100 * (run + gap) + run / 2) / run;
-		*period = (run + gap) / count;
 		return speedup >= MIN_SPEEDUP ? speedup : SPEEDUP_UNKNOWN;
 	}
 	return SPEEDUP_UNKNOWN;
 }
 
-/* Whether gaps that used to come every @period have stopped coming. */
-bool msrshim_cycles_stopped(const struct msrshim_cycles *after, u32 period)
+struct msrshim_sample msrshim_cycles_judge(const struct msrshim_cycles *cycles)
 {
-	/* For a short period ask for more, since a burst of interrupts can pause for that long. */
-	return after->run >= max_t(u32, period + period / 2, HEALTHY_RUN_NS / 2);
+	return (struct msrshim_sample){ judge_gaps(cycles), cycles->fastest, cycles->slowest };
 }
 
-bool msrshim_cycles_enough_after(const struct msrshim_cycles *after, u32 period)
+/* By a sixteenth, and the rounding to nanoseconds. */
+static bool is_longer(u32 piece, u32 other)
 {
-	return msrshim_cycles_stopped(after, period) || after->elapsed >= AFTER_NS;
+	return piece > other + other / 16 + 1;
+}
+
+static bool is_steady(const struct msrshim_sample *sample)
+{
+	return sample->fastest && !is_longer(sample->slowest, sample->fastest);
+}
+
+/* Whether the clock rate was at no time in @later below that of @earlier. */
+bool msrshim_keeps_pace(const struct msrshim_sample *earlier, const struct msrshim_sample *later)
+{
+	return !is_longer(later->slowest, earlier->slowest);
+}
+
+/* What a write gained. If it had no gaps to end, the caller must rule a governor out. */
+unsigned int msrshim_speedup_between(const struct msrshim_sample *before,
+				     const struct msrshim_sample *after)
+{
+	unsigned int step;
+
+	if (before->gaps > SPEEDUP_NONE)
+		return after->gaps == SPEEDUP_NONE ? before->gaps : SPEEDUP_UNKNOWN;
+	if (before->gaps == SPEEDUP_UNKNOWN || !after->fastest)
+		return SPEEDUP_UNKNOWN;
+	if (!is_longer(before->fastest, after->fastest))
+		return SPEEDUP_NONE;
+
+	step = DIV_ROUND_CLOSEST(100ULL * before->fastest, after->fastest);
+	return is_steady(before) && is_steady(after) && step >= MIN_STEP ? step : SPEEDUP_UNKNOWN;
 }

@@ -6,22 +6,16 @@
 
 static bool may_write(const struct msrshim_facts *facts)
 {
-	switch (facts->event) {
-	case MSRSHIM_REQUEST:
-		return true;
-	case MSRSHIM_ARRIVAL:
-		return facts->repair;
-	case MSRSHIM_WATCH:
-		if (!facts->repair)
-			return false;
-		/* A pCPU that ACPI held has had its repair put off, and now gets it. */
-		if (facts->enforce || facts->state == MSRSHIM_HELD)
-			return true;
-		/* Nobody would choose the reserved level. Any other may be someone's choice. */
-		return facts->readable && !(facts->modulation & MODULATION_LEVEL);
-	default:
+	if (facts->event == MSRSHIM_QUERY)
 		return false;
-	}
+	if (facts->due & DUE_REQUEST)
+		return true;
+	if (!facts->repair)
+		return false;
+	if ((facts->due & DUE_REPAIR) || (facts->enforce && facts->event == MSRSHIM_WATCH))
+		return true;
+	/* Nobody would choose the reserved level. Any other may be someone's choice. */
+	return facts->readable && !(facts->modulation & MODULATION_LEVEL);
 }
 
 /* Whether _TPC can change the verdict. It runs firmware's code, so it is asked only then. */
@@ -31,19 +25,31 @@ bool msrshim_tpc_matters(const struct msrshim_facts *facts)
 		return false;
 	if (facts->readable)
 		return facts->modulation & MODULATION_ON;
-	if (!facts->writable)
+	if (facts->state == MSRSHIM_HELD)
+		return true;
+	if (!facts->writable || facts->event == MSRSHIM_QUERY)
 		return false;
-	return facts->event == MSRSHIM_ARRIVAL || facts->state == MSRSHIM_HELD || may_write(facts);
+	return (facts->due & DUE_REPAIR) || may_write(facts);
 }
 
+/* What the last write or read showed stands until the next, or until firmware has the pCPU. */
 static enum msrshim_state blind_state(const struct msrshim_facts *facts)
 {
-	if (facts->event == MSRSHIM_ARRIVAL || facts->event == MSRSHIM_REQUEST)
+	if (!facts->writable)
+		return MSRSHIM_UNREACHABLE;
+	if (facts->due & DUE_FORGET)
 		return MSRSHIM_UNKNOWN;
-	/* The result of the last write stands until the next. */
-	if (facts->state == MSRSHIM_CLEARED || facts->state == MSRSHIM_UNREACHABLE)
-		return facts->state;
-	return MSRSHIM_UNKNOWN;
+
+	switch (facts->state) {
+	case MSRSHIM_OK:
+	case MSRSHIM_REPAIRED:
+	case MSRSHIM_CLEARED:
+		return MSRSHIM_CLEARED;
+	case MSRSHIM_UNREACHABLE:
+		return MSRSHIM_UNREACHABLE;
+	default:
+		return MSRSHIM_UNKNOWN;
+	}
 }
 
 struct msrshim_verdict msrshim_decide(const struct msrshim_facts *facts)
@@ -52,8 +58,6 @@ struct msrshim_verdict msrshim_decide(const struct msrshim_facts *facts)
 
 	if (facts->readable && !(facts->modulation & MODULATION_ON)) {
 		verdict.state = facts->state == MSRSHIM_REPAIRED ? MSRSHIM_REPAIRED : MSRSHIM_OK;
-	} else if (!facts->readable && !facts->writable) {
-		verdict.state = MSRSHIM_UNREACHABLE;
 	} else if (facts->limited) {
 		verdict.state = MSRSHIM_HELD;
 	} else {

@@ -18,10 +18,8 @@ static void choose_for_all(u8 epb)
 	struct msrshim_pcpu *pcpu;
 
 	WRITE_ONCE(epb_for_all, epb);
-	for_each_pcpu(pcpu) {
+	for_each_pcpu(pcpu)
 		WRITE_ONCE(pcpu->epb, epb);
-		pcpu->epb_due = true;
-	}
 	msrshim_listener->epb_set(epb);
 }
 
@@ -36,10 +34,18 @@ void __init msrshim_epb_start(void)
 		choose_for_all(msrshim_settings.epb);
 }
 
-/* After these errors the next pass tries again. After others, only the next arrival does. */
 static bool is_passing(int err)
 {
 	return err == -EBUSY || err == -EINTR;
+}
+
+/* After a passing error the next pass tries again, and after another the next rescan. */
+static void keep_due(struct msrshim_pcpu *pcpu, int err)
+{
+	if (is_passing(err))
+		atomic_or(DUE_EPB, &pcpu->due);
+	else if (err && err != -ENODEV)
+		pcpu->stranded |= DUE_EPB;
 }
 
 void msrshim_epb_restore(struct msrshim_pcpu *pcpu)
@@ -50,14 +56,14 @@ void msrshim_epb_restore(struct msrshim_pcpu *pcpu)
 	/* This pCPU was not there when root chose for all. */
 	if (pcpu->epb == MSRSHIM_NO_EPB)
 		WRITE_ONCE(pcpu->epb, epb_for_all);
-	if (pcpu->epb == MSRSHIM_NO_EPB || !pcpu->epb_due)
+	if (pcpu->epb == MSRSHIM_NO_EPB)
 		return;
 
 	if (msrshim_host_read(pcpu->nr, MSR_IA32_ENERGY_PERF_BIAS, &now) || now != pcpu->epb)
 		err = msrshim_host_write(pcpu->nr, MSR_IA32_ENERGY_PERF_BIAS, pcpu->epb, NULL);
-	pcpu->epb_due = is_passing(err);
+	keep_due(pcpu, err);
 	/* A pCPU that has just gone offline, or is out of reach, shows that in its state. */
-	if (!pcpu->epb_due && err != -ENODEV && err != -EHOSTUNREACH)
+	if (!is_passing(err) && err != -ENODEV && err != -EHOSTUNREACH)
 		pcpu->outcome.epb_err = err;
 }
 
@@ -81,7 +87,6 @@ static int set_one(struct msrshim_pcpu *pcpu, u8 epb)
 	if (err)
 		return err;
 	WRITE_ONCE(pcpu->epb, epb);
-	pcpu->epb_due = false;
 	return 0;
 }
 
@@ -94,7 +99,7 @@ static int set_all(u8 epb)
 	for_each_pcpu(pcpu) {
 		int err = write_epb(pcpu, epb);
 
-		pcpu->epb_due = is_passing(err);
+		keep_due(pcpu, err);
 		/* An offline pCPU gets it when it comes back. */
 		if (!first_err && err != -ENODEV)
 			first_err = err;
@@ -112,8 +117,9 @@ int msrshim_set_epb(unsigned int which, u8 epb)
 	if (err)
 		return err;
 
-	if (mutex_lock_interruptible(&msrshim_pcpu_lock))
-		return -ERESTARTSYS;
+	err = msrshim_lock(&msrshim_pcpu_lock, TASK_INTERRUPTIBLE, MSRSHIM_TURN_TIMEOUT);
+	if (err)
+		return err;
 	if (which == MSRSHIM_ALL_PCPUS) {
 		err = set_all(epb);
 	} else {
@@ -121,6 +127,6 @@ int msrshim_set_epb(unsigned int which, u8 epb)
 
 		err = pcpu ? set_one(pcpu, epb) : -ENODEV;
 	}
-	mutex_unlock(&msrshim_pcpu_lock);
+	up(&msrshim_pcpu_lock);
 	return err;
 }

@@ -1,11 +1,12 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* Keep our list of pCPUs in step with Xen's. */
+#include <linux/log2.h>
 #include <linux/mm.h>
 #include <linux/slab.h>
 
 #include "internal.h"
 
-DEFINE_MUTEX(msrshim_pcpu_lock);	/* covers changes to the list and to each pCPU */
+MSRSHIM_DEFINE_LOCK(msrshim_pcpu_lock);	/* covers changes to the list and to each pCPU */
 LIST_HEAD(msrshim_pcpus);
 const struct msrshim_listener *msrshim_listener;
 
@@ -18,20 +19,24 @@ struct msrshim_settings msrshim_settings = {
 static unsigned int nr_pcpus;
 static bool acpi_bind_due, topology_due;
 
-/* Firmware has had the pCPU, so what we knew of it is void. */
-void msrshim_pcpu_arrived(struct msrshim_pcpu *pcpu)
+/* Of an offline pCPU Xen tells only the APIC id, whose low bits number a core's threads. */
+bool msrshim_are_siblings(const struct msrshim_pcpu *pcpu, const struct msrshim_identity *other)
 {
-	pcpu->state = MSRSHIM_UNKNOWN;
-	pcpu->arrival_due = true;
+	u32 threads = READ_ONCE(pcpu->topology.threads);
+	u32 difference = READ_ONCE(pcpu->id.apic_id) ^ other->apic_id;
+
+	return other->present && threads > 1 && difference &&
+	       difference < roundup_pow_of_two(threads);
 }
 
 static void update_identity(struct msrshim_pcpu *pcpu, const struct msrshim_identity *id)
 {
 	if (!id->online) {
-		pcpu->state = MSRSHIM_OFFLINE;
-		pcpu->arrival_due = false;
+		WRITE_ONCE(pcpu->state, MSRSHIM_OFFLINE);
+		atomic_set(&pcpu->due, 0);
 	} else if (!pcpu->id.online) {
-		msrshim_pcpu_arrived(pcpu);
+		WRITE_ONCE(pcpu->state, MSRSHIM_UNKNOWN);
+		atomic_or(DUE_ON_ARRIVAL, &pcpu->due);
 		topology_due |= !pcpu->topology.threads;
 	}
 	if (id->present && (!pcpu->id.present || id->acpi_id != pcpu->id.acpi_id))
@@ -91,7 +96,6 @@ int msrshim_pcpus_scan(void)
 	unsigned int nr = 0;
 	int err;
 
-	lockdep_assert_held(&msrshim_pcpu_lock);
 	do {
 		struct msrshim_identity id;
 

@@ -5,105 +5,116 @@
 
 #include "internal.h"
 
+/* A change of route brings nothing: it is no reason to undo a level that someone has set. */
+static int due_after(enum msrshim_event event)
+{
+	switch (event) {
+	case MSRSHIM_ARRIVAL:
+		return DUE_ON_ARRIVAL;
+	case MSRSHIM_SETTING:
+		return DUE_REPAIR | DUE_EPB;
+	case MSRSHIM_REQUEST:
+		return DUE_REQUEST | DUE_REPAIR | DUE_EPB;
+	default:
+		return 0;
+	}
+}
+
 static bool is_selected(const struct msrshim_pcpu *pcpu, unsigned int which)
 {
 	return which == MSRSHIM_ALL_PCPUS || which == pcpu->nr;
 }
 
-/*
- * A new route is no reason to undo a level that someone has set since the arrival.
- * Other pCPUs get an arrival, which the old route may not have been able to give.
- */
-static enum msrshim_event event_after_reroute(const struct msrshim_pcpu *pcpu)
+/* Do what is due for @pcpu, and keep what could not be done. Returns whether it was missed. */
+static bool do_what_is_due(struct msrshim_pcpu *pcpu, struct msrshim_pass *pass)
 {
-	return pcpu->spell || pcpu->state == MSRSHIM_CLEARED ? MSRSHIM_WATCH : MSRSHIM_ARRIVAL;
-}
+	int due = atomic_xchg(&pcpu->due, 0);
 
-static void care_for(struct msrshim_pcpu *pcpu, enum msrshim_event event)
-{
-	bool was_held = pcpu->state == MSRSHIM_HELD;
-	bool rerouted = event == MSRSHIM_REROUTE;
-	bool owed, unfinished;
+	if ((due & DUE_FORGET) && !pass->occasion)
+		pass->occasion = "pCPU arrival";
+	due |= due_after(pass->event);
+	if (pass->event == MSRSHIM_RESCAN)
+		due |= pcpu->stranded;
+	pcpu->stranded &= ~due;
 
-	if (rerouted)
-		event = event_after_reroute(pcpu);
-	if (pcpu->arrival_due && event == MSRSHIM_WATCH)
-		event = MSRSHIM_ARRIVAL;
-	owed = pcpu->arrival_due || event == MSRSHIM_ARRIVAL || was_held;
+	if (msrshim_repair(pcpu, pass, due) == -EAGAIN) {
+		atomic_or(due, &pcpu->due);
+		return true;
+	}
+	if (!pcpu->id.online)
+		return false;
 
-	/* The watch finishes what Xen was too busy for. Root's own request just fails. */
-	unfinished = msrshim_repair(pcpu, event) == -EAGAIN;
-	pcpu->arrival_due = unfinished && owed;
-
-	/* The loss of a route leaves the energy bias as it was. */
-	if (rerouted)
-		pcpu->epb_due = !msrshim_host_check_write(MSR_IA32_ENERGY_PERF_BIAS);
-	else if (event != MSRSHIM_WATCH)
-		pcpu->epb_due = true;
-	if (pcpu->id.online && !unfinished)
+	if (pcpu->state == MSRSHIM_HELD)
+		atomic_or(DUE_REPAIR, &pcpu->due);
+	if (pcpu->state == MSRSHIM_UNREACHABLE)
+		pcpu->stranded |= due & DUE_REPAIR;
+	if (due & DUE_EPB)
 		msrshim_epb_restore(pcpu);
+	return msrshim_status_of(pcpu->state) == MSRSHIM_DEGRADED && pcpu->state != MSRSHIM_HELD;
 }
 
-/* Firmware has run, but Xen can't be asked now. Leave the arrival to the watch. */
-static void postpone_arrival(unsigned int which)
+/* Returns 0, or -EIO if an online pCPU was missed. */
+static int go_through(struct msrshim_pass *pass, unsigned int which)
+{
+	struct msrshim_pcpu *pcpu;
+	bool missed = false;
+
+	for_each_pcpu(pcpu) {
+		pcpu->outcome = (struct msrshim_outcome){};
+		pcpu->timing = (struct msrshim_timing){};
+		if (is_selected(pcpu, which))
+			missed |= do_what_is_due(pcpu, pass);
+	}
+
+	msrshim_pcpus_locate(pass->event == MSRSHIM_ARRIVAL || pass->event == MSRSHIM_RESCAN);
+	msrshim_take_later_samples();
+	for_each_pcpu(pcpu) {
+		msrshim_conclude_repair(pcpu);
+		pass->tally.in_state[pcpu->state]++;
+		pass->tally.status = max(pass->tally.status, msrshim_status_of(pcpu->state));
+	}
+	msrshim_listener->pass_done(pass);
+	return missed && pass->event == MSRSHIM_REQUEST ? -EIO : 0;
+}
+
+/* Leave a pass that cannot begin to the watch. This needs no lock. */
+static int postpone(enum msrshim_event event, unsigned int which, int err)
 {
 	struct msrshim_pcpu *pcpu;
 
 	for_each_pcpu(pcpu)
-		if (pcpu->id.online && is_selected(pcpu, which))
-			msrshim_pcpu_arrived(pcpu);
+		if (is_selected(pcpu, which))
+			atomic_or(due_after(event), &pcpu->due);
+	if (event == MSRSHIM_RESCAN)
+		for_each_pcpu(pcpu)
+			atomic_or(READ_ONCE(pcpu->stranded), &pcpu->due);
+	return err;
 }
 
 static int run_pass_locked(struct msrshim_pass *pass, unsigned int which)
 {
-	bool anew = pass->event == MSRSHIM_ARRIVAL || pass->event == MSRSHIM_REROUTE;
-	const unsigned int *in_state = pass->tally.in_state;
-	struct msrshim_pcpu *pcpu;
 	int err;
 
 	err = msrshim_pcpus_scan();
-	if (err) {
-		if (anew)
-			postpone_arrival(which);
-		return err;
-	}
+	if (err)
+		return postpone(pass->event, which, err);
 	if (which != MSRSHIM_ALL_PCPUS && !msrshim_pcpu_find(which))
 		return -ENODEV;
-
-	for_each_pcpu(pcpu) {
-		pcpu->outcome = (struct msrshim_outcome){};
-		if (is_selected(pcpu, which)) {
-			if (pcpu->arrival_due && !pass->occasion)
-				pass->occasion = "pCPU arrival";
-			care_for(pcpu, pass->event);
-		}
-		pass->tally.in_state[pcpu->state]++;
-		pass->tally.status = max(pass->tally.status, msrshim_status_of(pcpu->state));
-	}
-	msrshim_pcpus_locate(anew);
-	msrshim_listener->pass_done(pass);
-
-	if (pass->event == MSRSHIM_REQUEST &&
-	    (in_state[MSRSHIM_UNREACHABLE] || in_state[MSRSHIM_THROTTLED] ||
-	     in_state[MSRSHIM_UNKNOWN]))
-		return -EIO;
-	return 0;
+	return go_through(pass, which);
 }
 
 int msrshim_run_pass(enum msrshim_event event, unsigned int which, const char *occasion)
 {
-	struct msrshim_pass pass = { .event = event, .occasion = occasion };
-	int err = 0;
+	struct msrshim_pass pass = { .event = event, .occasion = occasion, .may_time = true };
+	int err;
 
-	/* Nobody would repeat an arrival that a signal had cut short. */
-	if (event == MSRSHIM_REQUEST)
-		err = mutex_lock_interruptible(&msrshim_pcpu_lock);
-	else
-		mutex_lock(&msrshim_pcpu_lock);
+	err = msrshim_lock(&msrshim_pcpu_lock,
+			   event == MSRSHIM_REQUEST ? TASK_INTERRUPTIBLE : TASK_KILLABLE,
+			   MSRSHIM_TURN_TIMEOUT);
 	if (err)
-		return -ERESTARTSYS;
-
-	err = run_pass_locked(&pass, which);
-	mutex_unlock(&msrshim_pcpu_lock);
+		return postpone(event, which, err);
+	if (msrshim_listener)
+		err = run_pass_locked(&pass, which);
+	up(&msrshim_pcpu_lock);
 	return err;
 }

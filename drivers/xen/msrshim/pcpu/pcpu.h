@@ -7,7 +7,7 @@
  * puts back the energy bias that root chose. Passes happen at load, after a
  * resume, when a pCPU or a route comes or goes, when root asks, and every so
  * often, which is called the watch. Each leaves an outcome in every pCPU, and
- * the listener tells the admin.
+ * the listener tells the admin. What a pass could not finish stays due.
  *
  * A write is blind if the register cannot be read. A spell is a stretch of time
  * in which a pCPU is throttled, from when that is found until it is seen to end.
@@ -17,9 +17,10 @@
 #ifndef MSRSHIM_PCPU_H
 #define MSRSHIM_PCPU_H
 
-#include <linux/mutex.h>
+#include <linux/atomic.h>
 #include <linux/rculist.h>
 
+#include "cycles.h"
 #include "host/host.h"
 
 #define MSRSHIM_ALL_PCPUS	UINT_MAX
@@ -49,7 +50,8 @@ enum msrshim_event {
 	MSRSHIM_QUERY,		/* someone reads its state */
 	MSRSHIM_WATCH,		/* the timer */
 	MSRSHIM_ARRIVAL,	/* it is new to us, or firmware has had it */
-	MSRSHIM_REROUTE,	/* the routes changed; for each pCPU, one of the two above */
+	MSRSHIM_SETTING,	/* root has switched on a parameter that allows more repairs */
+	MSRSHIM_RESCAN,		/* a route or a pCPU may have come or gone */
 	MSRSHIM_REQUEST,	/* root asks for a repair */
 };
 
@@ -59,16 +61,31 @@ enum msrshim_event {
  * @repaired: a write ended its spell
  * @ended: its spell ended without a write
  * @released: ACPI no longer holds it
- * @timed_healthy: the timing of a blind write showed no throttling
+ * @no_faster: the timing of a blind write showed no gain
+ * @still_slowed: its clock had regular gaps both before and after a write
  * @timing_disturbed: the timing of a blind write showed nothing
  * @modulation: the register before any write, or 0 if it could not be read
  * @epb_err: why its energy bias could not be put back, or 0
  */
 struct msrshim_outcome {
 	bool found, repaired, ended, released;
-	bool timed_healthy, timing_disturbed;
+	bool no_faster, still_slowed, timing_disturbed;
 	u8 modulation;
 	int epb_err;
+};
+
+/**
+ * struct msrshim_timing - the present pass's write to a pCPU
+ * @written: there was one, and it was not seen to fail
+ * @optional: the register can be read, so a sample must not delay a cure
+ * @before: a sample from just before it, if it was timed
+ * @after: likewise
+ * @confirmations: how many later samples were as fast as @after
+ */
+struct msrshim_timing {
+	bool written, optional;
+	struct msrshim_sample before, after;
+	unsigned int confirmations;
 };
 
 /**
@@ -101,8 +118,9 @@ struct msrshim_pcpu {
 	/* private: */
 	void *acpi_handle;
 	bool limited;		/* by _TPC, when that was last evaluated */
-	bool arrival_due;	/* the next pass must treat it as newly arrived */
-	bool epb_due;		/* the next pass must set its energy bias */
+	atomic_t due;		/* the DUE_ bits for the next pass; set without the lock too */
+	int stranded;		/* those that lack a route, and so wait for a rescan */
+	struct msrshim_timing timing;
 	u8 spell;		/* the modulation of the spell that it is in, or 0 */
 };
 
@@ -126,6 +144,8 @@ struct msrshim_pass {
 	enum msrshim_event event;
 	const char *occasion;
 	struct msrshim_tally tally;
+	/* private: */
+	bool may_time;		/* a write that needs no timing */
 };
 
 /**
@@ -195,9 +215,14 @@ void msrshim_pcpus_stop(void);
 void msrshim_pcpus_exit(void);
 
 /**
+ * msrshim_watch_rearm() - follow a change of the watch's interval
+ */
+void msrshim_watch_rearm(void);
+
+/**
  * msrshim_pcpus_review() - follow a change of the settings or the routes
  * @event: for the pass
- * @occasion: if not NULL, also treat all pCPUs as newly arrived, and log this as the cause
+ * @occasion: the cause, for the log
  *
  * Context: Any that may sleep. Before the start and after the stop it does nothing.
  */
@@ -209,7 +234,8 @@ void msrshim_pcpus_review(enum msrshim_event event, const char *occasion);
  * @which: the pCPU that it is about, or MSRSHIM_ALL_PCPUS
  * @occasion: the cause for a person; with NULL only an arrival is logged
  *
- * Return: 0 or an error. A request gets -EIO if an online pCPU was missed.
+ * Return: 0 or an error; -EBUSY if another pass went on for too long. A request gets
+ * -EIO if an online pCPU was missed. Either way the watch does what is left.
  */
 int msrshim_run_pass(enum msrshim_event event, unsigned int which, const char *occasion);
 
@@ -218,7 +244,8 @@ int msrshim_run_pass(enum msrshim_event event, unsigned int which, const char *o
  * @pcpu: the pCPU
  * @privileged: whether to evaluate _TPC, and to remember that a pCPU came or went
  *
- * It writes no register and logs nothing. Unless @privileged it changes nothing.
+ * It writes no register, logs nothing and waits for no pass. Unless @privileged it
+ * changes nothing, and during a pass nobody is privileged.
  *
  * Return: An enum msrshim_state, or an error.
  */

@@ -1,18 +1,18 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* Answer questions about the pCPUs, without writing to them and without a log line. */
+/* Answer questions about the pCPUs, without a write, a log line or a wait for a pass. */
 #include <linux/errno.h>
 #include <linux/kernel.h>
-#include <linux/log2.h>
 
 #include "internal.h"
 
-static int query_locked(struct msrshim_pcpu *pcpu, bool privileged)
+/* Only with the lock may a query evaluate _TPC, or remember that a pCPU came or went. */
+static int query(struct msrshim_pcpu *pcpu, bool locked)
 {
 	struct msrshim_facts facts = { .event = MSRSHIM_QUERY };
 	struct msrshim_identity id;
 	int err;
 
-	if (privileged) {
+	if (locked) {
 		err = msrshim_pcpu_refresh(pcpu);
 		id = pcpu->id;
 	} else {
@@ -23,8 +23,8 @@ static int query_locked(struct msrshim_pcpu *pcpu, bool privileged)
 	if (!id.online)
 		return MSRSHIM_OFFLINE;
 
-	facts.state = pcpu->state;
-	err = msrshim_gather_facts(pcpu, privileged, &facts);
+	facts.due = atomic_read(&pcpu->due);
+	err = msrshim_gather_facts(pcpu, locked, &facts);
 	switch (err) {
 	case 0:
 		return msrshim_decide(&facts).state;
@@ -41,13 +41,14 @@ static int query_locked(struct msrshim_pcpu *pcpu, bool privileged)
 
 int msrshim_query_state(struct msrshim_pcpu *pcpu, bool privileged)
 {
+	bool locked = privileged && !down_trylock(&msrshim_pcpu_lock);
 	int state;
 
 	/* A live patch may have been reverted with nobody telling us. */
-	if (msrshim_host_confirm() || mutex_lock_interruptible(&msrshim_pcpu_lock))
-		return -ERESTARTSYS;
-	state = query_locked(pcpu, privileged);
-	mutex_unlock(&msrshim_pcpu_lock);
+	msrshim_host_confirm();
+	state = query(pcpu, locked);
+	if (locked)
+		up(&msrshim_pcpu_lock);
 	return state;
 }
 
@@ -66,22 +67,16 @@ int msrshim_query_status(bool privileged)
 	return status;
 }
 
-/* Of an offline pCPU Xen tells only the APIC id, whose low bits number a core's threads. */
 static bool is_parked(const struct msrshim_identity *id)
 {
 	struct msrshim_pcpu *sibling;
 
 	/* Without clock modulation, a thread that is offline cannot slow its core. */
-	if (!id->present || id->online || msrshim_host_lacks(MSR_IA32_THERM_CONTROL))
+	if (id->online || msrshim_host_lacks(MSR_IA32_THERM_CONTROL))
 		return false;
-	for_each_pcpu(sibling) {
-		u32 threads = READ_ONCE(sibling->topology.threads);
-		u32 difference = READ_ONCE(sibling->id.apic_id) ^ id->apic_id;
-
-		if (READ_ONCE(sibling->id.online) && threads > 1 && difference &&
-		    difference < roundup_pow_of_two(threads))
+	for_each_pcpu(sibling)
+		if (READ_ONCE(sibling->id.online) && msrshim_are_siblings(sibling, id))
 			return true;
-	}
 	return false;
 }
 

@@ -11,12 +11,13 @@ unsigned long msrshim_repairs(void)
 	return READ_ONCE(repairs);
 }
 
-/* Complete @facts, whose event and state the caller has set. This changes nothing. */
+/* Complete @facts, whose event and dues the caller has set. This changes nothing. */
 int msrshim_gather_facts(const struct msrshim_pcpu *pcpu, bool evaluate_tpc,
 			 struct msrshim_facts *facts)
 {
 	int err;
 
+	facts->state = READ_ONCE(pcpu->state);
 	facts->repair = READ_ONCE(msrshim_settings.repair);
 	facts->ignore_tpc = READ_ONCE(msrshim_settings.ignore_tpc);
 	facts->enforce = READ_ONCE(msrshim_settings.enforce);
@@ -61,38 +62,39 @@ static void end_spell_by_write(struct msrshim_pcpu *pcpu, unsigned int speedup)
 	pcpu->spell = 0;
 }
 
+/* This and the next return the new state, or an error. */
 static int clear_blind(struct msrshim_pcpu *pcpu)
 {
-	unsigned int speedup;
+	struct msrshim_timing timing = {};
 	int err;
 
-	err = msrshim_clear_timed(pcpu->nr, &speedup);
+	err = msrshim_clear_timed(pcpu->nr, &timing);
 	if (err)
 		return err;
 	WRITE_ONCE(repairs, repairs + 1);
-
-	if (speedup > SPEEDUP_NONE && !pcpu->spell)
-		begin_spell(pcpu, MODULATION_ON);
-	pcpu->outcome.timed_healthy = speedup == SPEEDUP_NONE;
-	pcpu->outcome.timing_disturbed = speedup == SPEEDUP_UNKNOWN;
-	end_spell_by_write(pcpu, speedup);
-	pcpu->state = MSRSHIM_CLEARED;
-	return 0;
+	pcpu->timing = timing;
+	pcpu->timing.written = true;
+	return MSRSHIM_CLEARED;
 }
 
-static int clear_and_verify(struct msrshim_pcpu *pcpu, u64 modulation)
+static int clear_and_verify(struct msrshim_pcpu *pcpu, u64 modulation, bool *may_time)
 {
-	unsigned int speedup = msrshim_speedup_of(modulation);
-	int err = 0;
+	struct msrshim_timing timing = { .optional = true };
+	int err = -EOPNOTSUPP;
 
 	/* Only a timing can tell what the reserved level cost, but the repair needs none. */
-	if (speedup || msrshim_clear_timed(pcpu->nr, &speedup))
+	if (*may_time && !msrshim_speedup_of(modulation))
+		err = msrshim_clear_timed(pcpu->nr, &timing);
+	/* If dom0 cannot be paused now, the other pCPUs need not wait to find that out. */
+	if (err == -EBUSY)
+		*may_time = false;
+	if (err) {
+		timing = (struct msrshim_timing){};
 		err = msrshim_host_write(pcpu->nr, MSR_IA32_THERM_CONTROL, 0, NULL);
+	}
 	/* A CPU that refuses the write stays as it was seen to be. */
-	if (err == -EIO)
-		return 0;
 	if (err)
-		return err;
+		return err == -EIO ? MSRSHIM_THROTTLED : err;
 	WRITE_ONCE(repairs, repairs + 1);
 
 	err = msrshim_host_read(pcpu->nr, MSR_IA32_THERM_CONTROL, &modulation);
@@ -100,17 +102,17 @@ static int clear_and_verify(struct msrshim_pcpu *pcpu, u64 modulation)
 	if (err && err != -EOPNOTSUPP)
 		return err;
 	if (!err && (modulation & MODULATION_ON))
-		return 0;
-	end_spell_by_write(pcpu, speedup);
-	pcpu->state = err ? MSRSHIM_CLEARED : MSRSHIM_REPAIRED;
-	return 0;
+		return MSRSHIM_THROTTLED;
+	pcpu->timing = timing;
+	pcpu->timing.written = true;
+	return err ? MSRSHIM_CLEARED : MSRSHIM_REPAIRED;
 }
 
-static int examine_and_clear(struct msrshim_pcpu *pcpu, enum msrshim_event event)
+static int examine_and_clear(struct msrshim_pcpu *pcpu, struct msrshim_pass *pass, int due)
 {
-	struct msrshim_facts facts = { .event = event, .state = pcpu->state };
+	struct msrshim_facts facts = { .event = pass->event, .due = due };
 	struct msrshim_verdict verdict;
-	int err;
+	int err, state;
 
 	err = msrshim_gather_facts(pcpu, true, &facts);
 	if (err)
@@ -118,7 +120,7 @@ static int examine_and_clear(struct msrshim_pcpu *pcpu, enum msrshim_event event
 	verdict = msrshim_decide(&facts);
 
 	pcpu->limited = facts.limited;
-	pcpu->state = verdict.state;
+	WRITE_ONCE(pcpu->state, verdict.state);
 	pcpu->outcome.released = facts.state == MSRSHIM_HELD && !facts.limited;
 	pcpu->outcome.modulation = facts.modulation;
 	if (facts.modulation & MODULATION_ON)
@@ -128,16 +130,21 @@ static int examine_and_clear(struct msrshim_pcpu *pcpu, enum msrshim_event event
 	/* Whoever heard that it was held must learn that it is now simply throttled. */
 	if (pcpu->outcome.released && !verdict.write && verdict.state == MSRSHIM_THROTTLED)
 		pcpu->outcome.found = true;
-
 	if (!verdict.write)
 		return 0;
-	return facts.readable ? clear_and_verify(pcpu, facts.modulation) : clear_blind(pcpu);
+
+	state = facts.readable ? clear_and_verify(pcpu, facts.modulation, &pass->may_time) :
+				 clear_blind(pcpu);
+	if (state < 0)
+		return state;
+	WRITE_ONCE(pcpu->state, state);
+	return 0;
 }
 
 /* Returns -EAGAIN if a later try may get further. Other failures show in the state. */
-int msrshim_repair(struct msrshim_pcpu *pcpu, enum msrshim_event event)
+int msrshim_repair(struct msrshim_pcpu *pcpu, struct msrshim_pass *pass, int due)
 {
-	int err = pcpu->id.online ? examine_and_clear(pcpu, event) : 0;
+	int err = pcpu->id.online ? examine_and_clear(pcpu, pass, due) : 0;
 
 	/* A pin fails alike for a pCPU that just went offline and for one in another pool. */
 	if (err)
@@ -147,11 +154,43 @@ int msrshim_repair(struct msrshim_pcpu *pcpu, enum msrshim_event event)
 		return 0;
 	}
 
-	if (err == -EBUSY || err == -EINTR || err == -ENODEV) {
-		pcpu->state = MSRSHIM_UNKNOWN;
+	if (err == -EBUSY || err == -EINTR || err == -ENODEV)
 		return -EAGAIN;
-	}
 	if (err)
-		pcpu->state = MSRSHIM_UNREACHABLE;
+		WRITE_ONCE(pcpu->state, MSRSHIM_UNREACHABLE);
 	return 0;
+}
+
+static bool has_unrepaired_sibling(const struct msrshim_pcpu *pcpu)
+{
+	const struct msrshim_pcpu *other;
+
+	for_each_pcpu(other)
+		if (msrshim_are_siblings(pcpu, &other->id) &&
+		    (!other->id.online || msrshim_status_of(other->state) == MSRSHIM_DEGRADED))
+			return true;
+	return false;
+}
+
+/* Note what this pass's write to @pcpu gained, once all its writes and samples are done. */
+void msrshim_conclude_repair(struct msrshim_pcpu *pcpu)
+{
+	struct msrshim_outcome *outcome = &pcpu->outcome;
+	unsigned int speedup = msrshim_speedup_of(outcome->modulation);
+	bool blind = !outcome->modulation, core_throttled;
+
+	if (!pcpu->timing.written)
+		return;
+	if (!speedup)
+		speedup = msrshim_timed_speedup(pcpu);
+	outcome->still_slowed = speedup == SPEEDUP_UNKNOWN && msrshim_gaps_went_on(pcpu);
+	outcome->no_faster = blind && speedup == SPEEDUP_NONE;
+	outcome->timing_disturbed = blind && speedup == SPEEDUP_UNKNOWN && !outcome->still_slowed;
+
+	/* Blind, all that can be seen is the core. Heat makes gaps too, so they alone don't count. */
+	core_throttled = blind && outcome->still_slowed && has_unrepaired_sibling(pcpu);
+	if (!pcpu->spell && (speedup > SPEEDUP_NONE || core_throttled))
+		begin_spell(pcpu, MODULATION_ON);
+	if (!core_throttled)
+		end_spell_by_write(pcpu, speedup);
 }

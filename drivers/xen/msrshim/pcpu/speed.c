@@ -8,10 +8,11 @@
 
 #include "chain.h"
 #include "pcpu.h"
+#include "wait.h"
 
 #define ROUNDS		1024		/* a chain is some 50 us */
 #define SHORT_VISIT_US	700
-#define HELD_VISIT_US	3000		/* with less, the pCPU would idle too much to ramp up */
+#define PAUSED_VISIT_US	3000		/* with less, the pCPU would idle too much to ramp up */
 #define FIRST_VISITS	5
 #define REST_FACTOR	5
 #define WINDOW_MS	8
@@ -32,7 +33,7 @@ struct measurement {
 	u64 visit_ticks;		/* how long the last visit ran */
 };
 
-static DEFINE_MUTEX(speed_lock);	/* two measurements would disturb each other */
+static MSRSHIM_DEFINE_LOCK(speed_lock);	/* two measurements would disturb each other */
 
 static u64 time_chain(void)
 {
@@ -69,16 +70,16 @@ static bool finished(const struct measurement *m)
  */
 static bool visit_is_over(const struct msrshim_visit *visit, const struct measurement *m)
 {
-	u64 limit_us = m->contended || m->visits < FIRST_VISITS ? SHORT_VISIT_US : HELD_VISIT_US;
+	u64 limit_us = m->contended || m->visits < FIRST_VISITS ? SHORT_VISIT_US : PAUSED_VISIT_US;
 
-	return (visit->holds_dom0 || m->contended) &&
+	return (visit->pauses_dom0 || m->contended) &&
 	       m->visit_ticks * USEC_PER_MSEC >= limit_us * tsc_khz;
 }
 
 /*
  * Find out whether guests want the pCPU, before taking a whole time slice from
  * them. If they do, one gets it during each nap, and Xen lets it keep it for 1 ms.
- * Where dom0 must be held, the rests between the first visits serve as naps.
+ * Where dom0 must be paused, the rests between the first visits serve as naps.
  */
 static void take_naps(void)
 {
@@ -95,12 +96,12 @@ static void measure_during(const struct msrshim_visit *visit, void *data)
 
 	if (!m->visits || m->visits >= FIRST_VISITS)
 		m->waited_before = visit->waited_before;
-	if (!m->visits && !visit->holds_dom0)
+	if (!m->visits && !visit->pauses_dom0)
 		take_naps();
 	do {
 		u64 ticks;
 
-		if (!visit->holds_dom0)
+		if (!visit->pauses_dom0)
 			cond_resched();
 		cpu_relax();
 		preempt_disable();
@@ -123,13 +124,14 @@ int msrshim_measure_mhz(unsigned int pcpu)
 
 	if (!tsc_khz)
 		return -EOPNOTSUPP;
-	if (mutex_lock_interruptible(&speed_lock))
-		return -EINTR;
+	err = msrshim_lock(&speed_lock, TASK_INTERRUPTIBLE, MSRSHIM_TURN_TIMEOUT);
+	if (err)
+		return err;
 
 	deadline = jiffies + TIMEOUT;
 	do {
 		m.visit_ticks = 0;
-		err = msrshim_host_visit(pcpu, measure_during, &m);
+		err = msrshim_host_visit(pcpu, measure_during, &m, false);
 		if (m.contended)
 			msleep_interruptible(1 + REST_FACTOR * m.visit_ticks / tsc_khz);
 		if (!err && signal_pending(current))
@@ -137,7 +139,7 @@ int msrshim_measure_mhz(unsigned int pcpu)
 		if (!err && !finished(&m) && time_after(jiffies, deadline))
 			err = -ETIMEDOUT;
 	} while (!err && !finished(&m));
-	mutex_unlock(&speed_lock);
+	up(&speed_lock);
 
 	/* A pin fails alike for a pCPU that is offline and for one in another pool. */
 	if (err == -EHOSTUNREACH && !msrshim_host_identify(pcpu, &id, NULL) && !id.online)

@@ -34,7 +34,7 @@ static DECLARE_WORK(storm_work, report_storm);
 /* The fault may have come in an NMI, or under a lock that workqueues need. */
 static void queue_report(struct irq_work *work)
 {
-	schedule_work(&storm_work);
+	queue_work(system_dfl_wq, &storm_work);
 }
 
 static DEFINE_IRQ_WORK(storm_irq_work, queue_report);

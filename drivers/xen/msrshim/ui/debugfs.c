@@ -108,13 +108,11 @@ static const char *domain_kind(void)
 
 static int summary_show(struct seq_file *m, void *unused)
 {
-	int err, version = msrshim_current_version();
+	int err;
 
-	if (version < 0)
-		return version;
 	seq_printf(m, "domain:       %s\n", domain_kind());
 	seq_printf(m, "hook:         %s\n", msrshim_hook_name());
-	seq_printf(m, "hypercall:    %d\n", version);
+	seq_printf(m, "hypercall:    %u\n", msrshim_current_version());
 	err = show_reads(m);
 	if (!err && xen_initial_domain())
 		err = show_host(m);

@@ -15,12 +15,16 @@
 /* params.c */
 extern const struct kernel_param_ops msrshim_bool_ops;
 bool msrshim_is_loading(void);
+const char *msrshim_param_name(const struct kernel_param *kp);
 int msrshim_refuse_param(const struct kernel_param *kp, int err, const char *cause);
 int msrshim_set_bool(const char *text, const struct kernel_param *kp);
 
+/* params_apart.c */
+void msrshim_note_bare_switch(const struct kernel_param *kp);
+
 /* sysfs.c */
 extern struct kset *msrshim_kset;
-int msrshim_current_version(void);
+unsigned int msrshim_current_version(void);
 
 /* sysfs_pcpu.c */
 ssize_t msrshim_store_epb(unsigned int which, const char *buf, size_t len);

@@ -13,7 +13,8 @@ enum topic {
 	TOPIC_ENDED,
 	TOPIC_STILL_THROTTLED,
 	TOPIC_EPB_FAILED,
-	TOPIC_TIMED_HEALTHY,
+	TOPIC_NO_FASTER,
+	TOPIC_STILL_SLOWED,
 	TOPIC_TIMING_DISTURBED,
 	TOPIC_REPAIRED,
 	NR_TOPICS
@@ -44,8 +45,10 @@ static u64 key_of(const struct msrshim_pcpu *pcpu, enum topic topic)
 		return outcome->modulation << 1 | (pcpu->state == MSRSHIM_HELD);
 	case TOPIC_EPB_FAILED:
 		return -outcome->epb_err;
-	case TOPIC_TIMED_HEALTHY:
-		return outcome->timed_healthy;
+	case TOPIC_NO_FASTER:
+		return outcome->no_faster;
+	case TOPIC_STILL_SLOWED:
+		return outcome->still_slowed;
 	case TOPIC_TIMING_DISTURBED:
 		return outcome->timing_disturbed;
 	case TOPIC_REPAIRED:
@@ -134,9 +137,13 @@ static void log_group(const struct msrshim_pcpu *pcpu, enum topic topic)
 			pcpu->outcome.epb_err,
 			pcpu->outcome.epb_err == -EPERM ? " (pin=N)" : "");
 		break;
-	case TOPIC_TIMED_HEALTHY:
-		pr_info("timing shows that pCPU%s %s %s not throttled\n", s, list,
-			several ? "were" : "was");
+	case TOPIC_NO_FASTER:
+		pr_info("this repair made pCPU%s %s no faster; an earlier one since the boot may have\n",
+			s, list);
+		break;
+	case TOPIC_STILL_SLOWED:
+		pr_notice("pCPU%s %s %s still slowed after the repair; a throttled sibling can do that, and so can heat\n",
+			  s, list, are);
 		break;
 	case TOPIC_TIMING_DISTURBED:
 		pr_info("timing was disturbed, and cannot tell whether pCPU%s %s %s throttled\n", s,
@@ -152,7 +159,7 @@ static void log_topic(const struct msrshim_pass *pass, enum topic topic)
 	const struct msrshim_pcpu *pcpu;
 
 	/* The watch speaks only of what it has found. */
-	if (!pass->occasion && (topic == TOPIC_TIMED_HEALTHY || topic == TOPIC_TIMING_DISTURBED))
+	if (!pass->occasion && topic >= TOPIC_NO_FASTER && topic <= TOPIC_TIMING_DISTURBED)
 		return;
 
 	for_each_pcpu(pcpu) {

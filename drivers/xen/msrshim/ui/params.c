@@ -17,14 +17,18 @@ bool msrshim_is_loading(void)
 	return READ_ONCE(loading);
 }
 
+/* Built in, a parameter's name starts with the module's. */
+const char *msrshim_param_name(const struct kernel_param *kp)
+{
+	return kp->name + strlen(MODULE_PARAM_PREFIX "");
+}
+
 /* Log why, and return what the parameter's set() should. */
 int msrshim_refuse_param(const struct kernel_param *kp, int err, const char *cause)
 {
-	/* Built in, a parameter's name starts with the module's. */
-	const char *name = kp->name + strlen(MODULE_PARAM_PREFIX "");
 	bool stops_load = msrshim_is_loading() && __is_defined(MODULE);
 
-	pr_err("%s unchanged: %s%s\n", name, cause,
+	pr_err("%s unchanged: %s%s\n", msrshim_param_name(kp), cause,
 	       stops_load ? "; the module was not loaded, so nothing was repaired" : "");
 	/* An error on the kernel's command line would cost init its arguments. */
 	return msrshim_is_loading() && !stops_load ? 0 : err;
@@ -37,6 +41,8 @@ int msrshim_set_bool(const char *text, const struct kernel_param *kp)
 	if (text && msrshim_parse_bool(text, &value))
 		return msrshim_refuse_param(kp, -EINVAL, "it takes Y or N");
 	WRITE_ONCE(*(bool *)kp->arg, value);
+	if (!text)
+		msrshim_note_bare_switch(kp);
 	return 0;
 }
 

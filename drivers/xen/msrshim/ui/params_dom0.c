@@ -3,6 +3,52 @@
 #include "internal.h"
 
 #define WATCH_MAX_SECONDS 1000000	/* so that it fits a timer at any HZ */
+#define MAX_QUOTED 64
+
+/* Of the settings in @rest, obey only one that forbids a write. */
+static void obey_prohibitions(const char *rest)
+{
+	const struct {
+		const char *name;
+		bool *setting;
+	} switches[] = {
+		{ "repair=", &msrshim_settings.repair },
+		{ "ignore_tpc=", &msrshim_settings.ignore_tpc },
+		{ "ignore-tpc=", &msrshim_settings.ignore_tpc },
+		{ "enforce=", &msrshim_settings.enforce },
+		{ "pin=", &msrshim_pin_allowed },
+	};
+	unsigned int i;
+	bool on;
+
+	while ((rest = strpbrk(rest, ",;"))) {
+		rest++;
+		for (i = 0; i < ARRAY_SIZE(switches); i++) {
+			const char *name = switches[i].name;
+
+			if (strstarts(rest, name) && !kstrtobool(rest + strlen(name), &on))
+				*switches[i].setting &= on;
+		}
+	}
+}
+
+/*
+ * Stored settings may rely on the kernel's reading of repair and ignore_tpc, which is by
+ * the first letter. They still load, but only a plain yes switches one on.
+ */
+static bool take_lax_value(const char *text, const struct kernel_param *kp)
+{
+	bool *setting = kp->arg, on;
+
+	if (!text || !msrshim_parse_bool(text, &on) || kstrtobool(text, &on))
+		return false;
+
+	*setting = on && (*setting || msrshim_starts_with_yes(text));
+	pr_warn("%s=%*pE is in doubt, and is taken as %s=%c\n", msrshim_param_name(kp),
+		(int)strnlen(text, MAX_QUOTED), text, msrshim_param_name(kp), *setting ? 'Y' : 'N');
+	obey_prohibitions(text);
+	return true;
+}
 
 /* For repair and ignore_tpc. Switching one on is a wish to see the pCPUs repaired now. */
 static int set_and_review(const char *text, const struct kernel_param *kp)
@@ -11,15 +57,18 @@ static int set_and_review(const char *text, const struct kernel_param *kp)
 	char occasion[32];
 	int err;
 
-	/* Stored settings may rely on the kernel's laxer reading, by the first letter. */
-	if (msrshim_is_loading() && !param_set_bool(text, kp))
+	if (msrshim_is_loading() && take_lax_value(text, kp))
 		return 0;
 
 	err = msrshim_set_bool(text, kp);
 	if (err || was_on || !*setting || msrshim_is_loading())
 		return err;
-	snprintf(occasion, sizeof(occasion), "%s=Y", kp->name + strlen(MODULE_PARAM_PREFIX ""));
-	msrshim_pcpus_review(MSRSHIM_ARRIVAL, occasion);
+	snprintf(occasion, sizeof(occasion), "%s=Y", msrshim_param_name(kp));
+
+	/* Reading any parameter takes this lock, and must not wait for a repair. */
+	kernel_param_unlock(kp->mod);
+	msrshim_pcpus_review(MSRSHIM_SETTING, occasion);
+	kernel_param_lock(kp->mod);
 	return 0;
 }
 
@@ -43,7 +92,7 @@ static int set_watch(const char *text, const struct kernel_param *kp)
 
 	WRITE_ONCE(msrshim_settings.watch, seconds);
 	if (!msrshim_is_loading())
-		msrshim_pcpus_review(MSRSHIM_WATCH, NULL);
+		msrshim_watch_rearm();
 	return 0;
 }
 

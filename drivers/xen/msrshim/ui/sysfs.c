@@ -8,15 +8,13 @@
 /* A kset, because a plain kobject under /sys/hypervisor can't send uevents. */
 struct kset *msrshim_kset;
 
-/* The version of the hypercall that this domain has now, or an error. */
-int msrshim_current_version(void)
+/* The version of the hypercall that this domain has now. */
+unsigned int msrshim_current_version(void)
 {
-	int err;
-
 	if (!xen_initial_domain())
 		return 0;
-	err = msrshim_host_confirm();
-	return err ? err : msrshim_host_version();
+	msrshim_host_confirm();
+	return msrshim_host_version();
 }
 
 static ssize_t hook_show(struct kobject *kobj, struct kobj_attribute *attr, char *buf)
@@ -26,11 +24,7 @@ static ssize_t hook_show(struct kobject *kobj, struct kobj_attribute *attr, char
 
 static ssize_t hypercall_show(struct kobject *kobj, struct kobj_attribute *attr, char *buf)
 {
-	int version = msrshim_current_version();
-
-	if (version < 0)
-		return version;
-	return sysfs_emit(buf, "%d\n", version);
+	return sysfs_emit(buf, "%u\n", msrshim_current_version());
 }
 
 static ssize_t rules_show(struct kobject *kobj, struct kobj_attribute *attr, char *buf)

@@ -61,9 +61,7 @@ static ssize_t repair_store(struct kobject *kobj, struct kobj_attribute *attr,
 	err = check_is_yes(attr, buf);
 	if (err)
 		return err;
-	err = msrshim_host_confirm();
-	if (err)
-		return err;
+	msrshim_host_confirm();
 	err = msrshim_run_pass(MSRSHIM_REQUEST, MSRSHIM_ALL_PCPUS, "repair on request");
 	return err ? err : len;
 }
@@ -77,6 +75,8 @@ static ssize_t rescan_store(struct kobject *kobj, struct kobj_attribute *attr,
 	if (err)
 		return err;
 	err = msrshim_host_rescan();
+	if (!err)
+		err = msrshim_run_pass(MSRSHIM_RESCAN, MSRSHIM_ALL_PCPUS, NULL);
 	return err ? err : len;
 }
 

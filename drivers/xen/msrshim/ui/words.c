@@ -67,6 +67,17 @@ int msrshim_parse_bool(const char *text, bool *value)
 	return 0;
 }
 
+/* Whether @text, up to a comma or the like, is a yes or a word such as "yep". */
+bool msrshim_starts_with_yes(const char *text)
+{
+	char word[WORD_SIZE];
+	bool yes;
+
+	clean(text, word);
+	word[strcspn(word, ",;.!#")] = '\0';
+	return msrshim_parse_bool(word, &yes) ? strstarts(word, "ye") && !strpbrk(word, "/|") : yes;
+}
+
 int msrshim_parse_number(const char *text, unsigned int base, unsigned int *value)
 {
 	char word[WORD_SIZE];

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
-/* Single values as people type them. Each function is pure, and returns 0, -EINVAL or -ERANGE. */
+/* Single values as people type them. Each function is pure; an error is -EINVAL or -ERANGE. */
 #ifndef MSRSHIM_WORDS_H
 #define MSRSHIM_WORDS_H
 
@@ -9,6 +9,7 @@
 
 bool msrshim_is_blank(const char *text);
 int msrshim_parse_bool(const char *text, bool *value);
+bool msrshim_starts_with_yes(const char *text);
 int msrshim_parse_number(const char *text, unsigned int base, unsigned int *value);
 int msrshim_parse_epb(const char *text, u8 *epb);
 
