@@ -8,7 +8,7 @@ PREFIX ?= /usr
 CFLAGS ?= -O2 -Wall -Wextra
 DRIVER := drivers/xen/msrshim
 CHECK := tools/xen-msrshim-check
-CHECK_SOURCES := $(sort $(wildcard tools/check/*.[ch]))
+CHECK_SOURCES := $(sort $(wildcard tools/check/*.[ch] tools/check/*/*.[ch]))
 
 # Debian's kernel headers and DKMS may bring only a numbered gcc, and no cc.
 ifeq ($(origin CC),default)
@@ -42,8 +42,8 @@ module:
 tools: $(CHECK)
 
 $(CHECK): $(CHECK_SOURCES) Makefile
-	$(CC) -std=gnu99 -D_GNU_SOURCE -DVERSION='"$(VERSION)"' $(CPPFLAGS) $(CFLAGS) $(LDFLAGS) \
-		-o $@ $(filter %.c,$^)
+	$(CC) -std=gnu99 -Itools/check -D_GNU_SOURCE -DVERSION='"$(VERSION)"' $(CPPFLAGS) $(CFLAGS) \
+		$(LDFLAGS) -o $@ $(filter %.c,$^)
 
 install uninstall:
 	@VERSION='$(VERSION)' DESTDIR='$(DESTDIR)' PREFIX='$(PREFIX)' KVER='$(KVER)' KDIR='$(KDIR)' \

@@ -4,22 +4,22 @@
 
 pack() { (cd "$1" && find . | cpio -o -H newc -R 0:0 --quiet); }
 
-# layer_build "PACKAGE..." FILE...: those files, and the libraries that they need
+# layer_build RELEASE "PACKAGE..." FILE...: those files, and the libraries that they need
 layer_build() {
-	local packages libraries file lib=lib/x86_64-linux-gnu
+	local release=$1 packages libraries file lib=lib/x86_64-linux-gnu
 
-	read -ra packages <<<"$1"
-	shift
-	mapfile -t libraries < <(apt_in bookworm get -s install --no-install-recommends "${packages[@]}" |
+	read -ra packages <<<"$2"
+	shift 2
+	mapfile -t libraries < <(apt_in "$release" get -s install --no-install-recommends "${packages[@]}" |
 		awk '$1 == "Inst" && $2 ~ /^(z?lib)/ && $2 !~ /python|perl/ { print $2 }')
 	mkdir -p all root/$lib root/lib64
-	(cd all && unpack bookworm "${packages[@]}" "${libraries[@]}")
-	cp all/$lib/{ld-linux-x86-64.so.2,libgcc_s.so.1} root/$lib/
+	(cd all && unpack "$release" "${packages[@]}" "${libraries[@]}")
+	find all -path "*/$lib/*" \( -name ld-linux-x86-64.so.2 -o -name libgcc_s.so.1 \) -exec cp -t root/$lib {} +
 	ln -s /$lib/ld-linux-x86-64.so.2 root/lib64/
 	for file; do
 		(cd all && cp -L --parents "$file" ../root/)
 		readelf -d "all/$file" 2>/dev/null | grep NEEDED >/dev/null || continue
-		root/$lib/ld-linux-x86-64.so.2 --library-path "all/$lib:all/usr/$lib" --list "all/$file" |
+		root/$lib/ld-linux-x86-64.so.2 --library-path "all/$lib:all/usr/$lib:all/usr/libexec/sudo" --list "all/$file" |
 			awk '$2 == "=>" && $1 !~ /ld-linux/ { print $3 }' | xargs cp -L -t root/$lib
 	done
 	pack root >layer.cpio
@@ -27,14 +27,16 @@ layer_build() {
 }
 
 # layer NAME: the path of its archive. layers/NAME has a line of packages, then a file a line.
+# The line may start with "trixie: ". Such a layer brings its own C library, and so must come last.
 layer() {
-	local what version dir
+	local what version dir release=bookworm
 
 	[ -f "$RIG/layers/$1" ] || die "there is no layer $1"
 	mapfile -t what < <(grep -v '^#' "$RIG/layers/$1")
-	version=$(version bookworm "${what[0]%% *}") || exit
+	[[ ${what[0]} != *:* ]] || release=${what[0]%%:*} what[0]=${what[0]#*: }
+	version=$(version "$release" "${what[0]%% *}") || exit
 	dir=$(cached "layer-$1" "$(digest "$version" "${what[@]}" "$(declare -f layer_build)")" \
-		"fetching programs for the machine: ${what[0]} (10 seconds, once)" layer_build "${what[@]}") || exit
+		"fetching programs for the machine: ${what[0]} (10 seconds, once)" layer_build "$release" "${what[@]}") || exit
 	echo "$dir/layer.cpio"
 }
 

@@ -13,6 +13,12 @@ SANITIZERS=(-g -O1 -no-pie "-fsanitize=address,undefined" -fno-sanitize-recover=
 export ASAN_OPTIONS=exitcode=99 UBSAN_OPTIONS=exitcode=99
 CHECK=$(check_program "${SANITIZERS[@]}")
 
+# The machine's own xl and xenpm must not be asked about a made-up host.
+export PATH=$WORK/bin:$PATH
+for tool in xl xenpm; do
+	printf '#!/bin/sh\necho no %s here; exit 1\n' $tool | install -D /dev/stdin "$WORK/bin/$tool"
+done
+
 # The name would be a pattern to a program that forgot to escape it.
 export XEN_MSRSHIM_ROOT="$WORK/a [host]"
 SHIM=$XEN_MSRSHIM_ROOT/sys/hypervisor/msrshim

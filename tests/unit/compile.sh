@@ -12,7 +12,7 @@ compile() {
 	shift
 
 	# kernel.h and xen.h stand in for these.
-	for header in compat trace wait asm/{msr,msr-index,processor} public/{msr-op,platform} \
+	for header in compat trace wait asm/{msr,msr-index,processor,tsc} public/{msr-op,platform} \
 		linux/{atomic,bits,cpufeature,ctype,delay,kconfig,kernel,log2,mm,overflow,printk} \
 		linux/{ratelimit,rculist,security,slab,string,types} \
 		xen/{cpu,guest_access,hypercall,init,lib,nospec,param,sched,smp}; do
@@ -24,7 +24,7 @@ compile() {
 	rules) inputs+=("$driver"/shim/{names,parse,table}.c) ;;
 	words) inputs+=("$driver"/{ui/words,host/scheduler}.c) ;;
 	cycles) inputs+=("$driver/pcpu/cycles.c") ;;
-	repair) inputs+=("$driver"/{host/route,pcpu/{cycles,decide,epb,evidence,list,pass,query,repair,temperature},ui/log}.c
+	repair) inputs+=("$driver"/{host/route,pcpu/{cycles,decide,epb,evidence,limits,list,pass,query,repair,temperature},ui/log}.c
 		"$TOP/tests/unit/fake-host.c") ;;
 	esac
 	"$@" -g -O1 -no-pie -Wall -Werror -fsanitize=address,undefined -fno-sanitize-recover=all -I"$WORK/include" \

@@ -17,6 +17,8 @@ static u64 *register_of(unsigned int nr, u32 msr)
 		return &pcpu->modulation;
 	if (msr == MSR_IA32_ENERGY_PERF_BIAS)
 		return &pcpu->epb;
+	if (msr == MSR_IA32_PACKAGE_THERM_STATUS)
+		return &pcpu->package_status;
 	return msr == MSR_IA32_TEMPERATURE_TARGET ? &pcpu->target : &pcpu->status;
 }
 
@@ -152,6 +154,12 @@ int msrshim_take_sample(unsigned int nr, bool optional, struct msrshim_sample *s
 {
 	*sample = sample_of(nr);
 	return 0;
+}
+
+int msrshim_measure_mhz(unsigned int nr)
+{
+	fake.pcpu[nr].measurements++;
+	return fake.can_pin ? fake.pcpu[nr].mhz : -EPERM;
 }
 
 static int fake_topology(struct msrshim_topology *topology, unsigned int nr_pcpus)

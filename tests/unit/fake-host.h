@@ -5,7 +5,8 @@
 #define NR_FAKES 4
 
 struct fake_pcpu {
-	u64 modulation, epb, status, target;
+	u64 modulation, epb, status, package_status, target;
+	unsigned int mhz, measurements;
 	bool offline, other_pool, tpc, ignores_writes;
 	bool hot;			/* it has gaps that no write ends */
 	bool disturbed_after;		/* the sample just after a write shows nothing of gaps */

@@ -14,7 +14,7 @@ performance() {
 		print join " ", map { $_->label . "=" . $_->value . $_->uom } Monitoring::Plugin::Performance->parse_perfstring($_)'
 }
 
-host "repaired speed=2700 temperature=41000 thermal_status=0x883b0408 throttled_count=2 speedup=395 parked=0 energy_perf_bias=6" \
+host "repaired speed=2700 temperature=41000 thermal_status=0x883b0408 throttled_count=2 speedup=395 parked=0 energy_perf_bias=6 limited_count=3" \
 	"throttled speed=525 throttled_count=1 parked=0" "offline parked=1 throttled_count=0"
 echo 1 >"$SHIM/hypercall"
 echo 7 >"$SHIM/repairs"
@@ -23,7 +23,19 @@ echo 4 >"$SHIM/energy_perf_bias"
 is "the JSON has the host's values" "$(json '[.result, .exit, .status, .hypercall, .repairs, .energy_perf_bias, .nominal_mhz]')" \
 	'["CRITICAL",2,"degraded",1,7,4,2100]'
 is "the JSON has a pCPU's values" "$(json '.pcpus[0]')" \
-	'{"pcpu":0,"state":"repaired","mhz":2700,"mhz_before":null,"slow":false,"celsius":41,"reason":"power limit","throttled_count":2,"speedup":395,"parked":false,"energy_perf_bias":6,"route":"hypercall","speed_error":null}'
+	'{"pcpu":0,"state":"repaired","mhz":2700,"mhz_before":null,"slow":false,"celsius":41,"reason":"power limit","throttled_count":2,"speedup":395,"parked":false,"energy_perf_bias":6,"route":"hypercall","speed_error":null,"limited_count":3}'
+host_file /sys/module/xen_msrshim/parameters/enforce N
+host_file /sys/module/xen_msrshim/parameters/rules '0x606=fail"\'
+is "the JSON has the causes and the settings" "$(json '[.causes, .settings]')" \
+	'[[{"cause":"modulation","pcpus":[1]},{"cause":"parked","pcpus":[2]}],{"enforce":"N","rules":"0x606=fail\"\\"}]'
+is "the metrics have the causes and the settings" "$(metrics '(cause|enforce).* [^0]')" \
+	'setting_info{name="enforce",value="N"} 1
+cause_pcpus{cause="modulation"} 1
+cause_pcpus{cause="parked"} 1
+pcpu_cause{pcpu="1",cause="modulation"} 1
+pcpu_cause{pcpu="2",cause="parked"} 1'
+is "the manual's table has every cause" "$(metrics ^cause_pcpus | cut -d'"' -f2 | sort)" \
+	"$(sed -n '/^Cause  /,/^\.\. /s/^``\([a-z-]*\)``.*/\1/p' "$TOP/Documentation/slow-host.rst" | sort -u)"
 is "the JSON of --quick has no speeds" "$(json '[.pcpus[] | .mhz, .slow] | unique' --quick)" '[null]'
 
 is "promtool takes the metrics" "$(lint_metrics --measure)" valid
@@ -31,6 +43,7 @@ is "the metrics have a pCPU's values, in base units" "$(metrics 'pcpu="0".* [^0]
 	'pcpu_state{pcpu="0",state="repaired"} 1
 pcpu_route_info{pcpu="0",route="hypercall"} 1
 pcpu_throttled_total{pcpu="0"} 2
+pcpu_limited_total{pcpu="0"} 3
 pcpu_speedup_ratio{pcpu="0"} 3.95
 pcpu_energy_perf_bias{pcpu="0"} 6
 pcpu_temperature_celsius{pcpu="0"} 41
@@ -79,7 +92,23 @@ tests:
     expr: 'count(ALERTS{alertstate="firing",alertname="XenCpuCheckStale"})'
     exp_samples: [{ labels: '{}', value: 1 }]
 EOF
-like "the manual's alerts fire for a throttled host and for stale metrics, and not before" \
+# fires ALERT METRIC VALUES: that alert alone, within the second hour
+fires() {
+	cat >>"$WORK/test.yml" <<EOF
+- interval: 1m
+  input_series: [{ series: 'xen_msrshim_$(metrics "^$2[ {]" | sed 's/ .*//;q')', values: '$3' }]
+  promql_expr_test:
+  - { eval_time: 59m, expr: 'count(ALERTS)', exp_samples: [] }
+  - eval_time: 90m
+    expr: 'count by (alertname) (ALERTS{alertstate="firing"})'
+    exp_samples: [{ labels: '{alertname="$1"}', value: 1 }]
+EOF
+}
+fires XenCpuThrottlingFlaps check_result '0+0x60 2 2 0 0 0 2 0 0 2 2 0+0x30'
+fires XenCpuThrottledAgain pcpu_throttled_total '1+0x70 2+0x30'
+fires XenCpuLimitBegan pcpu_limited_total '0+0x70 1+0x30'
+fires XenCpuHypercallLost hypercall_version '1+0x60 0+0x40'
+like "each of the manual's alerts fires for its case, and not before" \
 	"$(promtool test rules "$WORK/test.yml" 2>&1 || true)" 'SUCCESS'
 
 host "cleared speed=2100" unreachable
@@ -96,7 +125,7 @@ is "text from the log stays one label in the metrics" "$(lint_metrics; metrics .
 is "text from the log starts no performance data, and moves no cursor" \
 	"$(check --plugin | sed -n '1s/.*failed: //p')" "${safe/|/?}"
 is "the JSON has every key where the check cannot tell" "$(json 'keys_unsorted | join(" ")')" \
-	"result exit verdict next notes status hypercall repairs energy_perf_bias nominal_mhz pcpus"
+	"result exit verdict next notes status hypercall repairs energy_perf_bias nominal_mhz causes settings pcpus"
 
 pcpus=()
 for nr in {0..255}; do
@@ -114,6 +143,7 @@ pCPUs                 STATE                MHz      TEMP  REMARK
 1, 3, ..., 255        offline                -         -  parked
 64                    throttled            600      40 C  slow"
 is "--verbose gives each of 256 pCPUs a row, in order" "$(check --verbose | awk '$1 ~ /^[0-9]+$/ { print $1 }')" "$(seq 0 255)"
+holds "the live view of 256 pCPUs fits a terminal" "$(check --interval 0.1 --count 1 | wc -l) < 24"
 is "the JSON has each of 256 pCPUs" "$(json '.pcpus | length')" 256
 holds "the plugin's output for 256 pCPUs fits NRPE's 1024 bytes" "$(check --plugin | wc -c) < 1024"
 

@@ -4,7 +4,7 @@
 #include <regex.h>
 #include <string.h>
 
-#include "judge.h"
+#include "judge/judge.h"
 #include "tap.h"
 
 #define MOST_PCPUS	256
@@ -12,7 +12,7 @@
 
 /*
  * @host is words: nominal=MHZ (default 2100), quick, repair, failed=ERRNO, user, hypercall, pin=N,
- * tpc_writable, alike, parked_at=COUNT.
+ * tpc_writable, alike, parked_at=COUNT, capped, no_p_states.
  * Each pCPU is "[Nx ]STATE [MHZ] [WORD...]", with ";" between them; parse_pcpu()
  * has the words.
  * The report is "LEVEL: verdict", "Next: step" and a "Note: " for each note, with " | " between.
@@ -42,13 +42,13 @@ static const struct row {
 	{ "a throttled small core is critical",
 	  "nominal=2995", "cleared 4500; 2x cleared 1250", "^CRITICAL: pCPUs 1-2 are slow", NULL },
 	{ "pCPUs that are all low are not taken for small cores",
-	  "", "4x cleared 1600", "^WARNING: pCPUs 0-3 are somewhat below.*--repair$", NULL },
+	  "", "4x cleared 1600", "^WARNING: pCPUs 0-3 are somewhat below.*--repair ", NULL },
 	{ "a low pCPU that was never repaired is not taken for a small core",
 	  "", "unknown 1500; unknown 2700", "^WARNING: pCPU 0 is somewhat below.*--repair", NULL },
 	{ "a low pCPU whose register reads as off is not sent to --repair",
-	  "hypercall", "2x ok 1600", "^WARNING: .*not from clock modulation.*xenpm", "--repair" },
+	  "hypercall", "2x ok 1600", "^WARNING: .*not from clock modulation.*BMC", "--repair" },
 	{ "a low pCPU that --repair did not help is not sent to --repair again",
-	  "repair", "cleared 1600 before=1600", "^WARNING: .*xenpm get-cpufreq-para$", "--repair" },
+	  "repair", "cleared 1600 before=1600", "^WARNING: .*livepatch apply ", "--repair" },
 	{ "cores of unlike speeds above the nominal one run at full speed",
 	  "hypercall", "ok 2100; ok 4900", "^OK: All 2 online pCPUs run at full speed", "Note" },
 
@@ -67,12 +67,12 @@ static const struct row {
 	{ "a slow pCPU that the repair missed is said to be missed",
 	  "repair", "unknown 262 before=262", "^CRITICAL: .*repair did not get there", NULL },
 	{ "a slow pCPU that the repair could not reach is sent to the hypercall",
-	  "repair", "unreachable 262", "^CRITICAL: .*could not repair.*livepatch apply$", NULL },
-	{ "a pCPU that stays slow after a repair is blamed on the governor",
-	  "repair", "cleared 800 before=800", "^CRITICAL: .*but not from clock.*xenpm", NULL },
+	  "repair", "unreachable 262", "^CRITICAL: .*could not repair.*livepatch apply ", NULL },
+	{ "a pCPU that stays slow after a repair is sent to the BMC",
+	  "repair", "cleared 800 before=800", "^CRITICAL: .*not from clock.*BMC", NULL },
 	{ "a repair that failed does not rule out modulation",
 	  "repair failed=EROFS", "cleared 800 before=800",
-	  "^CRITICAL: .*probably from clock.*The repair failed: Read-only", NULL },
+	  "^CRITICAL: .*--repair.*The repair failed: Read-only", "not from clock" },
 	{ "a repair that failed is never OK",
 	  "repair failed=EBUSY", "cleared 2100 before=2100", "^UNKNOWN: The repair failed", NULL },
 
@@ -82,7 +82,7 @@ static const struct row {
 	{ "a power limit on a slow cleared pCPU is blamed on the hardware",
 	  "", "cleared 400 therm=0x88000400", "^CRITICAL: .*hardware \\(power limit\\)", NULL },
 	{ "a power limit does not rule out modulation on a pCPU that was never repaired",
-	  "", "unknown 262 therm=0x88000400", "^CRITICAL: .*probably from clock", NULL },
+	  "", "unknown 262 therm=0x88000400", "^CRITICAL: .*rule clock modulation out", NULL },
 	{ "turbo at its power limit is no fault",
 	  "hypercall", "ok 2600 therm=0x88000c00", "^OK: ", "Note" },
 	{ "a hot pCPU at its thermal limit is overheating",
@@ -99,6 +99,38 @@ static const struct row {
 	{ "a pCPU that was hot earlier gets a note",
 	  "hypercall", "ok 2100; ok 2100 therm=0x883c0002",
 	  "^OK: All 2.*Note: pCPU 1 was too hot at some time since the boot", NULL },
+
+	{ "PROCHOT of an earlier time is not called heat",
+	  "hypercall", "ok 2100 therm=0x881f0008", "^OK: .*Note: .*something outside", "hot" },
+	{ "a cool core in a hot package is overheating",
+	  "hypercall", "ok 900 therm=0x883c0000 temp=40000 package=0x88000001",
+	  "^CRITICAL: .*\\(overheating\\)", "while cool" },
+	{ "a healthy thread is not blamed for its throttled sibling",
+	  "hypercall", "ok 1050 core=0; throttled 1050 core=0",
+	  "^CRITICAL: pCPU 1 is throttled.*Note: pCPU 0 is slowed by a sibling", "BMC" },
+	{ "a governor that asks for little under load is named",
+	  "", "cleared 800 asked=800", "^CRITICAL: .*asks for only 800.*governor performance$",
+	  "--repair" },
+	{ "a governor is not blamed where the CPU gives less than it asks for",
+	  "", "cleared 400 asked=800", "^CRITICAL: .*asks for 800 MHz and gets 400.*--repair",
+	  "xenpm" },
+	{ "a repair that an earlier run has tried is not offered again",
+	  "", "cleared 400 asked=2100 tried", "^CRITICAL: .*all power away", "--repair" },
+	{ "a lowered maximum does not hide that the CPU gives even less",
+	  "", "cleared 400 asked=1200 maximum=1200 top=2101",
+	  "^CRITICAL: .*limited to 1200.*Note: .*gets 400", NULL },
+	{ "a lowered maximum is seen without a measurement",
+	  "quick", "cleared maximum=1700 top=2101", "^WARNING: .*maxfreq 2101000$", NULL },
+	{ "a maximum just above the limit is named for a pCPU just below it",
+	  "", "cleared 1780 maximum=1800 top=2101", "^WARNING: .*limited to 1800", "explains" },
+	{ "firmware that lists only slow P-states is named",
+	  "", "cleared 1200 top=1200", "^CRITICAL: .*limited to 1200 MHz: the firmware", NULL },
+	{ "a low top P-state that stands for turbo is no cause",
+	  "", "cleared 4000 top=1201", "^OK: ", "1201" },
+	{ "heat in Xen's log does not rule out modulation",
+	  "", "cleared 400 logged_hot", "^CRITICAL: .*Xen's log.*cooling.*--repair$", NULL },
+	{ "a slow host without P-states is offered a repair only once",
+	  "no_p_states", "cleared 800 tried", "^CRITICAL: .*no P-states.*setup", "--repair" },
 
 	{ "a gain of 14% is reported",
 	  "nominal=1000 repair", "cleared 980 before=857 count=1 count_before=0 speedup=114",
@@ -143,7 +175,7 @@ static const struct row {
 	{ "parked threads that were repaired before a resume are suspected again",
 	  "repair", "cleared 262; offline parked=1 count=1", "^CRITICAL: .*--parked$", NULL },
 	{ "a pCPU that --parked did not help is not sent to --parked again",
-	  "repair", "cleared 262; offline parked=1 woken", "^CRITICAL: .*xenpm", "--parked" },
+	  "repair", "cleared 262; offline parked=1 woken", "^CRITICAL: .*BMC", "--parked" },
 	{ "parked threads are a warning if every online one was throttled",
 	  "quick", "cleared count=1; offline parked=1 count=0",
 	  "^WARNING: pCPU 1 is parked, and probably still throttled.*--repair --parked", NULL },
@@ -160,7 +192,7 @@ static const struct row {
 	{ "an offline pCPU that is not parked is not offered --parked",
 	  "repair", "cleared 800; offline parked=0", "^CRITICAL: .*not from clock", "parked" },
 	{ "with an older module nobody is told to bring parked threads online",
-	  "repair", "cleared 262; offline", "^CRITICAL: .*perhaps because a parked",
+	  "repair", "cleared 262; offline", "^CRITICAL: .*a parked or unrepaired sibling",
 	  "online|run " },
 	{ "parked threads that --parked repaired are reported",
 	  "repair", "cleared 2100; offline parked=1 woken count=1 count_before=0 speedup=400",
@@ -173,8 +205,11 @@ static const struct row {
 
 	{ "a measurement that timed out is not blamed on a cpupool",
 	  "", "cleared 2100; cleared error=ETIMEDOUT", "^WARNING: pCPU 1 .*timed out", "cpupool" },
-	{ "a measurement that Xen was too busy for says so",
-	  "", "cleared 2100; cleared error=EBUSY", "^WARNING: pCPU 1 .*Xen was busy", "cpupool" },
+	{ "a measurement for which dom0 could not be paused says so",
+	  "", "cleared 2100; cleared error=EBUSY", "^WARNING: pCPU 1 .*not be paused", "hotplug" },
+	{ "a cap on dom0 is named as the reason why it could not be paused",
+	  "capped", "cleared 2100; cleared error=EBUSY", "^WARNING: .*caps it at 10%.*-c 0$",
+	  "hotplug" },
 	{ "a pCPU that went and came back while it was measured says so",
 	  "", "cleared 2100; cleared error=ENODEV", "^WARNING: pCPU 1 .*hotplug", "cpupool" },
 	{ "an error that the check does not know is named",
@@ -206,9 +241,10 @@ static const struct row {
 	{ "without measuring, a pCPU that is held at 87.5% is a warning",
 	  "hypercall quick", "held modulation=0x1e", "^WARNING: .*_TPC", NULL },
 	{ "without measuring, nothing is claimed about speed",
-	  "hypercall quick", "2x ok", "^OK: All 2 online pCPUs are free of clock", "speed" },
+	  "hypercall quick", "2x ok", "^OK: All 2 .* free of clock.*Could not see: the speed",
+	  "full speed" },
 	{ "without measuring, a blind write is not passed off as a reading",
-	  "quick", "2x cleared", "^OK: .*does not show whether it came back", NULL },
+	  "quick", "2x cleared", "^OK: .*Could not see: .*came back", NULL },
 	{ "without measuring, a host that was neither read nor written is unknown",
 	  "quick", "2x unknown", "^UNKNOWN: .*--repair$", NULL },
 	{ "without measuring, one pCPU that was neither read nor written is a warning",
@@ -268,6 +304,16 @@ static struct pcpu parse_pcpu(int nr, const char *words)
 	pcpu.speed_error = error_in(words);
 	pcpu.temperature = value_in(words, "temp", NOT_KNOWN);
 	pcpu.thermal_status = value_in(words, "therm", NOT_KNOWN);
+	pcpu.package_thermal_status = value_in(words, "package", NOT_KNOWN);
+	pcpu.core = value_in(words, "core", NOT_KNOWN);
+	pcpu.activity.asked_mhz = value_in(words, "asked", NOT_KNOWN);
+	pcpu.activity.asked_last_mhz = pcpu.activity.asked_mhz;
+	pcpu.policy.top = value_in(words, "top", NOT_KNOWN);
+	pcpu.policy.allowed = pcpu.policy.top;
+	pcpu.policy.maximum = value_in(words, "maximum", pcpu.policy.top);
+	append(pcpu.policy.governor, sizeof(pcpu.policy.governor), "ondemand");
+	pcpu.logged_hot = strstr(words, "logged_hot");
+	pcpu.tried = strstr(words, "tried") ? TRIED_REPAIR : NOT_TRIED;
 	pcpu.clock_modulation = value_in(words, "modulation", NOT_KNOWN);
 	pcpu.throttled_count = value_in(words, "count", NOT_KNOWN);
 	pcpu.speedup = value_in(words, "speedup", NOT_KNOWN);
@@ -295,6 +341,11 @@ static struct host parse_host(const struct row *row)
 	host.cores_alike = strstr(row->host, "alike");
 	host.parked_repaired_at = value_in(row->host, "parked_at", NOT_KNOWN);
 	host.ignore_tpc_writable = strstr(row->host, "tpc_writable");
+	host.cpufreq = strstr(row->host, "no_p_states") ? CPUFREQ_NO_P_STATES : CPUFREQ_WORKS;
+	if (strstr(row->host, "capped")) {
+		append(host.uncap_command, WORD_SIZE, "xl sched-credit -d 0 -c 0");
+		host.cap_percent = 10;
+	}
 	host.pcpus = pcpus;
 
 	append(text, sizeof(text), "%s", row->pcpus);
@@ -380,12 +431,16 @@ static struct pcpu random_pcpu(int nr, const struct host *host)
 	pcpu.throttled_count = ONE_OF(NOT_KNOWN, 0, 1, LONG_MAX);
 	pcpu.speedup = ONE_OF(NOT_KNOWN, 0, 400, LONG_MAX);
 	pcpu.parked = ONE_OF(NOT_KNOWN, 0, 1);
+	pcpu.policy.top = ONE_OF(NOT_KNOWN, 1400, 2101);
+	pcpu.policy.allowed = ONE_OF(NOT_KNOWN, 400, 1800, pcpu.policy.top);
+	pcpu.policy.maximum = ONE_OF(NOT_KNOWN, 800, 1800, pcpu.policy.top);
+	pcpu.activity.asked_mhz = ONE_OF(NOT_KNOWN, 800, 2101);
 	return pcpu;
 }
 
 static void test_random_hosts(void)
 {
-	bool has_verdict = true, critical = true, stepped = true, whole = true;
+	bool has_verdict = true, critical = true, stepped = true, whole = true, named = true;
 
 	srand(seed());
 	for (int round = 0; round < 3000; round++) {
@@ -410,10 +465,13 @@ static void test_random_hosts(void)
 		stepped &= verdict.findings[0].level == OK || verdict.findings[0].step[0];
 		for (int i = 0; i < verdict.nr_findings; i++)
 			whole &= strrchr(verdict.findings[i].text, '\0')[-1] == '.';
+		for (int i = 0; i < host.nr_pcpus; i++)
+			named &= !verdict.pcpus[i].slow || verdict.pcpus[i].causes;
 	}
 	ok(has_verdict, "every random host gets a verdict");
 	ok(critical, "every random host with a throttled pCPU is critical");
 	ok(stepped, "every random host that is not OK gets a next step");
+	ok(named, "every slow pCPU of a random host gets a cause");
 	ok(whole, "no finding about a random host is cut off");
 }
 

@@ -4,5 +4,5 @@
 . "${0%/*}/check.sh"
 
 gcc -std=gnu99 -D_GNU_SOURCE -Wall -Wextra -Werror "${SANITIZERS[@]}" -I"$TOP/tools/check" \
-	"$TOP"/tools/check/{diagnose,host,judge*,text,verdict}.c "$TOP/tests/unit/judge.c" -o "$WORK/judge"
+	"$TOP"/tools/check/{host,judge/*,text}.c "$TOP/tests/unit/judge.c" -o "$WORK/judge"
 "$WORK/judge"

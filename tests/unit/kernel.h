@@ -26,6 +26,8 @@
 #define READ_ONCE(x) (x)
 #define WRITE_ONCE(x, value) ((x) = (value))
 #define roundup_pow_of_two(n) BIT(32 - __builtin_clz((n) - 1))
+#define is_power_of_2(n) (__builtin_popcount(n) == 1)
+#define tsc_khz 2100000
 #define trace_xen_msrshim_write(...) ((void)0)
 
 static inline u64 min(u64 a, u64 b)

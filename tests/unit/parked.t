@@ -4,15 +4,17 @@
 # tests/system/check.t has the real ones.
 . "${0%/*}/check.sh"
 
-export WORK SHIM PATH=$WORK/bin:$PATH
+export WORK SHIM
 install -D /dev/stdin "$WORK/bin/xl" <<'END'
 #!/bin/sh
+[ "$1" = list ] || exit
 cat "$WORK/domains" || exit
 [ ! -e "$WORK/domains.next" ] || mv "$WORK/domains.next" "$WORK/domains"
 END
 install -D /dev/stdin "$WORK/bin/xen-hptool" <<'END'
 #!/bin/sh
 echo "$*" >>"$WORK/calls"
+echo $PPID >"$WORK/keeper"
 if [ -e "$WORK/fail-$1" ]; then
 	cat "$WORK/fail-$1"
 	[ -e "$WORK/keep-failing" ] || rm "$WORK/fail-$1"
@@ -97,6 +99,31 @@ mkdir "$XEN_MSRSHIM_ROOT/run"
 echo 1 | tee "$SHIM"/pcpu{0,2}/throttled_count >/dev/null
 like "--parked ends the warning about parked threads, even if they were healthy" \
 	"$(check --quick; run; check --quick)" 'WARNING: pCPUs 1, 3 are parked.*exit 1.*exit 0.*exit 0$'
+
+echo 2 | tee "$SHIM"/pcpu{0,2}/throttled_count >/dev/null
+like "after a resume that warning is back" "$(check --quick)" 'WARNING: pCPUs 1, 3 are parked.*exit 1$'
+echo 1 | tee "$SHIM"/pcpu{0,2}/throttled_count >/dev/null
+mv "$SHIM" "$WORK/unloaded"
+cp -r "$WORK/unloaded" "$SHIM"
+like "after a reload of the module, which restarts the counts, that warning is back" "$(check --quick)" \
+	'WARNING: pCPUs 1, 3 are parked.*exit 1$'
+
+# kill_keeper: while it waits for smt-enable
+kill_keeper() {
+	mkfifo "$WORK/pause-smt-enable"
+	run >"$WORK/said" &
+	{ kill -KILL "$(cat "$WORK/keeper")" && echo go; } >"$WORK/pause-smt-enable"
+	wait $!
+}
+smt_off
+kill_keeper
+like "if the process that wakes the threads is killed, the check parks them, and says so" "$(cat "$WORK/said")" \
+	"^UNKNOWN: No repair was made.*was killed. They are parked again.*exit 3.$cycle; repair: \$"
+smt_off
+echo busy >"$WORK/fail-smt-disable"
+touch "$WORK/keep-failing"
+kill_keeper
+like "if SMT then stays on, the verdict says that" "$(cat "$WORK/said")" 'CRITICAL: .*could not be parked again.*smt-disable.*exit 2'
 
 # As at a terminal, the check has a process group, all of which gets the signal.
 for signal in INT TERM HUP KILL; do

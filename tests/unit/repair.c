@@ -380,6 +380,7 @@ static void temperatures(void)
 	load(PATCHED);
 	fake.pcpu[0] = (struct fake_pcpu){ .status = 0x88370020, .target = 0x05680a00 };
 	fake.pcpu[1] = (struct fake_pcpu){ .status = 0x08820000, .target = 0x640000 };
+	fake.pcpu[1].package_status = fake.pcpu[1].status;
 	fake.pcpu[2] = (struct fake_pcpu){ .status = 0, .target = 0x640000 };
 	fake.pcpu[3] = (struct fake_pcpu){ .status = 0x88370000, .target = 0 };
 	ok(!msrshim_read_temperature(0, false, &t) && t.valid && t.alarm && t.input == 49000 &&
@@ -390,6 +391,56 @@ static void temperatures(void)
 	   "a package's reading needs no valid bit, and has 8 bits");
 	ok(!msrshim_read_temperature(2, true, &t) && !t.valid, "a package's 0 is no reading");
 	ok(msrshim_read_temperature(3, false, &t) == -ENODATA, "without TjMax there is no reading");
+}
+
+static void watch_times(int times)
+{
+	while (times--)
+		pass(MSRSHIM_WATCH);
+}
+
+static void hardware_limits(void)
+{
+	const struct msrshim_pcpu *first, *last;
+
+	load(PATCHED);
+	first = msrshim_pcpu_find(0);
+	last = msrshim_pcpu_find(3);
+	fake.pcpu[0].status = 0x881f000a;
+	watch_times(1);
+	ok(!first->limited_count && !*fake_log, "a limit of an earlier time is no event");
+	fake.pcpu[0].status = 0x88020004;
+	fake.pcpu[3].package_status = 0x88000001;
+	watch_times(1);
+	is("the start of a limit is logged, from either register", fake_log,
+	   "pCPU 0 is at a hardware limit (prochot); xen-msrshim-check says more\n"
+	   "pCPU 3 is at a hardware limit (thermal); xen-msrshim-check says more\n");
+	fake.pcpu[3].package_status = 0;
+	watch_times(1);
+	fake.pcpu[3].package_status = 0x88000001;
+	watch_times(1);
+	ok(last->limited_count == 2 && !last->outcome.limit,
+	   "a limit that comes back at once is counted, and not announced");
+	watch_times(20);
+	ok(first->limited_count == 1 && !*fake_log, "a limit that lasts counts once");
+
+	load(PATCHED);
+	first = msrshim_pcpu_find(0);
+	last = msrshim_pcpu_find(3);
+	for (int i = 0; i < NR_FAKES; i++)
+		fake.pcpu[i].package_status = 0x88300400;
+	fake.pcpu[0].mhz = 2400;
+	watch_times(191);
+	ok(!first->limited_count && !last->limited_count, "turbo at its power limit is no event");
+	ok(fake.pcpu[0].measurements == 8 && !fake.pcpu[3].measurements,
+	   "a package at its power limit is measured ever more seldom, on one pCPU");
+	fake.pcpu[0].mhz = 840;
+	watch_times(1);
+	is("a power limit that slows the package is an event", fake_log,
+	   "pCPUs 0-3 are at a hardware limit (power); xen-msrshim-check says more\n");
+	watch_times(100);
+	ok(last->limited_count == 1 && fake.pcpu[0].measurements == 9,
+	   "a power limit that lasts counts once, and is not measured again");
 }
 
 /* The bias for all pCPUs outlives a power_on(), so this comes last. */
@@ -432,6 +483,7 @@ int main(void)
 	limits();
 	routes();
 	temperatures();
+	hardware_limits();
 	energy_bias();
 	msrshim_pcpus_exit();
 	return done_testing();

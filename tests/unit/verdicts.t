@@ -21,6 +21,11 @@ refused "--timeout is refused without a value" '--timeout needs a value' --timeo
 for bad in 0 -1 1.5 soon '' 86401 99999999999999999999; do
 	refused "--timeout '$bad' is refused" 'whole seconds from 1 to 86400' --repair --timeout "$bad"
 done
+for bad in 0 0.01 -1 nan 1,5 1s '' 86401; do
+	refused "--interval '$bad' is refused" 'seconds from 0.1 to 86400' --interval "$bad"
+done
+refused "--count 0 is refused" 'whole number from 1' --count 0
+refused "--interval with --repair is refused" 'go only with --json' --interval 1 --repair
 refused "an --output in a missing folder stops a repair" 'No such file' --repair --output "$WORK/none/file"
 ln -s nowhere "$WORK/link"
 refused "an --output that is a link is refused" 'not a regular file' --output "$WORK/link"
@@ -41,6 +46,8 @@ pCPU  STATE            MHz  TEMP  REMARK
    2  offline            -     -
 Speeds are estimates; nominal is 2100 MHz.
 
+Note: pCPU 1 is slowed by the hardware (PROCHOT). Look for a TCC offset or a power profile in the firmware's setup, \
+and at the BMC, the power supply or the charger.
 CRITICAL: pCPU 1 is throttled by clock modulation.
 Next: Run$([ "$(id -u)" = 0 ] || echo ' as root:') xen-msrshim-check --repair
 exit 2"

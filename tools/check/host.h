@@ -2,9 +2,9 @@
 /*
  * What xen-msrshim-check knows about a host. The program has three steps:
  *
- *   read    survey.h fills a struct host, and repairs if it was asked to
- *   judge   judge.h turns that into a struct verdict, and touches nothing else
- *   print   print.h writes both in one of four formats
+ *   read/    fills a struct host, and repairs if it was asked to
+ *   judge/   turns that into a struct verdict, and touches nothing else
+ *   print/   writes both in one of the formats
  */
 #ifndef CHECK_HOST_H
 #define CHECK_HOST_H
@@ -23,12 +23,28 @@
 #define WORD_SIZE	80
 #define LINE_SIZE	256
 
-/* In IA32_THERM_STATUS. The bit above each says that it has been set since the boot. */
+/* A pCPU is low below this percentage of the nominal speed, and slow below the next. */
+#define LOW_PERCENT	85
+#define SLOW_PERCENT	70
+
+/*
+ * In IA32_THERM_STATUS, and but for the last in IA32_PACKAGE_THERM_STATUS. The bit above
+ * each says that it has been set since the boot.
+ */
 #define LIMIT_THERMAL	0x0001
 #define LIMIT_PROCHOT	0x0004
 #define LIMIT_CRITICAL	0x0010
 #define LIMIT_POWER	0x0400
 #define LIMIT_CURRENT	0x1000
+
+/* Turbo normally runs at the power or current limit, so only the others are alarming as such. */
+#define HEAT_LIMITS	(LIMIT_THERMAL | LIMIT_PROCHOT | LIMIT_CRITICAL)
+#define POWER_LIMITS	(LIMIT_POWER | LIMIT_CURRENT)
+
+#define MODULATION_ON	0x10	/* in IA32_CLOCK_MODULATION */
+
+/* The first four are the exit codes. A note is never the verdict. */
+enum level { OK, WARNING, CRITICAL, UNKNOWN, NOTE };
 
 enum state {
 	STATE_UNKNOWN,
@@ -42,7 +58,29 @@ enum state {
 	NR_STATES
 };
 
-/* The numbers are named after their files in sysfs, and any of them can be NOT_KNOWN. */
+/* What Xen's cpufreq driver may ask of a pCPU. Speeds are in MHz, and may be NOT_KNOWN. */
+struct policy {
+	bool known;
+	char governor[16];	/* empty where the CPU chooses its own speed, as under HWP */
+	long top;		/* the fastest P-state */
+	long allowed;		/* the fastest that firmware's _PPC allows */
+	long minimum, maximum;	/* for the governor */
+	long chosen;		/* for the governor "userspace" */
+	long preference;	/* HWP's, from 0 for speed to 255 for saving power */
+	bool has_turbo, turbo_on;
+};
+
+/* What Xen's counters show of a pCPU over some time. Any may be NOT_KNOWN. */
+struct activity {
+	long busy_percent;
+	long asked_mhz, given_mhz;	/* the means while it was awake */
+	long asked_last_mhz;
+};
+
+/* How far an earlier run got with a pCPU that stayed low. */
+enum attempt { NOT_TRIED, TRIED_REPAIR, TRIED_PARKED };
+
+/* The first numbers are named after their files in sysfs, and any of them can be NOT_KNOWN. */
 struct pcpu {
 	int nr;
 	enum state state;
@@ -50,11 +88,20 @@ struct pcpu {
 	int speed_error;		/* the errno that reading "speed" gave, or 0 */
 	long temperature;		/* in millidegrees Celsius */
 	long thermal_status;
+	long package_thermal_status;
+	long limited_count;
 	long clock_modulation;
 	long energy_perf_bias;
 	long throttled_count;
 	long speedup;			/* in percent */
 	long parked;
+
+	long package, core;
+	struct policy policy;
+	struct activity activity;
+	bool by_average;		/* @mhz is Xen's average, since guests keep it busy */
+	bool logged_hot, logged_cool;	/* in Xen's log: ever too hot; and no longer */
+	enum attempt tried;
 
 	long mhz_before;		/* before this run's repair */
 	long count_before;
@@ -76,6 +123,32 @@ enum obstacle {
 	GUESTS_NOT_KNOWN,
 	PARKED_NOT_KNOWN,
 	WAKE_FAILED,
+	KEEPER_KILLED,
+};
+
+/* Whether Xen has a working cpufreq driver. */
+enum cpufreq {
+	CPUFREQ_NOT_SEEN,
+	CPUFREQ_WORKS,
+	CPUFREQ_NOT_HANDED_OVER,	/* xen-acpi-processor is not loaded */
+	CPUFREQ_NO_P_STATES,
+	CPUFREQ_DISABLED,		/* by Xen's command line, or for lack of a driver */
+};
+
+#define MAX_SETTINGS	16
+#define MAX_DOUBTS	8
+
+/* A parameter of the loaded module. */
+struct setting {
+	char name[32];
+	char value[4096];
+};
+
+/* Words of the stored settings that the module may not have taken as they were meant. */
+struct doubt {
+	char words[LINE_SIZE];
+	char place[LINE_SIZE];
+	const struct setting *setting;	/* NULL if the module has none of that name */
 };
 
 /* How the module is installed. An empty text means that there is no such thing. */
@@ -98,12 +171,23 @@ struct host {
 	bool cores_alike;		/* the CPU's model has no small cores */
 	long parked_repaired_at;	/* throttlings_online() after the last --parked */
 
+	enum cpufreq cpufreq;
+	char cpufreq_unseen[WORD_SIZE];	/* why it was not seen */
+	bool turbo_forbidden;		/* by firmware */
+	char uncap_command[WORD_SIZE];	/* empty unless dom0 was found to have a cap */
+	long cap_percent;
+
+	int nr_settings, nr_doubts;
+	struct setting settings[MAX_SETTINGS];
+	struct doubt doubts[MAX_DOUBTS];
+
 	/* About this run. */
 	bool by_root;
 	bool measured;
 	bool repaired;
 	int repair_error;
 	int timeout;
+	char *details;			/* for --report; or NULL */
 	char park_command[LINE_SIZE];	/* what failed to park the woken pCPUs again */
 
 	char status[WORD_SIZE];
@@ -126,15 +210,34 @@ extern const char * const state_names[NR_STATES];
 struct host blank_host(void);
 struct pcpu blank_pcpu(int nr);
 
+const struct setting *find_setting(const struct host *host, const char *name);
+/* The pCPU of that number, or NULL. */
+struct pcpu *find_pcpu(const struct host *host, long nr);
+
+/* Whether @mhz is known, and below that percentage of the nominal speed. */
+bool is_below(const struct host *host, long mhz, int percent);
+bool is_low(const struct host *host, const struct pcpu *pcpu);
+bool was_throttled(const struct pcpu *pcpu);
 bool is_online(const struct pcpu *pcpu);
+bool is_unmeasured(const struct pcpu *pcpu);
 bool is_parked(const struct pcpu *pcpu);
 /* The register was read, and clock modulation is off. */
 bool is_verified(const struct pcpu *pcpu);
 /* This run woke it, and it was then repaired or found healthy. */
 bool was_treated_awake(const struct pcpu *pcpu);
 
+/* The LIMIT_ bits of the core and its package that are set now, and those set only earlier. */
+long limits_now(const struct pcpu *pcpu);
+long limits_earlier(const struct pcpu *pcpu);
+bool is_cool(const struct pcpu *pcpu);
+/* In millidegrees Celsius, or NOT_KNOWN. */
+long package_temperature(const struct pcpu *pcpu);
+
 /* How often the online pCPUs were found throttled, in all. */
 long throttlings_online(const struct host *host);
+
+/* Whether the module fails with that errno when dom0 gets too little time. */
+bool lacks_time(int error);
 
 /* How dom0 gets to the pCPU's registers: "hypercall", "pin" or "none". */
 const char *route_name(const struct host *host, const struct pcpu *pcpu);

@@ -9,20 +9,23 @@
 
 #include "options.h"
 #include "output.h"
-#include "verdict.h"
+#include "text.h"
 
 /* NRPE gives up after 10 seconds, and then shows no reason. */
 #define PLUGIN_TIMEOUT	8
 #define MAX_TIMEOUT	86400
+#define MIN_INTERVAL	0.1
+#define MAX_COUNT	1000000000
 
 static const char help[] =
 	"usage: " PROGRAM " [--quick | --measure] [--repair [--parked]]\n"
-	"                         [--json | --plugin | --prometheus] [OPTION...]\n"
+	"                         [--json | --plugin | --prometheus | --report] [OPTION...]\n"
+	"       " PROGRAM " --interval SECONDS [--count N] [--json]\n"
 	"\n"
-	"Measure every physical CPU of this Xen host, and give a verdict. Run it as root\n"
+	"Say whether this Xen host's physical CPUs are slow, and why. Run it as root\n"
 	"in dom0. It changes nothing unless you give --repair.\n"
 	"\n"
-	"  --quick          go by the states and counters alone; needs no root\n"
+	"  --quick          never pause dom0; needs no root, but sees more with it\n"
 	"  --measure        measure, even for --plugin or --prometheus\n"
 	"  --repair         measure, switch clock modulation off, and measure again\n"
 	"  --parked         with --repair: wake the threads that smt=0 parks, repair\n"
@@ -30,6 +33,9 @@ static const char help[] =
 	"  --json           print one JSON object instead of the table\n"
 	"  --plugin         print for Nagios, Icinga and their kin; implies --quick\n"
 	"  --prometheus     print metrics; implies --quick, and exits with 0\n"
+	"  --report         print all that a bug report needs\n"
+	"  --interval S     show a live table every S seconds, such as 0.5\n"
+	"  --count N        stop after N live tables\n"
 	"  --output FILE    replace FILE in one step, instead of printing\n"
 	"  --progress       show progress on standard error, even if that is no terminal\n"
 	"  -t, --timeout N  give up after N seconds (default: 8 for --plugin, else never)\n"
@@ -40,7 +46,10 @@ static const char help[] =
 	"Exit status: 0 healthy, 1 warning, 2 a CPU is slow or throttled, 3 cannot tell.\n";
 
 /* Above every letter. The formats are in the order of enum format. */
-enum { TABLE = 256, JSON, PLUGIN, PROMETHEUS, QUICK, MEASURE, REPAIR, PARKED, OUTPUT, PROGRESS };
+enum {
+	TABLE = 256, JSON, PLUGIN, PROMETHEUS, REPORT,
+	QUICK, MEASURE, REPAIR, PARKED, OUTPUT, PROGRESS, INTERVAL, COUNT
+};
 
 static const struct option long_options[] = {
 	{ "quick", no_argument, NULL, QUICK },
@@ -50,6 +59,13 @@ static const struct option long_options[] = {
 	{ "json", no_argument, NULL, JSON },
 	{ "plugin", no_argument, NULL, PLUGIN },
 	{ "prometheus", no_argument, NULL, PROMETHEUS },
+	{ "report", no_argument, NULL, REPORT },
+	/* These were short for --repair before there was a --report. */
+	{ "r", no_argument, NULL, REPAIR },
+	{ "re", no_argument, NULL, REPAIR },
+	{ "rep", no_argument, NULL, REPAIR },
+	{ "interval", required_argument, NULL, INTERVAL },
+	{ "count", required_argument, NULL, COUNT },
 	{ "output", required_argument, NULL, OUTPUT },
 	{ "progress", no_argument, NULL, PROGRESS },
 	{ "timeout", required_argument, NULL, 't' },
@@ -60,7 +76,7 @@ static const struct option long_options[] = {
 };
 
 /* It is told at the end, when it is known whether a monitoring system is listening. */
-static char first_mistake[TEXT_SIZE];
+static char first_mistake[4 * LINE_SIZE];
 
 static __printf(1, 2) void mistake(const char *format, ...)
 {
@@ -84,23 +100,38 @@ static void exit_with_mistake(enum format format)
 	exit(UNKNOWN);
 }
 
-static int parse_timeout(const char *text)
+static bool is_blank(const char *text)
+{
+	while (isspace((unsigned char)*text))
+		text++;
+	return !*text;
+}
+
+static long parse_whole(const char *what, const char *text, long most)
 {
 	char *end;
-	long seconds = strtol(text, &end, 10);
+	long number = strtol(text, &end, 10);
 
-	while (isspace((unsigned char)*end))
-		end++;
-	if (*end || seconds < 1 || seconds > MAX_TIMEOUT)
-		mistake("--timeout takes whole seconds from 1 to %d, not \"%s\"", MAX_TIMEOUT,
-			text);
-	return (int)seconds;
+	if (!is_blank(end) || number < 1 || number > most)
+		mistake("%s from 1 to %ld, not \"%s\"", what, most, text);
+	return number;
+}
+
+static double parse_interval(const char *text)
+{
+	char *end;
+	double seconds = strtod(text, &end);
+
+	if (!is_blank(end) || !(seconds >= MIN_INTERVAL && seconds <= MAX_TIMEOUT))
+		mistake("--interval takes seconds from %g to %d, such as 0.5, not \"%s\"",
+			MIN_INTERVAL, MAX_TIMEOUT, text);
+	return seconds;
 }
 
 static void set_format(struct options *options, enum format format)
 {
 	if (options->format != FORMAT_TABLE && options->format != format)
-		mistake("give only one of --json, --plugin and --prometheus");
+		mistake("give only one of --json, --plugin, --prometheus and --report");
 	if (options->format != FORMAT_PLUGIN)
 		options->format = format;
 }
@@ -121,6 +152,13 @@ static void check_together(const struct options *options, bool quick)
 		mistake("cannot write \"%s\": %s", options->output, problem);
 }
 
+static void check_live(const struct options *options)
+{
+	if (options->measure || options->repair || options->output || options->timeout ||
+	    (options->format != FORMAT_TABLE && options->format != FORMAT_JSON))
+		mistake("--interval and --count go only with --json and --verbose");
+}
+
 void parse_options(int argc, char **argv, struct options *options)
 {
 	bool quick = false;
@@ -132,6 +170,7 @@ void parse_options(int argc, char **argv, struct options *options)
 		case JSON:
 		case PLUGIN:
 		case PROMETHEUS:
+		case REPORT:
 			set_format(options, option - TABLE);
 			break;
 		case QUICK:
@@ -153,7 +192,15 @@ void parse_options(int argc, char **argv, struct options *options)
 			options->progress = true;
 			break;
 		case 't':
-			options->timeout = parse_timeout(optarg);
+			options->timeout = parse_whole("--timeout takes whole seconds", optarg,
+						       MAX_TIMEOUT);
+			break;
+		case INTERVAL:
+			options->interval = parse_interval(optarg);
+			break;
+		case COUNT:
+			options->count = parse_whole("--count takes a whole number", optarg,
+						     MAX_COUNT);
 			break;
 		case 'v':
 			options->verbose = true;
@@ -178,7 +225,11 @@ void parse_options(int argc, char **argv, struct options *options)
 	if (optind < argc)
 		mistake("unknown option %s", argv[optind]);
 
-	if (!quick && (options->format == FORMAT_TABLE || options->format == FORMAT_JSON))
+	if (options->count && !options->interval)
+		options->interval = 1;
+	if (options->interval)
+		check_live(options);
+	else if (!quick && options->format != FORMAT_PLUGIN && options->format != FORMAT_PROMETHEUS)
 		options->measure = true;
 	if (!options->timeout && options->format == FORMAT_PLUGIN)
 		options->timeout = PLUGIN_TIMEOUT;

@@ -5,7 +5,7 @@
 
 #include <stdbool.h>
 
-enum format { FORMAT_TABLE, FORMAT_JSON, FORMAT_PLUGIN, FORMAT_PROMETHEUS };
+enum format { FORMAT_TABLE, FORMAT_JSON, FORMAT_PLUGIN, FORMAT_PROMETHEUS, FORMAT_REPORT };
 
 struct options {
 	enum format format;
@@ -14,6 +14,8 @@ struct options {
 	bool parked;
 	bool progress;
 	bool verbose;
+	double interval;	/* in seconds, for the live view; else 0 */
+	long count;		/* of its tables, or 0 for no end */
 	int timeout;		/* in seconds, or 0 for none */
 	const char *output;	/* or NULL for standard output */
 };

@@ -49,21 +49,51 @@ static int append_item(char *buffer, size_t size, const int *numbers, int count)
 	return 1;
 }
 
+void append_numbers(char *buffer, size_t size, const int *numbers, int count)
+{
+	size_t used = strlen(buffer);
+	int done = 0;
+
+	while (done < count && used + ITEM_ROOM <= size) {
+		if (done)
+			append(buffer + used, size - used, ", ");
+		done += append_item(buffer + used, size - used, numbers + done, count - done);
+		used += strlen(buffer + used);
+	}
+	if (done < count)
+		append(buffer, size, " and %d more", count - done);
+}
+
 void append_pcpus(char *buffer, size_t size, const struct host *host, const bool *chosen)
 {
-	int numbers[host->nr_pcpus + 1], count = 0, done = 0;
+	int numbers[host->nr_pcpus + 1], count = 0;
 
 	for (int i = 0; i < host->nr_pcpus; i++)
 		if (chosen[i])
 			numbers[count++] = host->pcpus[i].nr;
+	append_numbers(buffer, size, numbers, count);
+}
 
-	while (done < count && strlen(buffer) + ITEM_ROOM <= size) {
-		if (done)
-			append(buffer, size, ", ");
-		done += append_item(buffer, size, numbers + done, count - done);
+void append_limits(char *buffer, size_t size, long limits, bool cool)
+{
+	const struct {
+		long bit;
+		const char *name;
+	} names[] = {
+		{ LIMIT_THERMAL, cool ? "thermal limit while cool" : "overheating" },
+		{ LIMIT_PROCHOT, "PROCHOT" },
+		{ LIMIT_CRITICAL, "critical temperature" },
+		{ LIMIT_POWER, "power limit" },
+		{ LIMIT_CURRENT, "current limit" },
+	};
+	const char *comma = "";
+
+	for (int i = 0; i < ARRAY_SIZE(names); i++) {
+		if (limits & names[i].bit) {
+			append(buffer, size, "%s%s", comma, names[i].name);
+			comma = ", ";
+		}
 	}
-	if (done < count)
-		append(buffer, size, " and %d more", count - done);
 }
 
 /* Bytes above ASCII may be no UTF-8, for which a parser would refuse the whole output. */

@@ -13,10 +13,15 @@
 __printf(3, 4) void append(char *buffer, size_t size, const char *format, ...);
 
 /*
- * Add the numbers of the pCPUs whose place in @chosen is true, like "0-3, 8" or
- * "1, 3, ..., 63". A list that does not fit ends with how many are left out.
+ * Add rising @numbers, like "0-3, 8" or "1, 3, ..., 63". A list that does not fit ends with
+ * how many are left out.
  */
+void append_numbers(char *buffer, size_t size, const int *numbers, int count);
+/* The same for the pCPUs whose place in @chosen is true. */
 void append_pcpus(char *buffer, size_t size, const struct host *host, const bool *chosen);
+
+/* Add the names of the LIMIT_ bits in @limits. */
+void append_limits(char *buffer, size_t size, long limits, bool cool);
 
 /* Print @text as a string that both JSON and Prometheus take. */
 void print_quoted(FILE *out, const char *text);

@@ -10,6 +10,8 @@
  * More properties of the thermal-msr object:
  *
  *   p-states  whether the CPUs have them; only on the command line
+ *   ask       "CPU:MHZ": firmware selects that P-state, which lasts until Xen selects one
+ *   turbo     true at first; with false, firmware has switched it off
  *   cap       "CPU:MHZ": something outside holds the clock down to that; CPU may be "all"
  */
 #include "qemu/osdep.h"
@@ -28,6 +30,7 @@
 #define MSR_MPERF	0xe7
 #define MSR_APERF	0xe8
 #define MSR_PERF_CTL	0x199
+#define TURBO_DISABLE	BIT_ULL(38)
 
 static struct {
 	uint64_t control;
@@ -35,7 +38,7 @@ static struct {
 	int cap_mhz;
 } clocks[MAX_CPUS];
 
-static bool present;
+static bool present, turbo = true;
 
 int p_states_top_mhz(void)
 {
@@ -51,7 +54,7 @@ static int asked_mhz(const CPUState *cs)
 {
 	int mhz = extract64(clocks[cs->cpu_index].control, 8, 8) * BUS_MHZ;
 
-	return MAX(mhz, LOWEST_MHZ);
+	return MIN(MAX(mhz, LOWEST_MHZ), turbo ? TURBO_MHZ : NOMINAL_MHZ);
 }
 
 int p_states_mhz(const CPUState *cs)
@@ -77,6 +80,8 @@ bool p_states_read(CPUState *cs, uint32_t msr, uint64_t *value)
 		*value = clocks[cs->cpu_index].aperf / 1000;
 	else if (msr == MSR_PERF_CTL || msr == MSR_IA32_PERF_STATUS)
 		*value = clocks[cs->cpu_index].control;
+	else if (msr == MSR_IA32_MISC_ENABLE && !turbo)
+		*value = X86_CPU(cs)->env.msr_ia32_misc_enable | TURBO_DISABLE;
 	else
 		return false;
 	return present;
@@ -120,6 +125,12 @@ static void set_present(Object *obj, bool value, Error **errp)
 	present = value;
 }
 
+static void set_turbo(Object *obj, bool value, Error **errp)
+{
+	turbo = value;
+	lost_time_review();
+}
+
 static void set_cap(Object *obj, const char *p, Error **errp)
 {
 	uint64_t first, last, mhz;
@@ -133,8 +144,23 @@ static void set_cap(Object *obj, const char *p, Error **errp)
 	lost_time_review();
 }
 
+static void set_ask(Object *obj, const char *p, Error **errp)
+{
+	uint64_t first, last, mhz;
+
+	if (!thermal_msr_parse_setting(p, &first, &last, &mhz) || mhz > TURBO_MHZ) {
+		error_setg(errp, "ask takes CPU:MHZ, up to %d", TURBO_MHZ);
+		return;
+	}
+	while (first <= last)
+		qatomic_set(&clocks[first++].control, mhz / BUS_MHZ << 8);
+	lost_time_review();
+}
+
 void p_states_add_properties(ObjectClass *oc)
 {
 	object_class_property_add_bool(oc, "p-states", NULL, set_present);
+	object_class_property_add_bool(oc, "turbo", NULL, set_turbo);
+	object_class_property_add_str(oc, "ask", NULL, set_ask);
 	object_class_property_add_str(oc, "cap", NULL, set_cap);
 }

@@ -10,6 +10,7 @@
  *   power-on   what firmware leaves behind at each reset and wake-up
  *   poke       settings to apply now, as firmware would from SMM
  *   slow       whether a CPU really loses time; lost-time.c has the properties for how
+ *   interrupt  setting it raises the thermal interrupt on each CPU
  *   reserved   the duty of the reserved level, 0x10, in sixteenths; 8 at first
  *   registers  "CPU:MSR=VALUE" for every register
  *   reads      "MSR=COUNT" for reads that reached a register
@@ -25,6 +26,8 @@
 #include "sysemu/reset.h"
 #include "cpu.h"
 #include "exec/exec-all.h"
+#include "hw/i386/apic.h"
+#include "hw/i386/apic_internal.h"
 #include "thermal-msr.h"
 
 #define MODULATION_ON	0x10
@@ -212,8 +215,28 @@ static void set_poke(Object *obj, const char *settings, Error **errp)
 	lost_time_review();
 }
 
+static void set_interrupt(Object *obj, bool unused, Error **errp)
+{
+	CPUState *cs;
+
+	CPU_FOREACH(cs) {
+		APICCommonState *apic = APIC_COMMON(X86_CPU(cs)->apic_state);
+		uint32_t entry = apic->lvt[APIC_LVT_THERMAL];
+
+		if (!(entry & APIC_LVT_MASKED))
+			apic_deliver_irq(apic->id, 0, APIC_DM_FIXED, entry & 0xff, 0);
+	}
+}
+
 static void reset(void *unused)
 {
+	CPUState *cs;
+
+	/* Xen sets that interrupt up only for a CPU with a thermal monitor. */
+	CPU_FOREACH(cs) {
+		if (X86_CPU(cs)->env.features[FEAT_1_EDX] & CPUID_ACPI)
+			X86_CPU(cs)->env.features[FEAT_1_EDX] |= CPUID_TM;
+	}
 	for (int cpu = 0; cpu < MAX_CPUS; cpu++)
 		for (int i = 0; i < NR_REGS; i++)
 			model.value[cpu][i] = regs[i].reset;
@@ -298,6 +321,7 @@ static void class_init(ObjectClass *oc, void *data)
 	object_class_property_add_str(oc, "power-on", NULL, set_power_on);
 	object_class_property_add_str(oc, "poke", NULL, set_poke);
 	object_class_property_add_bool(oc, "slow", NULL, set_slow);
+	object_class_property_add_bool(oc, "interrupt", NULL, set_interrupt);
 	object_class_property_add_str(oc, "registers", get_registers, NULL);
 	object_class_property_add_str(oc, "reads", get_reads, NULL);
 	object_class_property_add_str(oc, "traps", get_traps, NULL);

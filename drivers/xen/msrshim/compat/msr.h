@@ -6,6 +6,7 @@
 #include <asm/msr.h>
 
 #ifndef MSRSHIM_HAVE_WRMSRQ
+#define rdmsrq_safe rdmsrl_safe
 #define wrmsrq_safe wrmsrl_safe
 #endif
 

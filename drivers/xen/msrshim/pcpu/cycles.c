@@ -40,7 +40,8 @@ void msrshim_cycles_add(struct msrshim_cycles *cycles, u32 piece)
 	u32 previous = cycles->pieces[0], middle = cycles->pieces[1];
 	u32 usual = max(previous, piece);
 
-	add_to_block(cycles, piece);
+	/* The first piece is short, since no bookkeeping came before it. */
+	add_to_block(cycles, cycles->elapsed ? piece : U32_MAX);
 	cycles->elapsed += piece;
 	cycles->pieces[0] = middle;
 	cycles->pieces[1] = piece;

@@ -44,7 +44,7 @@ struct msrshim_verdict msrshim_decide(const struct msrshim_facts *facts);
 unsigned int msrshim_speedup_of(u64 modulation);
 enum msrshim_status msrshim_status_of(enum msrshim_state state);
 
-/* list.c: its functions that change anything need the lock, as in the next four files */
+/* list.c: its functions that change anything need the lock, as in the next five files */
 extern struct semaphore msrshim_pcpu_lock;
 extern const struct msrshim_listener *msrshim_listener;	/* NULL unless passes may run */
 bool msrshim_are_siblings(const struct msrshim_pcpu *pcpu, const struct msrshim_identity *other);
@@ -63,6 +63,9 @@ void msrshim_conclude_repair(struct msrshim_pcpu *pcpu);
 void msrshim_take_later_samples(void);
 unsigned int msrshim_timed_speedup(const struct msrshim_pcpu *pcpu);
 bool msrshim_gaps_went_on(const struct msrshim_pcpu *pcpu);
+
+/* limits.c: in the order of the list */
+void msrshim_look_for_limit(struct msrshim_pcpu *pcpu);
 
 /* epb.c */
 void msrshim_epb_start(void);

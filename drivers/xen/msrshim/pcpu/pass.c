@@ -70,6 +70,8 @@ static int go_through(struct msrshim_pass *pass, unsigned int which)
 	msrshim_take_later_samples();
 	for_each_pcpu(pcpu) {
 		msrshim_conclude_repair(pcpu);
+		if (pass->event == MSRSHIM_WATCH)
+			msrshim_look_for_limit(pcpu);
 		pass->tally.in_state[pcpu->state]++;
 		pass->tally.status = max(pass->tally.status, msrshim_status_of(pcpu->state));
 	}

@@ -45,6 +45,14 @@ enum msrshim_state {
 /* From the best to the worst. */
 enum msrshim_status { MSRSHIM_HEALTHY, MSRSHIM_UNVERIFIED, MSRSHIM_DEGRADED };
 
+/* What the hardware itself slows a pCPU for, from the mildest to the gravest. */
+enum msrshim_limit {
+	MSRSHIM_NO_LIMIT,
+	MSRSHIM_POWER_LIMIT,
+	MSRSHIM_PROCHOT,
+	MSRSHIM_THERMAL_LIMIT,
+};
+
 /* Why a pCPU is being examined. */
 enum msrshim_event {
 	MSRSHIM_QUERY,		/* someone reads its state */
@@ -66,12 +74,26 @@ enum msrshim_event {
  * @timing_disturbed: the timing of a blind write showed nothing
  * @modulation: the register before any write, or 0 if it could not be read
  * @epb_err: why its energy bias could not be put back, or 0
+ * @limit: one that has begun, unless another was announced a short while ago
  */
 struct msrshim_outcome {
 	bool found, repaired, ended, released;
 	bool no_faster, still_slowed, timing_disturbed;
 	u8 modulation;
 	int epb_err;
+	enum msrshim_limit limit;
+};
+
+/**
+ * struct msrshim_limits - what the watch has seen of a pCPU's limits
+ * @shown: by the registers, at the last look
+ * @counted: the same, but without a power limit that was not seen to slow it
+ * @looks_at_power: how often it showed such a power limit
+ * @quiet_looks: how many more looks announce nothing
+ */
+struct msrshim_limits {
+	enum msrshim_limit shown, counted;
+	unsigned int looks_at_power, quiet_looks;
 };
 
 /**
@@ -98,6 +120,7 @@ struct msrshim_timing {
  * @state: after the last pass
  * @outcome: of the last pass
  * @throttled_count: how many spells it has had
+ * @limited_count: how often the watch found that a limit had begun
  * @speedup: what the end of its last spell gained, in percent; 0 if not known
  * @epb: the energy bias that root asked for, or MSRSHIM_NO_EPB
  *
@@ -113,11 +136,13 @@ struct msrshim_pcpu {
 	enum msrshim_state state;
 	struct msrshim_outcome outcome;
 	unsigned int throttled_count;
+	unsigned int limited_count;
 	unsigned int speedup;
 	s8 epb;
 	/* private: */
 	void *acpi_handle;
 	bool limited;		/* by _TPC, when that was last evaluated */
+	struct msrshim_limits limits;
 	atomic_t due;		/* the DUE_ bits for the next pass; set without the lock too */
 	int stranded;		/* those that lack a route, and so wait for a rescan */
 	struct msrshim_timing timing;
@@ -296,6 +321,14 @@ const char *msrshim_state_name(enum msrshim_state state);
  * Return: The word.
  */
 const char *msrshim_status_name(enum msrshim_status status);
+
+/**
+ * msrshim_limit_name() - the word for a limit
+ * @limit: the limit
+ *
+ * Return: The word.
+ */
+const char *msrshim_limit_name(enum msrshim_limit limit);
 
 /**
  * msrshim_set_epb() - set the energy bias, and put it back after each later arrival

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* The two files that are for a person: summary and faults. */
+/* The files that are no ABI: summary and faults for a person, and misc_enable for the check. */
 #include <linux/debugfs.h>
 #include <linux/seq_file.h>
 #include <linux/slab.h>
@@ -123,6 +123,18 @@ static int summary_show(struct seq_file *m, void *unused)
 }
 DEFINE_SHOW_ATTRIBUTE(summary);
 
+/* It has firmware's switch for turbo, and Xen lets dom0 read it. */
+static int misc_enable_show(struct seq_file *m, void *unused)
+{
+	u64 value;
+
+	if (rdmsrq_safe(MSR_IA32_MISC_ENABLE, &value))
+		return -EIO;
+	seq_printf(m, "0x%llx\n", value);
+	return 0;
+}
+DEFINE_SHOW_ATTRIBUTE(misc_enable);
+
 static int faults_show(struct seq_file *m, void *unused)
 {
 	return msrshim_audit_show(m, UINT_MAX);
@@ -154,6 +166,8 @@ void __init msrshim_debugfs_init(void)
 	/* Lockdown lets only read-only files be opened, so summary has the audit's top, too. */
 	debugfs_create_file("summary", 0400, dir, NULL, &summary_fops);
 	debugfs_create_file("faults", 0600, dir, NULL, &faults_fops);
+	if (xen_initial_domain() && boot_cpu_data.x86_vendor == X86_VENDOR_INTEL)
+		debugfs_create_file("misc_enable", 0400, dir, NULL, &misc_enable_fops);
 }
 
 void __exit msrshim_debugfs_exit(void)

@@ -13,6 +13,7 @@ enum topic {
 	TOPIC_ENDED,
 	TOPIC_STILL_THROTTLED,
 	TOPIC_EPB_FAILED,
+	TOPIC_LIMITED,
 	TOPIC_NO_FASTER,
 	TOPIC_STILL_SLOWED,
 	TOPIC_TIMING_DISTURBED,
@@ -45,6 +46,8 @@ static u64 key_of(const struct msrshim_pcpu *pcpu, enum topic topic)
 		return outcome->modulation << 1 | (pcpu->state == MSRSHIM_HELD);
 	case TOPIC_EPB_FAILED:
 		return -outcome->epb_err;
+	case TOPIC_LIMITED:
+		return outcome->limit;
 	case TOPIC_NO_FASTER:
 		return outcome->no_faster;
 	case TOPIC_STILL_SLOWED:
@@ -136,6 +139,10 @@ static void log_group(const struct msrshim_pcpu *pcpu, enum topic topic)
 		pr_warn("pCPU%s %s: cannot set the energy bias: error %d%s\n", s, list,
 			pcpu->outcome.epb_err,
 			pcpu->outcome.epb_err == -EPERM ? " (pin=N)" : "");
+		break;
+	case TOPIC_LIMITED:
+		pr_notice("pCPU%s %s %s at a hardware limit (%s); xen-msrshim-check says more\n", s,
+			  list, are, msrshim_limit_name(pcpu->outcome.limit));
 		break;
 	case TOPIC_NO_FASTER:
 		pr_info("this repair made pCPU%s %s no faster; an earlier one since the boot may have\n",

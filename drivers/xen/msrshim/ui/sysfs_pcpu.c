@@ -38,6 +38,16 @@ static ssize_t throttled_count_show(struct kobject *kobj, struct kobj_attribute 
 	return sysfs_emit(buf, "%u\n", READ_ONCE(to_pcpu(kobj)->throttled_count));
 }
 
+static ssize_t limited_count_show(struct kobject *kobj, struct kobj_attribute *attr, char *buf)
+{
+	unsigned int count = READ_ONCE(to_pcpu(kobj)->limited_count);
+
+	/* A 0 would claim that the watch can look. */
+	if (!count && !msrshim_host_can_read(MSR_IA32_THERM_STATUS))
+		return -EOPNOTSUPP;
+	return sysfs_emit(buf, "%u\n", count);
+}
+
 static ssize_t speedup_show(struct kobject *kobj, struct kobj_attribute *attr, char *buf)
 {
 	unsigned int speedup = READ_ONCE(to_pcpu(kobj)->speedup);
@@ -66,6 +76,12 @@ static ssize_t clock_modulation_show(struct kobject *kobj, struct kobj_attribute
 static ssize_t thermal_status_show(struct kobject *kobj, struct kobj_attribute *attr, char *buf)
 {
 	return show_register(kobj, MSR_IA32_THERM_STATUS, buf);
+}
+
+static ssize_t package_thermal_status_show(struct kobject *kobj, struct kobj_attribute *attr,
+					   char *buf)
+{
+	return show_register(kobj, MSR_IA32_PACKAGE_THERM_STATUS, buf);
 }
 
 static ssize_t temperature_show(struct kobject *kobj, struct kobj_attribute *attr, char *buf)
@@ -129,9 +145,11 @@ static ssize_t speed_show(struct kobject *kobj, struct kobj_attribute *attr, cha
 static struct kobj_attribute state_attr = __ATTR_RO(state);
 static struct kobj_attribute parked_attr = __ATTR_RO(parked);
 static struct kobj_attribute throttled_count_attr = __ATTR_RO(throttled_count);
+static struct kobj_attribute limited_count_attr = __ATTR_RO(limited_count);
 static struct kobj_attribute speedup_attr = __ATTR_RO(speedup);
 static struct kobj_attribute clock_modulation_attr = __ATTR_RO(clock_modulation);
 static struct kobj_attribute thermal_status_attr = __ATTR_RO_MODE(thermal_status, 0400);
+static struct kobj_attribute package_status_attr = __ATTR_RO_MODE(package_thermal_status, 0400);
 static struct kobj_attribute temperature_attr = __ATTR_RO_MODE(temperature, 0400);
 static struct kobj_attribute epb_attr = __ATTR_RW(energy_perf_bias);
 static struct kobj_attribute speed_attr = __ATTR_RO_MODE(speed, 0400);
@@ -140,9 +158,11 @@ static struct attribute *pcpu_attrs[] = {
 	&state_attr.attr,
 	&parked_attr.attr,
 	&throttled_count_attr.attr,
+	&limited_count_attr.attr,
 	&speedup_attr.attr,
 	&clock_modulation_attr.attr,
 	&thermal_status_attr.attr,
+	&package_status_attr.attr,
 	&temperature_attr.attr,
 	&epb_attr.attr,
 	&speed_attr.attr,

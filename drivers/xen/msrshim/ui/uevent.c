@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* Tell user space when a pCPU's throttling begins and ends, so that an alert can follow it. */
+/* Tell user space when a pCPU's throttling begins or ends, or a limit begins. */
 #include <linux/kobject.h>
 
 #include "internal.h"
@@ -22,8 +22,13 @@ void msrshim_send_uevents(void)
 
 	for_each_pcpu(pcpu) {
 		const struct msrshim_outcome *outcome = &pcpu->outcome;
-		char modulation[32] = "", speedup[32] = "";
+		char modulation[32] = "", speedup[32] = "", limit[32];
 
+		if (outcome->limit) {
+			snprintf(limit, sizeof(limit), "LIMIT=%s",
+				 msrshim_limit_name(outcome->limit));
+			send_uevent(pcpu, "limited", pcpu->state, limit);
+		}
 		if (!outcome->found && !outcome->repaired && !outcome->ended)
 			continue;
 		if (outcome->modulation)

@@ -1,0 +1,86 @@
+#!/bin/bash
+# SPDX-License-Identifier: GPL-2.0-only
+# What the check makes of output that the rig's Xens never give: HWP's, as xenpm 4.18 to 4.22 lay it
+# out, and nonsense. tests/system/causes.sh has the real tools.
+. "${0%/*}/check.sh"
+
+need jq
+export WORK
+for tool in xl xenpm; do
+	printf '#!/bin/sh\ncat "$WORK/$1" 2>/dev/null\n' | install /dev/stdin "$WORK/bin/$tool"
+done
+
+# finds NAME REGEX [OPTION...]: about "RESULT CAUSE... | verdict | next"
+finds() {
+	like "$1" "$({ "$CHECK" --json "${@:3}" || true; } 2>&1 |
+		jq -r '[([.result, .causes[].cause] | join(" ")), .verdict, .next] | join(" | ")' 2>&1 || true)" "$2"
+}
+
+# hwp MAXIMUM PREFERENCE DESIRED. Level 27 is the nominal speed.
+hwp() {
+	cat >"$WORK/get-cpufreq-para" <<-EOF
+		cpu id               : 0
+		affected_cpus        : 0
+		cpuinfo frequency    : base [2100000] max [4200000]
+		scaling_driver       : hwp-cpufreq
+		turbo mode           : enabled
+
+		cppc variables       :
+		  hardware limits    : lowest [1] lowest nonlinear [9]
+		                     : nominal [27] highest [54]
+		  configured limits  : min [1] max [$1] energy perf [$2]
+		                     : activity_window [0 hardware selected]
+		                     : desired [$3]
+	EOF
+}
+
+host "cleared speed=900"
+hwp 255 255 '0 hw autonomous'
+finds "HWP's preference is named for a slow pCPU" '^CRITICAL governor \|.*255 of 255.*xenpm set-cpufreq-cppc energy-perf:128$'
+hwp 12 128 '0 hw autonomous'
+finds "HWP's lowered maximum is named, in MHz" '^CRITICAL governor \|.*about 933 MHz.*maximum:255'
+hwp 255 128 12
+finds "a speed that is desired of HWP is named" '^CRITICAL governor \|.*about 933 MHz.*desired:0$'
+hwp 255 128 '0 hw autonomous'
+finds "HWP's defaults are not blamed" '^CRITICAL unknown \|'
+host "cleared speed=4100"
+hwp 255 255 '0 hw autonomous'
+finds "HWP's preference is no cause on a fast pCPU" '^OK \|'
+
+for text in '' 'cpu id : 0' $'cpu id : 99999999999999999999\ncpuinfo frequency : max [1]' \
+	$'CPU 0\n  governor = powersave\n  max = 800 MHz' "$(printf '%%n\xff%9000s' x)"; do
+	printf '%s\n' "$text" >"$WORK/get-cpufreq-para"
+	finds "xenpm's output that is not understood is said to be unseen (${#text} bytes)" \
+		"^OK \|.*Could not see: .*Xen's cpufreq \(xenpm's output was not understood\)"
+done
+host "cleared speed=900"
+finds "output that is not understood names no cause" '^CRITICAL unknown \|'
+echo 'Xen cpufreq is not enabled!' >"$WORK/get-cpufreq-para"
+finds "cpufreq=none is named" '^CRITICAL no-cpufreq \|.*cpufreq=none'
+rm "$WORK/get-cpufreq-para"
+
+echo '(d1) CPU0: Temperature above threshold' >"$WORK/dmesg"
+finds "a guest's line in Xen's log is not taken for Xen's" '^CRITICAL unknown \|'
+echo '(XEN) [2026-01-01 10:00:00] CPU0: Temperature above threshold' >>"$WORK/dmesg"
+finds "Xen's line about heat is read after a time stamp" '^CRITICAL overheating \|'
+echo '(XEN) CPU0: Temperature/speed normal' >>"$WORK/dmesg"
+finds "heat that Xen has seen end is not the cause" '^CRITICAL unknown \|'
+
+host "ok temperature=41000 thermal_status=0x883b0000 package_thermal_status=0x88350400 clock_modulation=0" \
+	"throttled temperature=40000 thermal_status=0x883c0000 package_thermal_status=0x88350000 clock_modulation=0x14"
+printf 'CPU\tcore\tsocket\tnode\nCPU0\t 0\t 0\t 0\nCPU1\t 0\t 1\t 0\n' >"$WORK/get-cpu-topology"
+table='pCPU  STATE         BUSY  ASKED  GIVEN  TEMP  REMARK
+   0  ok               -      -      -  41 C  power limit
+   1  throttled        -      -      -  40 C  modulation 0x14
+Package 0: 47 C, power limit
+Package 1: 47 C'
+is "in a pipe the live view appends, and says once what it cannot see" \
+	"$(check --interval ' .1 ' --count 2 | sed '1s/\. .*//')" \
+	"Cannot see: how busy the pCPUs are; the MHz asked for; the MHz given"$'\n'"$table"$'\n\n'"$table"$'\nexit 0'
+is "on a terminal the live view clears the screen for each table" \
+	"$(script -qc "$CHECK --interval 0.1 --count 3" /dev/null </dev/null | grep -c $'^\033\\[H\033\\[J')" 3
+is "the live view's JSON is one object a line" \
+	"$("$CHECK" --interval 0.1 --count 2 --json 2>/dev/null | jq -cR 'fromjson | [.pcpus[1].clock_modulation, .packages[0].celsius]')" \
+	$'[20,47]\n[20,47]'
+
+done_testing

@@ -1,0 +1,143 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/* Findings about pCPUs that dom0 could not measure or repair, each with its cause. */
+#include <errno.h>
+#include <string.h>
+
+#include "internal.h"
+
+struct hindrance {
+	int error;
+	bool lasting;		/* no pCPU can be measured, however often one tries */
+	const char *text;
+	const char *advice;
+	const char *command;
+};
+
+static const struct hindrance hindrances[] = {
+	{ EPERM, true, "the module was loaded with pin=N",
+	  "To go by the states alone,", PROGRAM " --quick" },
+	{ EOPNOTSUPP, true, "a PVH dom0, or one under the null scheduler, cannot choose its pCPU",
+	  "To go by the states alone,", PROGRAM " --quick" },
+	{ EHOSTUNREACH, false,
+	  "Xen will not run dom0 there (another cpupool, or a second thread under sched-gran=core)",
+	  "Move each into the cpupool of dom0 and repair again, or let xen-msrshim-livepatch add the hypercall. To see the pools,",
+	  "xl cpupool-list -c" },
+	{ ETIMEDOUT, false, "the measurement timed out, because dom0 got too little time there",
+	  "When the guests are less busy,", PROGRAM },
+	{ EBUSY, false, "dom0 could not be paused and pinned there in time",
+	  "The kernel's log may say why. To try again,", PROGRAM },
+	{ ENODEV, false, "a CPU hotplug or a reload of the module came in between",
+	  "To try again,", PROGRAM },
+	/* The last one stands for every other error. */
+	{ 0, false, NULL, "To go by the states alone,", PROGRAM " --quick" },
+};
+
+static const struct hindrance *find_hindrance(const struct pcpu *pcpu)
+{
+	const struct hindrance *hindrance = hindrances;
+
+	if (!is_online(pcpu) || !pcpu->speed_error)
+		return NULL;
+	while (hindrance->error && hindrance->error != pcpu->speed_error)
+		hindrance++;
+	return hindrance;
+}
+
+static bool any_measured(const struct host *host)
+{
+	const struct pcpu *pcpu;
+
+	for_each_pcpu(pcpu, host)
+		if (pcpu->mhz != NOT_KNOWN)
+			return true;
+	return false;
+}
+
+/* @unreachable picks the pCPUs that cannot be repaired either, or the others. */
+static void judge_hindrance(const struct host *host, struct verdict *verdict,
+			const struct hindrance *hindrance, bool unreachable)
+{
+	bool chosen[MAX_PCPUS] = { false }, verified = true;
+	bool capped = host->uncap_command[0] && lacks_time(hindrance->error);
+	const char *text = hindrance->text;
+	char cap[LINE_SIZE] = "";
+	struct finding *finding;
+	struct subject who;
+
+	for (int i = 0; i < host->nr_pcpus; i++) {
+		const struct pcpu *pcpu = &host->pcpus[i];
+
+		chosen[i] = find_hindrance(pcpu) == hindrance &&
+			    (pcpu->state == STATE_UNREACHABLE) == unreachable;
+		if (chosen[i] && !is_verified(pcpu))
+			verified = false;
+		if (chosen[i] && !text)
+			text = strerror(pcpu->speed_error);
+	}
+	who = subject_of(host, chosen);
+	if (!who.count)
+		return;
+	if (capped) {
+		append(cap, sizeof(cap), "dom0 got too little time, and Xen caps it at %ld%% of a CPU",
+		       host->cap_percent);
+		text = cap;
+	}
+
+	/* Where measuring is never possible, a repair that was read back has still done its job. */
+	if (verified && (any_measured(host) || (hindrance->lasting && host->repaired))) {
+		add_finding(verdict, NOTE, "%s %s not throttled, but could not be measured: %s.",
+			    who.name, who.is, text);
+		return;
+	}
+
+	if (!any_measured(host))
+		finding = add_finding(verdict, UNKNOWN, "No pCPU could be measured: %s.", text);
+	else if (unreachable)
+		finding = add_finding(verdict, WARNING,
+				      "%s %s out of reach, and may or may not be throttled: %s.",
+				      who.name, who.is, text);
+	else
+		finding = add_finding(verdict, WARNING, "%s could not be measured: %s.",
+				      who.name, text);
+
+	if (unreachable && (hindrance->lasting || !hindrance->error))
+		set_hypercall_step(finding, host);
+	else if (capped)
+		set_step(finding, host, "To lift the cap,", host->uncap_command);
+	else
+		set_step(finding, host, hindrance->advice, hindrance->command);
+}
+
+/* These have no error to explain them: they were measured, or nothing was. */
+static bool is_just_unreachable(const struct scene *scene, const struct pcpu *pcpu)
+{
+	return pcpu->state == STATE_UNREACHABLE && !find_hindrance(pcpu) &&
+	       !assessment_of(scene, pcpu)->slow;
+}
+
+static void judge_unreachable(const struct scene *scene)
+{
+	struct subject who = those_for_which(scene, is_just_unreachable);
+	const struct host *host = scene->host;
+	struct finding *finding;
+
+	if (!who.count)
+		return;
+
+	finding = add_finding(scene->verdict, WARNING,
+			      "%s %s out of reach of the last repair, and may or may not be throttled.",
+			      who.name, who.was);
+	if (host->repaired)
+		set_hypercall_step(finding, host);
+	else
+		set_repair_step(finding, host, "To try again, and to learn why if it fails,");
+}
+
+void judge_reach(const struct scene *scene)
+{
+	for (int i = 0; i < ARRAY_SIZE(hindrances); i++) {
+		judge_hindrance(scene->host, scene->verdict, &hindrances[i], true);
+		judge_hindrance(scene->host, scene->verdict, &hindrances[i], false);
+	}
+	judge_unreachable(scene);
+}

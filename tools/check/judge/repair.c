@@ -1,0 +1,201 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/* Findings about repairs: how this one went, and what they gained. */
+#include <string.h>
+
+#include "internal.h"
+
+#define KEEP_LOADED	"Keep the module loaded; firmware may do this again at each boot."
+
+/* The mildest modulation, 87.5%, gains 1.14. Two measurements never differ by half. */
+#define NOTABLE_GAIN	1.10
+#define CERTAIN_GAIN	1.5
+
+/* What shows that a repair made a pCPU faster. */
+enum cure {
+	NO_CURE,
+	CURED_NOW,
+	FASTER_NOW,		/* by a little, and the module found no throttling */
+	CURED_EARLIER,
+	ENDED_BY_ITSELF,
+};
+
+static bool was_left_awake(const struct pcpu *pcpu)
+{
+	return pcpu->woken && is_online(pcpu);
+}
+
+static bool was_missed_awake(const struct pcpu *pcpu)
+{
+	return pcpu->woken && !was_treated_awake(pcpu);
+}
+
+static bool was_woken(const struct pcpu *pcpu)
+{
+	return pcpu->woken;
+}
+
+/* This matters even where an obstacle has left nothing else to judge. */
+void judge_parking(const struct host *host, struct verdict *verdict)
+{
+	struct subject awake = those_that(host, was_left_awake);
+	struct finding *finding;
+
+	if (!awake.count && !host->park_command[0])
+		return;
+	finding = add_finding(verdict, CRITICAL,
+			      "%s could not be parked again, so guests would share cores.",
+			      awake.count ? awake.name : "The woken pCPUs");
+	if (host->park_command[0])
+		set_step(finding, host, "Before you start a guest,", host->park_command);
+	else
+		set_step(finding, host, "Find what woke them before you start a guest.", NULL);
+}
+
+/* How this run's own work went. */
+void judge_repair(const struct host *host, struct verdict *verdict)
+{
+	struct subject awake = those_that(host, was_left_awake);
+	struct subject missed = those_that(host, was_missed_awake);
+	struct subject woken = those_that(host, was_woken);
+	struct finding *finding;
+
+	if (host->repair_error) {
+		finding = add_finding(verdict, UNKNOWN, "The repair failed: %s.",
+				      strerror(host->repair_error));
+		if (host->uncap_command[0])
+			set_step(finding, host, "Xen caps dom0's time. To lift the cap,",
+				 host->uncap_command);
+		else
+			set_repair_step(finding, host, "To try again,");
+	}
+	if (missed.count) {
+		finding = add_finding(verdict, WARNING, "%s %s woken, but not repaired.",
+				      missed.name, missed.was);
+		set_step(finding, host, "Reset or update the firmware.", NULL);
+	}
+	if (woken.count && !awake.count)
+		add_finding(verdict, NOTE, "%s %s woken for the repair, and parked again.",
+			    woken.name, woken.was);
+}
+
+static double measured_gain(const struct pcpu *pcpu)
+{
+	return pcpu->mhz > 0 && pcpu->mhz_before > 0 ? (double)pcpu->mhz / pcpu->mhz_before : 0;
+}
+
+/* Whether the module says that this run's repair met throttling. */
+static bool module_cured_now(const struct pcpu *pcpu)
+{
+	return pcpu->state_before == STATE_THROTTLED ||
+	       (pcpu->count_before != NOT_KNOWN && pcpu->throttled_count > pcpu->count_before);
+}
+
+static enum cure cure_of(const struct pcpu *pcpu)
+{
+	enum state state = pcpu->woken ? pcpu->state_awake : pcpu->state;
+	bool written = state == STATE_REPAIRED || state == STATE_CLEARED;
+	bool faster = written && measured_gain(pcpu) >= NOTABLE_GAIN;
+
+	if (!written && state != STATE_OK)
+		return NO_CURE;
+	/* A large gain counts even where nothing was written: a sibling's repair can bring it. */
+	if (measured_gain(pcpu) >= CERTAIN_GAIN || (written && module_cured_now(pcpu)))
+		return CURED_NOW;
+	/* An older module cannot confirm a gain, and so cannot cast doubt on it. */
+	if (faster && pcpu->throttled_count == NOT_KNOWN)
+		return CURED_NOW;
+	if (!was_throttled(pcpu))
+		return faster ? FASTER_NOW : NO_CURE;
+	return written || pcpu->speedup > 0 ? CURED_EARLIER : ENDED_BY_ITSELF;
+}
+
+/* The speed after the last repair over the speed before it, or 0 if that is not known. */
+static double gain_of(const struct pcpu *pcpu)
+{
+	if (cure_of(pcpu) != CURED_EARLIER && measured_gain(pcpu) >= NOTABLE_GAIN)
+		return measured_gain(pcpu);
+	return pcpu->speedup > 0 ? pcpu->speedup / 100.0 : 0;
+}
+
+bool has_gained(const struct pcpu *pcpu)
+{
+	return cure_of(pcpu) != NO_CURE;
+}
+
+/* Two for a gain that rounds to less than 2. */
+static int decimals(double gain)
+{
+	return gain < 1.995 ? 2 : 1;
+}
+
+/* A mean would hide a pCPU that was far slower than the rest, so give the range. */
+static void format_gains(char *buffer, size_t size, double least, double most)
+{
+	char from[WORD_SIZE] = "", to[WORD_SIZE] = "";
+
+	append(from, sizeof(from), "%.*f", decimals(least), least);
+	append(to, sizeof(to), "%.*f", decimals(most), most);
+	if (strcmp(from, to))
+		append(buffer, size, "%s to ", from);
+	append(buffer, size, "%s times as fast", to);
+}
+
+/* @gains stays empty unless the gain of some pCPU with that @cure is known. */
+static struct subject those_cured(const struct host *host, enum cure cure, char *gains)
+{
+	bool chosen[MAX_PCPUS] = { false };
+	double least = 0, most = 0;
+
+	for (int i = 0; i < host->nr_pcpus; i++) {
+		double gain = gain_of(&host->pcpus[i]);
+
+		chosen[i] = cure_of(&host->pcpus[i]) == cure;
+		if (!chosen[i] || gain == 0)
+			continue;
+		if (least == 0 || gain < least)
+			least = gain;
+		if (gain > most)
+			most = gain;
+	}
+	gains[0] = '\0';
+	if (most > 0)
+		format_gains(gains, WORD_SIZE, least, most);
+	return subject_of(host, chosen);
+}
+
+void judge_cures(const struct host *host, struct verdict *verdict)
+{
+	bool seen_fast = !has_verdict(verdict) && !those_that(host, is_unmeasured).count;
+	struct finding *finding;
+	char gains[WORD_SIZE];
+	struct subject who;
+
+	who = those_cured(host, CURED_NOW, gains);
+	if (who.count) {
+		finding = add_finding(verdict, OK, "Repaired: %s %s %s%s.", who.name, who.is,
+				      gains[0] ? gains : "no longer throttled",
+				      gains[0] ? " as before" : "");
+		set_step(finding, host, KEEP_LOADED, NULL);
+	}
+
+	who = those_cured(host, CURED_EARLIER, gains);
+	if (who.count) {
+		finding = add_finding(verdict, OK, "%s%s %s throttled, and %s%s%s.",
+				      seen_fast ? "xen-msrshim keeps this host fast: " : "",
+				      who.name, who.was,
+				      gains[0] ? "ran " : "the module repaired that", gains,
+				      gains[0] ? " once repaired" : "");
+		set_step(finding, host, KEEP_LOADED, NULL);
+	}
+
+	who = those_cured(host, FASTER_NOW, gains);
+	if (who.count)
+		add_finding(verdict, OK,
+			    "%s %s %s as before the repair. The module found no throttling, so that may be chance.",
+			    who.name, who.is, gains);
+
+	who = those_cured(host, ENDED_BY_ITSELF, gains);
+	if (who.count)
+		add_finding(verdict, NOTE, "%s %s throttled earlier, and that has ended.",
+			    who.name, who.was);
+}

@@ -1,0 +1,93 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/* One JSON object. It always has every key, with null for what is not known. */
+#include <string.h>
+
+#include "internal.h"
+
+static void print_pcpu(FILE *out, const struct host *host, const struct pcpu *pcpu, bool slow)
+{
+	fprintf(out, "{\"pcpu\": %d", pcpu->nr);
+	put_text(out, "state", state_names[pcpu->state]);
+	put_number(out, "mhz", pcpu->mhz);
+	put_number(out, "mhz_before", pcpu->mhz_before);
+	put_truth(out, "slow", pcpu->mhz != NOT_KNOWN, slow);
+	put_celsius(out, pcpu->temperature);
+	put_reason(out, limits_now(pcpu), is_cool(pcpu));
+	put_number(out, "throttled_count", pcpu->throttled_count);
+	put_number(out, "speedup", pcpu->speedup);
+	put_truth(out, "parked", pcpu->parked != NOT_KNOWN, is_parked(pcpu));
+	put_number(out, "energy_perf_bias", pcpu->energy_perf_bias);
+	put_text(out, "route", route_name(host, pcpu));
+	put_text(out, "speed_error", pcpu->speed_error ? strerror(pcpu->speed_error) : "");
+	put_number(out, "limited_count", pcpu->limited_count);
+	fputc('}', out);
+}
+
+static void print_causes(FILE *out, const struct host *host, const struct verdict *verdict)
+{
+	const char *comma = "";
+
+	put_word(out, "causes", "[");
+	for (int cause = 0; cause_word(cause); cause++) {
+		int count = 0;
+
+		for (int i = 0; i < host->nr_pcpus; i++) {
+			if (!(verdict->pcpus[i].causes >> cause & 1))
+				continue;
+			if (!count)
+				fprintf(out, "%s{\"cause\": \"%s\", \"pcpus\": [", comma,
+					cause_word(cause));
+			fprintf(out, "%s%d", count++ ? ", " : "", host->pcpus[i].nr);
+			comma = ", ";
+		}
+		fputs(count ? "]}" : "", out);
+	}
+	fputc(']', out);
+}
+
+static void print_settings(FILE *out, const struct host *host)
+{
+	put_word(out, "settings", "{");
+	for (int i = 0; i < host->nr_settings; i++) {
+		fputs(i ? ", " : "", out);
+		print_quoted(out, host->settings[i].name);
+		fputs(": ", out);
+		print_quoted(out, host->settings[i].value);
+	}
+	fputc('}', out);
+}
+
+void print_json(FILE *out, const struct host *host, const struct verdict *verdict)
+{
+	const struct finding *first = &verdict->findings[0];
+
+	fprintf(out, "{\"result\": \"%s\"", level_name(first->level));
+	put_number(out, "exit", first->level);
+	put_text(out, "verdict", first->text);
+	put_text(out, "next", step_text(first));
+
+	put_word(out, "notes", "[");
+	for (int i = 1; i < verdict->nr_findings; i++) {
+		char note[NOTE_SIZE];
+
+		format_note(note, &verdict->findings[i]);
+		fputs(i > 1 ? ", " : "", out);
+		print_quoted(out, note);
+	}
+	fputc(']', out);
+
+	put_text(out, "status", host->status);
+	put_number(out, "hypercall", host->hypercall);
+	put_number(out, "repairs", host->repairs);
+	put_number(out, "energy_perf_bias", host->energy_perf_bias);
+	put_number(out, "nominal_mhz", host->nominal_mhz);
+	print_causes(out, host, verdict);
+	print_settings(out, host);
+
+	put_word(out, "pcpus", "[");
+	for (int i = 0; i < host->nr_pcpus; i++) {
+		fputs(i ? ",\n  " : "\n  ", out);
+		print_pcpu(out, host, &host->pcpus[i], verdict->pcpus[i].slow);
+	}
+	fputs(host->nr_pcpus ? "\n]}\n" : "]}\n", out);
+}

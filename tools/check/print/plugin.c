@@ -1,0 +1,65 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/*
+ * The Monitoring Plugins' format: the verdict and the performance data on the first line.
+ * The data are totals, since older versions of NRPE pass on only 1,024 bytes.
+ */
+#include "internal.h"
+
+static long in_state(const struct host *host, enum state state)
+{
+	const struct pcpu *pcpu;
+	long count = 0;
+
+	for_each_pcpu(pcpu, host)
+		count += pcpu->state == state;
+	return count;
+}
+
+/* After the value come its unit, and then ";warning;critical;least". */
+static void put(FILE *out, const char *label, long value, const char *rest)
+{
+	if (value != NOT_KNOWN)
+		fprintf(out, " %s=%ld%s", label, value, rest);
+}
+
+static void print_performance(FILE *out, const struct host *host, const struct verdict *verdict)
+{
+	long found = NOT_KNOWN, slowest = NOT_KNOWN, hottest = NOT_KNOWN, slow = 0;
+	const struct pcpu *pcpu;
+
+	for_each_pcpu(pcpu, host) {
+		if (pcpu->throttled_count >= 0)
+			found = (found == NOT_KNOWN ? 0 : found) + pcpu->throttled_count;
+		if (pcpu->mhz != NOT_KNOWN && (slowest == NOT_KNOWN || pcpu->mhz < slowest))
+			slowest = pcpu->mhz;
+		if (pcpu->temperature != NOT_KNOWN && pcpu->temperature / 1000 > hottest)
+			hottest = pcpu->temperature / 1000;
+		slow += verdict->pcpus[pcpu - host->pcpus].slow;
+	}
+
+	fputs(" |", out);
+	put(out, "online", host->nr_pcpus - in_state(host, STATE_OFFLINE), ";;;0");
+	put(out, "throttled", in_state(host, STATE_THROTTLED), ";;0;0");
+	put(out, "held", in_state(host, STATE_HELD), ";0;;0");
+	put(out, "unreachable", in_state(host, STATE_UNREACHABLE), ";0;;0");
+	put(out, "unknown", in_state(host, STATE_UNKNOWN), ";;;0");
+	put(out, "throttled_count", found, "c;;;0");
+	put(out, "repairs", host->repairs, "c;;;0");
+	put(out, "slow", host->measured || slowest != NOT_KNOWN ? slow : NOT_KNOWN, ";;0;0");
+	put(out, "min_mhz", slowest, ";;;0");
+	put(out, "max_celsius", hottest, "");
+}
+
+void print_plugin(FILE *out, const struct host *host, const struct verdict *verdict, bool verbose)
+{
+	fprintf(out, "%s: ", level_name(verdict->findings[0].level));
+	print_plain(out, verdict->findings[0].text);
+	if (host->nr_pcpus)
+		print_performance(out, host, verdict);
+	fputc('\n', out);
+
+	print_next(out, verdict);
+	print_notes(out, verdict);
+	if (verbose && host->nr_pcpus)
+		print_table(out, host, verdict, verbose);
+}

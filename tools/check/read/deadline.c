@@ -1,0 +1,43 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/* The time-out. */
+#include <signal.h>
+#include <stddef.h>
+#include <sys/time.h>
+#include <time.h>
+
+#include "deadline.h"
+
+/* The signal repeats, in case it came just before a call began to wait. */
+#define REPEAT_USEC	100000
+
+static sig_atomic_t passed;
+
+static void on_alarm(int signal)
+{
+	__atomic_store_n(&passed, signal, __ATOMIC_RELAXED);
+}
+
+void set_deadline(int seconds)
+{
+	struct itimerval timer = {
+		.it_value = { .tv_sec = seconds },
+		.it_interval = { .tv_usec = REPEAT_USEC },
+	};
+	struct sigaction action = { .sa_handler = on_alarm };
+
+	if (seconds)
+		sigaction(SIGALRM, &action, NULL);
+	setitimer(ITIMER_REAL, &timer, NULL);
+}
+
+bool deadline_passed(void)
+{
+	return __atomic_load_n(&passed, __ATOMIC_RELAXED);
+}
+
+void rest(double seconds)
+{
+	struct timespec time = { seconds, (seconds - (time_t)seconds) * 1e9 };
+
+	nanosleep(&time, NULL);
+}

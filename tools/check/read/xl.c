@@ -1,0 +1,49 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/* What xl tells: Xen's log, and a cap on dom0's time. */
+#include <string.h>
+
+#include "internal.h"
+
+/* On stock Xen these lines are the only sign of bit 0 of IA32_THERM_STATUS. */
+void read_xen_log(struct host *host)
+{
+	char *said, word[WORD_SIZE];
+	const char *line;
+	long nr;
+
+	if (!run_command("xl", "dmesg", NULL, &said))
+		return;
+	while ((line = strsep(&said, "\n"))) {
+		struct pcpu *pcpu = NULL;
+
+		/* A guest's lines start with its own name. A time stamp may come next. */
+		if (strncmp(line, "(XEN) ", strlen("(XEN) ")))
+			continue;
+		line += strlen("(XEN) ");
+		if (*line == '[' && strchr(line, ']'))
+			line = strchr(line, ']') + 1;
+		if (sscanf(line, " CPU%9ld: Temperature%79[^\r]", &nr, word) == 2)
+			pcpu = find_pcpu(host, nr);
+		if (!pcpu)
+			continue;
+		pcpu->logged_hot |= !strcmp(word, " above threshold");
+		pcpu->logged_cool = !strcmp(word, "/speed normal");
+	}
+}
+
+/* Each command works only under its own scheduler. dom0's line has its name, 0, weight and cap. */
+void read_dom0_cap(struct host *host)
+{
+	static const char * const commands[] = { "sched-credit", "sched-credit2" };
+	char *said;
+
+	for (int i = 0; i < ARRAY_SIZE(commands); i++) {
+		const char *line = NULL;
+
+		if (run_command("xl", commands[i], "-d0", &said))
+			line = strstr(said, "Cap\n");
+		if (line && sscanf(line, "Cap %*s 0 %*d %9ld", &host->cap_percent) == 1 &&
+		    host->cap_percent > 0)
+			snprintf(host->uncap_command, WORD_SIZE, "xl %s -d 0 -c 0", commands[i]);
+	}
+}
