@@ -9,6 +9,7 @@ declare -A job=(
 	[repair]='for i in 1 2 3 4 5; do echo 1 >$SHIM/repair || exit; done'
 	[EPB]='for i in 1 2 3 4 5; do echo 4 >$SHIM/energy_perf_bias || exit; done'
 	[speed]='cat $SHIM/pcpu*/speed >/dev/null'
+	[check]='xen-msrshim-check >/tmp/said'
 )
 
 # late JOB: in milliseconds
@@ -19,20 +20,23 @@ late() {
 	calc %.1f "$us / 1000"
 }
 
-# stalls NAME MUST AIM
+# stalls NAME MUST AIM [MUST-FOR-SPEED]
 stalls() {
-	local affinity name control
+	local affinity name control most
 
 	for affinity in unpinned pinned; do
 		must "set_affinity $affinity"
 		control=$(late control)
 		for name in repair EPB speed; do
-			target "$1, $affinity, $name (control $control ms)" "$(late $name)" " ms" '<=' "$2" "$3"
+			most=$2
+			[ $name != speed ] || most=${4:-$2}
+			target "$1, $affinity, $name (control $control ms)" "$(late $name)" " ms" '<=' "$most" "$3"
 		done
 	done
 }
 
-declare -A busy_limit=([credit2]=14 [credit]=70)
+# A direct read of speed may cost four of Credit's time slices.
+declare -A busy_limit=([credit2]=14 [credit]=70) speed_limit=([credit2]=14 [credit]=120)
 for pcpus in ${BENCH_PCPUS:-4 8}; do
 	for sched in ${BENCH_SCHEDULERS:-credit2 credit}; do
 		boot icount=yes smp="$pcpus" xen_args="sched=$sched" guests=6.1 power_on=
@@ -41,9 +45,23 @@ for pcpus in ${BENCH_PCPUS:-4 8}; do
 		stalls "$pcpus pCPUs, $sched, idle" 5 1
 		must set_affinity unpinned
 		start_busy_guest 6.1 $((2 * pcpus))
-		stalls "$pcpus pCPUs, $sched, busy guest" "${busy_limit[$sched]}" 2
+		stalls "$pcpus pCPUs, $sched, busy guest" "${busy_limit[$sched]}" 2 "${speed_limit[$sched]}"
 		must xl destroy busy
 	done
 done
+
+boot icount=yes cpufreq=yes xen_args=sched=credit with=xenpm guests=6.1 power_on=
+must 'start_cpufreq; modprobe xen-msrshim watch=0; sleep 15; lateness true'
+start_busy_guest 6.1 8
+slow_down
+for affinity in unpinned pinned; do
+	must "set_affinity $affinity"
+	control=$(late control)
+	target "4 pCPUs, credit, cpufreq, busy guest, $affinity: a measuring check over the control ($control ms)" \
+		"$(late check) - $control" " ms" '<=' 5 0
+	says_like "the timed check has a speed for each pCPU" 'cat /tmp/said' 'OK: All 4 online pCPUs run'
+done
+model_set slow false
+must xl destroy busy
 
 done_testing
