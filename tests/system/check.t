@@ -30,7 +30,7 @@ like "--parked is refused while a guest exists, with nothing woken or written" "
 must 'xl destroy web'
 said=$advice
 take_next_step
-like "the step for parked threads reports their repair" "$said" 'parked again.*OK: Repaired: pCPUs 1, 3 are .* times as fast.*exit 0$'
+like "the step for parked threads reports their repair" "$said" 'parked again.*OK: Repaired: pCPUs 0-3 are 2.0 times as fast.*exit 0$'
 is "--parked repairs the parked threads, and parks them again" "$(registers 0x19a), $(online)" "0x0 0x0 0x0 0x0, 2"
 says_like "after --parked Xen again refuses to wake a second thread" 'xen-hptool cpu-online 1' 'not permitted'
 check --quick
@@ -42,16 +42,16 @@ affinity=$(dom0 affinity)
 check --progress
 like "a healthy host raises no alarm, and is told how to be sure" "$said" 'Measuring pCPU 3.*OK: .*To find out, run.*exit 0$'
 poke 2:0x19a=0x10
-is "the JSON names the one slow pCPU" "$(dom0 xen-msrshim-check --json | perl -MJSON::PP -0e '$j = decode_json(<>);
-	print "$j->{exit} ", join(",", map { $_->{slow} ? "slow" : "fast" } @{$j->{pcpus}})')" "2 fast,fast,slow,fast"
+is "the JSON names both threads of the one slow core" "$(dom0 xen-msrshim-check --json | perl -MJSON::PP -0e '$j = decode_json(<>);
+	print "$j->{exit} ", join(",", map { $_->{slow} ? "slow" : "fast" } @{$j->{pcpus}})')" "2 fast,fast,slow,slow"
 must 'xen-msrshim-check --repair --progress 2>/tmp/progress & await test -s /tmp/progress; kill $!; wait; sleep 3'
 is "looking writes nothing, and neither does a --repair that is killed while it measures" "$(writes)" ""
 
-poke 3:0x19a=0x18
+poke 0:0x19a=0x14
 check --quick
 take_next_step
 like "the step for an unrepaired host repairs it, and gives the range of the gains" "$said" \
-	'OK: Repaired: pCPUs 2-3 are (1\.9.|2\.[01]) to (3\.[6-9]|4\.[0-4]) times as fast.*exit 0$'
+	'OK: Repaired: pCPUs 0-3 are (1\.9.|2\.[01]) to (3\.[6-9]|4\.[0-4]) times as fast.*exit 0$'
 is "the repair that the check reports is real" "$(registers 0x19a)" "0x0 0x0 0x0 0x0"
 says "the check leaves no vCPU pinned" affinity "$affinity"
 
@@ -59,8 +59,8 @@ must 'echo nobody:x:1:1::/:/bin/sh >/etc/passwd; chmod 755 /'
 run 'su nobody -c /usr/bin/xen-msrshim-check'
 like "a user who would measure is sent to --quick" "$said" '^UNKNOWN: Only root.*--quick.exit 3$'
 run 'su nobody -c "/usr/bin/xen-msrshim-check --quick"'
-like "a user learns from --quick that the module keeps the host fast" "$said" \
-	'OK: xen-msrshim keeps this host fast: pCPUs 2-3 were throttled.*exit 0$'
+like "a user learns from --quick what the module has cured, and what only root could see" "$said" \
+	'OK: pCPUs 0-3 were throttled.*Could not see: the speed of pCPUs 0-3 .that takes root.*exit 0$'
 says "a user can write none of the module's files, nor read the costly ones" 'su nobody -c "
 	for f in \$(find $SHIM $PARAM -type f); do [ ! -w \$f ] || echo \$f; done
 	for f in $SHIM/pcpu0/speed $DEBUG/summary $DEBUG/faults; do [ ! -r \$f ] || echo \$f; done; cat $SHIM/status"' unverified

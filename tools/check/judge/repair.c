@@ -125,7 +125,7 @@ bool has_gained(const struct pcpu *pcpu)
 /* Two for a gain that rounds to less than 2. */
 static int decimals(double gain)
 {
-	return gain < 1.995 ? 2 : 1;
+	return gain < 1.95 ? 2 : 1;
 }
 
 /* A mean would hide a pCPU that was far slower than the rest, so give the range. */
