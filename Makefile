@@ -1,7 +1,7 @@
 # SPDX-License-Identifier: GPL-2.0-only
 # For people. The kernel reads drivers/xen/msrshim/Kbuild.
 
-VERSION := 1.1
+VERSION := 1.2
 KVER ?= $(shell uname -r)
 KDIR ?= /lib/modules/$(KVER)/build
 PREFIX ?= /usr
@@ -15,7 +15,7 @@ ifeq ($(origin CC),default)
 CC := $(firstword $(shell command -v cc) $(wildcard /usr/bin/x86_64-linux-gnu-gcc-[0-9]*) cc)
 endif
 
-.PHONY: all module tools help install uninstall deb rpm check style unit system demo shell bench stress clean
+.PHONY: all module tools help install uninstall deb rpm patches check style unit system demo shell bench stress clean
 
 # The sources that DKMS gets have no tools/.
 all: module $(if $(CHECK_SOURCES),tools)
@@ -28,6 +28,7 @@ help:
 	@echo 'make deb          build the DKMS package, in build/'
 	@echo 'make rpm          build RPMs of the tools and for DKMS, in build/'
 	@echo 'make rpm KDIR=DIR the same, with a module compiled for that kernel in place of DKMS'
+	@echo 'make patches XEN=TREE, or LINUX=TREE    write a series to send, in build/'
 	@echo 'make demo         watch an emulated throttled host being cured'
 	@echo 'make shell        get a prompt in that dom0'
 	@echo 'make check        style, unit and system; each is a target too [TESTS=FILES]'
@@ -56,6 +57,13 @@ deb:
 rpm:
 	@VERSION='$(VERSION)' KDIR='$(if $(filter-out file,$(origin KDIR) $(origin KVER)),$(KDIR))' \
 		scripts/build-rpm
+
+# Through the environment, a tree's name may have any character.
+export XEN LINUX
+patches:
+	@test -n "$$XEN$$LINUX" || { echo 'Give XEN=TREE or LINUX=TREE.' >&2; exit 1; }
+	@test -z "$$XEN" || scripts/make-patches xen "$$XEN" build/xen
+	@test -z "$$LINUX" || scripts/make-patches linux "$$LINUX" build/linux
 
 check:
 	@tests/run style unit system

@@ -93,6 +93,7 @@ strip --strip-debug %{buildroot}%{modules}/extra/%{name}/%{name}.ko
 # Whoever enabled a unit made a link to it, which would be left dangling.
 %preun tools
 if [ "$1" = 0 ]; then
+    /usr/share/%{name}/scripts/warn-if-patched || :
     systemctl --quiet disable %{units} || :
     [ ! -d /run/systemd/system ] || systemctl stop %{name}-prometheus.timer || :
 fi
@@ -105,7 +106,7 @@ fi
 
 %files tools
 %license COPYING LICENSES/MIT
-%doc README.md Documentation
+%doc /usr/share/doc/%{name}
 /usr/sbin/%{name}-*
 /usr/share/%{name}
 /usr/share/man/man[48]/%{name}*

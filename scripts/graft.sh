@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: GPL-2.0-only
-# shellcheck shell=sh
+# shellcheck shell=sh disable=SC2034,SC2154 # variables shared with the scripts
 # What graft-linux and graft-xen share. Every change is made to a copy first, so
 # a tree that isn't understood stays as it was.
 
@@ -14,23 +14,24 @@ die() {
 
 usage() {
 	cat <<EOF
-usage: $me [--patch] TREE
+usage: $me ${other_option:+[$other_option] }[--patch] TREE
 
 Add $1 to the source tree TREE.
 A second run changes only what is out of date.
 
-  --patch   print a patch (for patch -p1 or git apply) and change nothing
+  --patch   print a patch (for patch -p1 or git apply) and change nothing${other_help:-}
 EOF
 }
 
-# begin WHAT ARG...: read the command line, and set $tree
+# begin WHAT ARG...: read the command line. Sets $tree, and $other if it has $other_option.
 begin() {
-	what=$1 tree='' print=false
+	what=$1 tree='' print=false other=false
 	shift
 	for arg; do
 		case $arg in
 		-h | --help) usage "$what"; exit 0 ;;
 		--patch) print=true ;;
+		"${other_option:---patch}") other=true ;;
 		-*) usage "$what" >&2; die "unknown option $arg" ;;
 		*) [ -z "$tree" ] || die "one tree at a time, please"; tree=$arg ;;
 		esac
@@ -43,6 +44,9 @@ begin() {
 }
 
 unknown_tree() { die "$tree is not a tree that I understand: $1. Nothing was changed."; }
+
+# message PROJECT NAME: the subject and the body of that patch
+message() { sed -n "/^=== $2\( \|\$\)/,/^===/{/^===/!p;}" "$top/scripts/series/$1"; }
 
 # add SOURCE FILE: a file of ours
 add() {

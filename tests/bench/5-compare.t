@@ -45,6 +45,7 @@ row "Stock Xen" 4.17 "" true "0 of 4" no no
 row '`dom0=msr-relaxed`' 4.17 dom0=msr-relaxed true "0 of 4" no no
 row "Reads allowed (the 2022 proposal)" 2022 "" true "0 of 4" yes yes
 row 'The same, with `dom0_vcpus_pin`' 2022 dom0_vcpus_pin true "2 of 4" yes yes
+row "Xen with our cure, and no module" cure "" true "4 of 4" no yes
 row "xen-msrshim, stock Xen" 4.17 "" "modprobe xen-msrshim" "4 of 4" no no
 row "xen-msrshim, Debian's Xen, live patched" 4.17+source "" \
 	"modprobe xen-msrshim; xen-msrshim-livepatch apply --payload /msr-op.livepatch" "4 of 4" no no

@@ -35,4 +35,19 @@ must 'xenpm set-scaling-governor ondemand; modprobe xen-msrshim'
 observe "Xen 4.17 with the module" "4 of 4"
 share "the speed on Xen 4.17 with the module" 95 105
 
+# booted XEN: seconds from power-on to init, on a host that loses time from its first instruction
+booted() {
+	boot icount=yes cpufreq=yes smp=4,threads=2 xen="$1" slow=yes power_on="$2"
+	seconds=$(calc %.2f "$(dom0 probe loaded) / 1e3")
+	echo "# Xen $1, power-on values '$2': init after $seconds s"
+}
+
+booted 4.17 ""
+healthy=$seconds
+booted 4.17 "$THROTTLED"
+throttled=$seconds
+booted cure "$THROTTLED"
+target "the boot with the cure, against the throttled one" "$seconds / $throttled" " times" '<=' 0.9
+target "the boot with the cure, against a healthy host's" "$seconds / $healthy" " times" '<=' 1.15
+
 done_testing

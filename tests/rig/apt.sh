@@ -2,10 +2,13 @@
 # shellcheck shell=bash
 # Debian's packages: tools are installed, and what runs in the machines is only unpacked.
 
+# shellcheck source=/dev/null
+HOST_RELEASE=$(. /etc/os-release 2>/dev/null && echo "${ID:-}/${VERSION_CODENAME:-}/$(uname -m)") || true
+HOST_RELEASE=${HOST_RELEASE#debian/} HOST_RELEASE=${HOST_RELEASE%/x86_64}
+
 check_system() {
-	# shellcheck source=/dev/null
-	[ "$(. /etc/os-release && echo "$ID ${VERSION_ID:-} $(uname -m)")" = "debian 12 x86_64" ] ||
-		die "this needs Debian 12 on x86-64 (a container will do), with apt and root or sudo"
+	[[ $HOST_RELEASE = @(bookworm|trixie) ]] ||
+		die "this needs Debian 12 or 13 on x86-64 (a container will do), with apt and root or sudo"
 }
 
 # need PACKAGE...: install those that are missing
@@ -51,13 +54,13 @@ apt_in() {
 apt_fetch_lists() {
 	local dir=$CACHE/apt/$1 key='[signed-by=/usr/share/keyrings/debian-archive-keyring.gpg]' main security
 
-	main=$(mirror bookworm)
-	security=$(mirror bookworm-security)
+	main=$(mirror "$HOST_RELEASE")
+	security=$(mirror "$HOST_RELEASE-security")
 	mkdir -p "$dir/lists/partial" "$dir/archives/partial"
 	echo "deb $key $main $1 main" >"$dir/sources.list"
 	case $1 in
 	bookworm) printf '%s\n' "deb-src $key $main $1 main" "deb $key $security $1-security main" ;;
-	trixie) echo "deb $key $main $1-backports main" ;;
+	trixie) printf '%s\n' "deb-src $key $main $1 main" "deb $key $main $1-backports main" ;;
 	esac >>"$dir/sources.list"
 	apt_in "$1" get update --error-on=any
 	rm -f "$dir"/*.record
@@ -83,7 +86,8 @@ record() {
 }
 
 version() { record "$1" show "$2" | sed -n 's/^Version: //p'; }
-source_version() { record bookworm showsrc "$1" | sed -n 's/^Version: //p' | sort -V | tail -n 1; }
+# source_version PACKAGE [RELEASE]
+source_version() { record "${2:-bookworm}" showsrc "$1" | sed -n 's/^Version: //p' | sort -V | tail -n 1; }
 
 # dependencies RELEASE PACKAGE PATTERN: the names in its Depends line that match
 dependencies() { record "$1" show "$2" | grep ^Depends: | grep -oE "$3" | sort -u; }
@@ -99,9 +103,9 @@ unpack() {
 	done
 }
 
-# unpack_source PACKAGE: into ./src, with Debian's patches
+# unpack_source PACKAGE [RELEASE]: into ./src, with Debian's patches
 unpack_source() {
-	apt_in bookworm get source --download-only "$1"
+	apt_in "${2:-bookworm}" get source --download-only "$1"
 	dpkg-source --no-copy -x ./*.dsc src
 	rm ./*.dsc ./*.tar.*
 }

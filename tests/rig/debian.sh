@@ -8,9 +8,10 @@ inside() {
 		env -i PATH=/usr/sbin:/usr/bin HOME=/root DEBIAN_FRONTEND=noninteractive sh -ec "$2"' inside "$@"
 }
 
+# debian_system_build RELEASE
 debian_system_build() {
-	debootstrap --variant=minbase --include=systemd-sysv,udev,busybox-static,sudo bookworm root "$(mirror bookworm)"
-	grep -v ^deb-src "$CACHE/apt/bookworm/sources.list" >root/etc/apt/sources.list
+	debootstrap --variant=minbase --include=systemd-sysv,udev,busybox-static,sudo "$1" root "$(mirror "$HOST_RELEASE")"
+	grep -v '^deb-src\|backports' "$CACHE/apt/$1/sources.list" >root/etc/apt/sources.list
 	printf '%s\n' 'APT::Install-Recommends "false";' 'APT::Get::Assume-Yes "true";' >root/etc/apt/apt.conf.d/rig
 	apt-config dump Acquire::http >>root/etc/apt/apt.conf.d/rig
 	cp /etc/hosts root/etc/
@@ -30,12 +31,13 @@ debian_system_build() {
 	inside root 'systemctl enable rig'
 }
 
+# debian_system [RELEASE]
 debian_system() {
 	local release
 
-	release=$(debian_release 6.1) || exit
+	release=$(version "${1:-bookworm}" linux-image-amd64) || exit
 	cached debian "$(digest "$release" "$(declare -f debian_system_build)")" \
-		"bootstrapping Debian (3 minutes, once)" debian_system_build
+		"bootstrapping Debian (3 minutes, once)" debian_system_build "${1:-bookworm}"
 }
 
 # make_disk ROOT VERSION DIR: DIR/disk, and that kernel's vmlinux and initrd beside it

@@ -81,6 +81,8 @@ make_initrd() {
 	shift 3
 	own=$(cached layer-own "$(digest "$RIG/root" "$RIG/helpers" "$TOP/tools" "$TOP/include" \
 		"$TOP/Makefile")" "" own_layer_build) || exit
+	# Our programs are linked against this machine's C library.
+	[ "$HOST_RELEASE" != trixie ] || set -- "$@" libc-trixie
 	for name in base "$@"; do
 		path=$(layer "$name") || exit
 		cat "$path"

@@ -26,8 +26,8 @@ debian_kernel_unpack() {
 	extract_vmlinux bzImage
 	ln -s "usr/src/linux-headers-$release" build
 	sed -i "s| /usr/src/| $PWD/usr/src/|" build/Makefile
-	# Debian 11's compiler is not installed, and this machine's will do.
-	sed -i 's/gcc-10/gcc/' build/.kernelvariables
+	# That release's compiler may not be installed, and this machine's will do.
+	sed -i 's/gcc-1[0-9]/gcc/' build/.kernelvariables
 	mkdir modules
 	find . -path '*/lib/modules/*' -regextype egrep \
 		-regex '.*/(msr|intel_rapl_(msr|common)|xen-(privcmd|evtchn|gntdev|acpi-processor)|xenfs)\.ko(\.xz)?' -exec cp -t modules {} +
@@ -74,7 +74,7 @@ linux_build() {
 	flock 8
 	"$TOP/scripts/graft-linux" "$source/grafted"
 	# These differ from +y in few files, so start from its objects.
-	case ${objects##*/} in n | m+noftrace)
+	case ${objects##*/} in n | m+noftrace | y+no[ap]*)
 		[ -d "$objects" ] || [ ! -d "${objects%/*}/y" ] || cp -a "${objects%/*}/y" "$objects" ;;
 	esac
 	mkdir -p "$objects" modules

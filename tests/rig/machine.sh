@@ -20,7 +20,7 @@ configure() {
 
 	MACHINE=([xen]=4.17 [linux]=6.1 [cpu]=intel [smp]=4 [vcpus]=all [dom0]=pv [memory]=512
 		[power_on]=$THROTTLED [with]='' [guests]='' [xen_args]='' [linux_args]=''
-		[mitigations]=off [icount]=no [disk]='' [files]='' [tpc_only]='' [cpufreq]=no)
+		[mitigations]=off [icount]=no [disk]='' [files]='' [tpc_only]='' [cpufreq]=no [slow]=no)
 	for option; do
 		[[ -v MACHINE[${option%%=*}] ]] || die "a machine has no option ${option%%=*}"
 		MACHINE[${option%%=*}]=${option#*=}
@@ -63,6 +63,8 @@ configure() {
 		-M q35 -cpu "$cpu" -smp "${MACHINE[smp]}" -acpitable "file=$RUN/ssdt.aml"
 		-m $((MACHINE[memory] + 256 + (${#MACHINE[guests]} ? 768 : 0)))
 		-object "thermal-msr,id=msr,record=$RUN/record,power-on=${MACHINE[power_on]},p-states=${MACHINE[cpufreq]}")
+	# It waits, so that boot can switch the loss of time on first.
+	[ "${MACHINE[slow]}" = no ] || QEMU+=(-S)
 	[ "${MACHINE[dom0]}" = pv ] || QEMU+=(-device amd-iommu)
 	[ "${MACHINE[icount]}" = no ] || QEMU+=(-icount "shift=0,sleep=off")
 
@@ -151,6 +153,12 @@ boot() {
 	halt
 	configure "$@"
 	power_on
+	qmp qmp_capabilities
+	if [ "${MACHINE[slow]}" = yes ]; then
+		slow_down
+		model_set hurry false
+		qmp cont
+	fi
 	receive >/dev/null || status=$?
 	# Under emulation a boot can hang before any code of ours has run. That, once, is the rig's.
 	if [ $status = 254 ] && [[ ${MACHINE[linux]} != *+* && -z ${MACHINE[disk]} ]] &&
@@ -160,10 +168,10 @@ boot() {
 		echo "$0" >>"${RIG_REBOOTS:-/dev/null}"
 		power_off
 		power_on
+		qmp qmp_capabilities
 		receive >/dev/null && status=0
 	fi
 	[ $status = 0 ] || crash "the machine did not reach init"
-	qmp qmp_capabilities
 	model_set hurry false
 	[[ ${MACHINE[with]} != *xl* && -z ${MACHINE[guests]} ]] || must start_xl
 }

@@ -3,7 +3,9 @@
 # Hypervisors. "4.14", "4.17" and "4.20" are Debian's newest binaries. "4.17+source" is Debian's binary
 # of the source that xen_source has, and so the one to live patch. The rest are built from that source:
 #   patched   after graft-xen
-#   debug     the same, with assertions and FLASK
+#   cure      after graft-xen --cure
+#   both      after both grafts
+#   debug     as patched, with assertions and FLASK
 #   2022      no graft; PV domains may read 0x19a and 0x1b0, as xen-devel proposed in 2022
 #   resource  no graft; XENPF_resource_op reads the temperature registers, as in XCP-ng and Xen 4.22
 
@@ -11,17 +13,23 @@
 debian_xen_unpack() {
 	unpack "$1" "$2"
 	gunzip -c boot/xen-*-amd64.gz >xen
-	rm -rf usr boot/*.efi
+	mv boot/*.efi xen.efi
+	rm -rf usr
 }
 
 # The source comes from the suite without its security updates, so this does too.
 XEN_WITH_SOURCE="xen-hypervisor-4.17-amd64/bookworm"
 
-xen_source() {
-	local version
+# suite_of VERSION: the Debian release that has that Xen
+suite_of() { case $1 in 4.14) echo bullseye ;; 4.20) echo trixie ;; *) echo bookworm ;; esac; }
 
-	version=$(source_version xen) || exit
-	cached xen-source "$(digest "$version")" "" unpack_source xen
+# xen_source [VERSION]
+xen_source() {
+	local version suite
+
+	suite=$(suite_of "${1:-4.17}")
+	version=$(source_version xen "$suite") || exit
+	cached xen-source "$(digest "$version")" "" unpack_source xen "$suite"
 }
 
 xen_build() {
@@ -37,6 +45,8 @@ xen_build() {
 		edit src/xen/arch/x86/platform_hypercall.c '/^static bool msr_read_allowed/,/^}/{/case MSR_IA32_TSC:/i case 0x19c: case 0x1a2: case 0x1b1:
 }'
 		;;
+	cure) "$TOP/scripts/graft-xen" --cure src ;;
+	both) "$TOP/scripts/graft-xen" --cure src ;&
 	*) "$TOP/scripts/graft-xen" src ;;
 	esac
 	case $2 in
@@ -50,18 +60,18 @@ xen_build() {
 }
 
 xen_dir() {
-	local suite=bookworm version source
+	local suite version source
 
 	case $1 in
 	/*) echo "$1" ;;
 	4.17+source)
 		version=$(source_version xen) || exit
-		cached "xen-$1" "$(digest "$version")" "" debian_xen_unpack bookworm $XEN_WITH_SOURCE
+		cached "xen-$1" "$(digest "$version" "$(declare -f debian_xen_unpack)")" "" debian_xen_unpack bookworm $XEN_WITH_SOURCE
 		;;
 	4.*)
-		case $1 in 4.14) suite=bullseye ;; 4.20) suite=trixie ;; esac
-		version=$(version $suite "xen-hypervisor-$1-amd64") || exit
-		cached "xen-$1" "$(digest "$version")" "" debian_xen_unpack $suite "xen-hypervisor-$1-amd64"
+		suite=$(suite_of "$1")
+		version=$(version "$suite" "xen-hypervisor-$1-amd64") || exit
+		cached "xen-$1" "$(digest "$version")" "" debian_xen_unpack "$suite" "xen-hypervisor-$1-amd64"
 		;;
 	*)
 		need bison flex checkpolicy m4
@@ -75,7 +85,8 @@ xen_dir() {
 
 LIVEPATCH_TOOL=$TOP/tools/xen-msrshim-livepatch
 # What the tool reads, which is installed under share/xen-msrshim.
-LIVEPATCH_DATA=("$TOP/xen" "$TOP/include/xen/interface/msr-op.h" "$TOP/scripts/graft-xen" "$TOP/scripts/graft.sh")
+LIVEPATCH_DATA=("$TOP/xen" "$TOP/include/xen/interface/msr-op.h" "$TOP/scripts/graft-xen" "$TOP/scripts/graft.sh"
+	"$TOP/scripts/series/xen")
 
 # For expect_message: what Xen logs when it could not stop its pCPUs in time.
 export LIVEPATCH_TIMED_OUT='livepatch: xen-msrshim: Timed out on (CPU|IRQ) semaphore'
@@ -87,18 +98,18 @@ livepatch_build() {
 	cp "$LIVEPATCH_TOOL" root/usr/sbin/
 	(cd root/usr/share/xen-msrshim && copy_sources "${LIVEPATCH_DATA[@]}")
 	cp -r "$1/boot" root/
-	root/usr/sbin/xen-msrshim-livepatch build --image root/boot/xen-4.17-amd64.gz --source "$2/src" \
+	root/usr/sbin/xen-msrshim-livepatch build --image root/boot/xen-*-amd64.gz --source "$2/src" \
 		--output root/msr-op.livepatch
 }
 
-# livepatch_files: for "boot xen=4.17+source with='xl flock' files=...". The folder has the tool as
-# it is installed, Xen's files in /boot, and the payload /msr-op.livepatch.
+# livepatch_files [4.20]: for "boot xen=4.17+source with='xl flock' files=...". The folder has the tool
+# as it is installed, Xen's files in /boot, and the payload /msr-op.livepatch.
 livepatch_files() {
 	local xen source dir
 
 	need build-essential bison flex python3
-	xen=$(xen_dir 4.17+source) || exit
-	source=$(xen_source) || exit
+	xen=$(xen_dir "${1:-4.17+source}") || exit
+	source=$(xen_source "${1:-4.17}") || exit
 	dir=$(cached livepatch "$(digest "${xen##*/}" "$LIVEPATCH_TOOL" "${LIVEPATCH_DATA[@]}" \
 		"$(declare -f livepatch_build)")" "building the live patch (10 seconds)" \
 		livepatch_build "$xen" "$source") || exit

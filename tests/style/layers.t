@@ -10,10 +10,12 @@ built=$(module_dir "$kernel")
 driver=drivers/xen/msrshim
 cd "$built"
 
-declare -A may_call=([main]="ui hooks pcpu shim host" [ui]="pcpu shim host" [hooks]="shim trace"
-	[pcpu]=host [shim]="host trace" [host]=trace [trace]="")
-declare -A header=([ui]=$driver/ui/ui.h [pcpu]=$driver/pcpu/pcpu.h [shim]=$driver/shim/shim.h
-	[host]=$driver/host/host.h [hooks]=arch/x86/include/asm/xen/msrshim.h)
+# The manual's diagram has a line for each layer: "ui ──> pcpu shim".
+declare -A may_call header=([hooks]=arch/x86/include/asm/xen/msrshim.h)
+while read -r from _ below; do
+	may_call[$from]=$below
+done < <(grep -E '^  [a-z]+ +──> ' "$TOP/Documentation/architecture.rst")
+for folder in ui pcpu audit shim host pin; do header[$folder]=$driver/$folder/$folder.h; done
 
 layer_of() {
 	case $1 in
@@ -32,20 +34,26 @@ uses=$(find arch drivers -name '*.o' ! -name 'xen-msrshim*' ! -name '.*' -print0
 holds "nm finds the calls between the driver's files" "$(wc -l <<<"$uses") > 100"
 is "no files call each other in a circle" "$(cut -d' ' -f1,2 <<<"$uses" | tsort 2>&1 >/dev/null || true)" ""
 
-upward='' hidden=''
+upward='' hidden='' used=()
 while read -r user definer symbol; do
 	from=$(layer_of "$user") to=$(layer_of "$definer")
 	[ "$from" != "$to" ] || continue
+	used+=("$from $to")
 	[[ " ${may_call[$from]} " == *" $to "* ]] || upward+="$user uses $symbol of $to; "
 	[ "$to" = trace ] || grep -qw "$symbol" "${header[$to]:-/dev/null}" || hidden+="$user uses $symbol; "
 done <<<"$uses"
-is "calls between folders go only down" "$upward" ""
+is "the manual's diagram has each call between folders" "$upward" ""
+is "the manual's diagram has no arrow without a call" "$(for from in "${!may_call[@]}"; do
+	for to in ${may_call[$from]}; do echo "$from $to"; done; done | sort)" "$(printf '%s\n' "${used[@]}" | sort -u)"
+is "no folders call each other in a circle" "$(printf '%s\n' "${used[@]}" | tsort 2>&1 >/dev/null || true)" ""
 is "a folder uses only what another's header offers" "$hidden" ""
 
 is "no file includes another folder's private header" \
 	"$(grep -rE '^#include ".*/' --include='*.[chS]' arch drivers |
-		grep -vE '"(ui|pcpu|shim|host)/\1\.h"|/compat\.h:#include "compat/' || true)" ""
-is "only the host layer makes hypercalls" "$(grep -rl HYPERVISOR_ --include='*.[ch]' arch drivers | grep -v /host/ || true)" ""
+		grep -vE '"(ui|pcpu|audit|shim|host|pin)/\1\.h"|/compat\.h:#include "compat/' || true)" ""
+is "only the two lowest layers make hypercalls" "$(grep -rl HYPERVISOR_ --include='*.[ch]' arch drivers | grep -vE '/(host|pin)/' || true)" ""
+is "no caller asks with #if whether a part is there" \
+	"$(grep -rE '^#\s*if.*MSRSHIM_(AUDIT|PIN)\b' --include='*.[chS]' arch drivers | grep -vE '/(audit/audit|pin/pin)\.h' || true)" ""
 is "each folder's header has valid kernel-doc" "$("$linux/scripts/kernel-doc" -none "${header[@]}" 2>&1)" ""
 is "each function that a folder offers has kernel-doc" \
 	"$(for file in "${header[@]}"; do

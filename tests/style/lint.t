@@ -13,7 +13,7 @@ c_files() { sources "$@" | grep '\.[ch]$'; }
 
 mapfile -t files < <(c_files drivers arch tests/rig/probe)
 is "checkpatch --strict: kernel code" "$(checkpatch "${files[@]}" Kconfig)" ""
-mapfile -t files < <(c_files include tests/unit tests/rig/helpers tests/rig/qemu)
+mapfile -t files < <(c_files include tests/rig/vendor-patch.c tests/unit tests/rig/helpers tests/rig/qemu)
 is "checkpatch --strict: C that is also for Xen, QEMU or the host, and so has their type names" \
 	"$(checkpatch --ignore PREFER_KERNEL_TYPES,CAMELCASE "${files[@]}")" ""
 mapfile -t files < <(c_files tools)

@@ -4,7 +4,7 @@
 # its three speeds, and what the module's timing makes of it.
 . "${0%/*}/../rig/rig.sh"
 
-counts='get $SHIM/pcpu*/throttled_count'
+counts='get $SHIM/pcpu?/throttled_count $SHIM/pcpu1?/throttled_count'
 each() { yes "$1" | head -n 16 | xargs; }
 
 boot icount=yes cpufreq=yes smp=16,threads=2 vcpus=2 with=xenpm

@@ -15,16 +15,16 @@ compile() {
 	for header in compat trace wait asm/{msr,msr-index,processor,tsc} public/{msr-op,platform} \
 		linux/{atomic,bits,cpufeature,ctype,delay,kconfig,kernel,log2,mm,overflow,printk} \
 		linux/{ratelimit,rculist,security,slab,string,types} \
-		xen/{cpu,guest_access,hypercall,init,lib,nospec,param,sched,smp}; do
+		xen/{cpu,guest_access,hypercall,init,lib,nospec,param,sched,smp,xen}; do
 		install -D /dev/null "$WORK/include/$header.h"
 	done
 	inputs=(-include "$TOP/tests/unit/kernel.h" -iquote "$WORK/include" -iquote "$driver")
 	case $test in
 	op) inputs=(-include "$TOP/tests/unit/xen.h" -I"$TOP/include") ;;
 	rules) inputs+=("$driver"/shim/{names,parse,table}.c) ;;
-	words) inputs+=("$driver"/{ui/words,host/scheduler}.c) ;;
-	cycles) inputs+=("$driver/pcpu/cycles.c") ;;
-	repair) inputs+=("$driver"/{host/route,pcpu/{cycles,decide,epb,evidence,limits,list,pass,query,repair,temperature},ui/log}.c
+	words) inputs+=("$driver"/{ui/words,pin/scheduler}.c) ;;
+	cycles) inputs+=("$driver/pin/cycles.c") ;;
+	repair) inputs+=("$driver"/{host/route,pin/{cycles,evidence},pcpu/{decide,epb,limits,list,pass,query,repair,temperature},ui/log}.c
 		"$TOP/tests/unit/fake-host.c") ;;
 	esac
 	"$@" -g -O1 -no-pie -Wall -Werror -fsanitize=address,undefined -fno-sanitize-recover=all -I"$WORK/include" \

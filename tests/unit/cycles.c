@@ -1,7 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* The timing's verdict, on a simulated CPU with modulation, interrupts and a changing clock. */
-#include "pcpu/cycles.h"
-#include "pcpu/internal.h"
+#include "pin/cycles.h"
 #include "tap.h"
 
 #define US 1000

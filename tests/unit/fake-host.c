@@ -2,6 +2,7 @@
 /* See fake-host.h. */
 #include "fake-host.h"
 #include "host/internal.h"
+#include "pin/internal.h"
 
 struct fake_host fake;
 bool fake_cpu_modulates, fake_lockdown;
@@ -36,7 +37,7 @@ static int store(unsigned int nr, u32 msr, u64 value)
 	return 0;
 }
 
-static bool op_probe(void)
+bool msrshim_op_probe(void)
 {
 	believed = fake.hypercall;
 	return false;
@@ -71,21 +72,19 @@ static int op_read(unsigned int nr, u32 msr, u64 *value)
 	return err;
 }
 
-static int op_write(unsigned int nr, u32 msr, u64 value, struct msrshim_observer *observer)
+static int op_write(unsigned int nr, u32 msr, u64 value)
 {
 	int err = op_reach(nr);
 
 	return err ? err : store(nr, msr, value);
 }
 
-static int pin_serves(u32 msr, bool write)
+int msrshim_pin_check(void)
 {
-	if (!write)
-		return -EOPNOTSUPP;
 	return fake.can_pin ? 0 : -EPERM;
 }
 
-static int pin_write(unsigned int nr, u32 msr, u64 value, struct msrshim_observer *observer)
+int msrshim_pin_write(unsigned int nr, u32 msr, u64 value)
 {
 	if (fake.pcpu[nr].offline || fake.pcpu[nr].other_pool)
 		return -EHOSTUNREACH;
@@ -93,7 +92,7 @@ static int pin_write(unsigned int nr, u32 msr, u64 value, struct msrshim_observe
 	return store(nr, msr, value);
 }
 
-static bool no_change(void)
+bool msrshim_resource_probe(void)
 {
 	return false;
 }
@@ -104,11 +103,7 @@ static int serves_nothing(u32 msr, bool write)
 }
 
 const struct msrshim_route msrshim_op_route = {
-	.probe = op_probe, .serves = op_serves, .read = op_read, .write = op_write,
-};
-
-const struct msrshim_route msrshim_pin_route = {
-	.probe = no_change, .serves = pin_serves, .write = pin_write, .observable = true,
+	.serves = op_serves, .read = op_read, .write = op_write,
 };
 
 static unsigned int duty_of(unsigned int nr)
@@ -133,7 +128,6 @@ static struct msrshim_sample sample_of(unsigned int nr)
 
 int msrshim_clear_timed(unsigned int nr, struct msrshim_timing *timing)
 {
-	struct msrshim_observer observer = {};
 	struct fake_pcpu *pcpu = &fake.pcpu[nr];
 	int err;
 
@@ -141,7 +135,7 @@ int msrshim_clear_timed(unsigned int nr, struct msrshim_timing *timing)
 	if (fake.cannot_pause)
 		return -EBUSY;
 	timing->before = sample_of(nr);
-	err = msrshim_host_write(nr, MSR_IA32_THERM_CONTROL, 0, &observer);
+	err = msrshim_pin_write(nr, MSR_IA32_THERM_CONTROL, 0);
 	pcpu->sped_up = pcpu->governor_steps;
 	timing->after = sample_of(nr);
 	pcpu->sped_up = false;
@@ -162,16 +156,14 @@ int msrshim_measure_mhz(unsigned int nr)
 	return fake.can_pin ? fake.pcpu[nr].mhz : -EPERM;
 }
 
-static int fake_topology(struct msrshim_topology *topology, unsigned int nr_pcpus)
+int msrshim_mca_topology(struct msrshim_topology *topology, unsigned int nr_pcpus)
 {
 	for (unsigned int nr = 0; nr < nr_pcpus; nr++)
 		topology[nr].threads = fake.threads ? 2 : 1;
 	return 0;
 }
 
-const struct msrshim_route msrshim_resource_route = {
-	.probe = no_change, .serves = serves_nothing, .topology = fake_topology,
-};
+const struct msrshim_route msrshim_resource_route = { .serves = serves_nothing };
 
 int msrshim_host_identify(unsigned int nr, struct msrshim_identity *id, unsigned int *nr_pcpus)
 {
@@ -189,9 +181,9 @@ bool msrshim_acpi_limits(const struct msrshim_pcpu *pcpu)
 
 /* The code under test calls these, and the fake host needs nothing done for them. */
 int msrshim_acpi_bind(struct list_head *pcpus) { return 0; }
-const char *msrshim_pin_obstacle(void) { return ""; }
-int msrshim_pause_init(void) { return 0; }
-void msrshim_pause_exit(void) {}
+int msrshim_op_topology(struct msrshim_topology *topology, unsigned int nr) { return -ESTALE; }
+int msrshim_pin_init(void) { return 0; }
+void msrshim_pin_exit(void) {}
 void msrshim_host_confirm(void) {}
 int msrshim_monitor_init(void) { return 0; }
 void msrshim_monitor_exit(void) {}

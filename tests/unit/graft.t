@@ -22,11 +22,11 @@ for project in xen linux; do
 	"$graft" --patch "$tree" >"$work/$project.patch"
 	is "$project: --patch changes nothing" "$(listing "$tree")" "$pristine"
 	patch -s -p1 -d "$work/patched" <"$work/$project.patch"
-	like "a graft says what it did" "$("$graft" "$tree")" "changed [0-9]+ files"
-	is "which is what the patch does" "$(diff -rq --no-dereference "$tree" "$work/patched")" ""
+	like "$project: a graft says what it did" "$("$graft" "$tree")" "changed [0-9]+ files"
+	is "$project: a graft changes the tree as its patch does" "$(diff -rq --no-dereference "$tree" "$work/patched")" ""
 	grafted=$(listing "$tree")
-	like "a second run finds nothing to do" "$("$graft" "$tree" 2>&1)" "up to date"
-	is "and does nothing" "$(listing "$tree")" "$grafted"
+	like "$project: a second run finds nothing to do" "$("$graft" "$tree" 2>&1)" "up to date"
+	is "$project: a second run leaves the tree as it was" "$(listing "$tree")" "$grafted"
 	rm -rf "$tree" "$work/patched"
 
 	# The last place that each script edits, so that all its other edits would be done by then.
@@ -36,10 +36,10 @@ for project in xen linux; do
 	linux) sed -i 's/^int fixup_exception/bool fixup_exception/' "$tree/arch/x86/mm/extable.c" ;;
 	esac
 	odd=$(listing "$tree")
-	like "an odd tree is refused" "$("$graft" "$tree" 2>&1 || echo "exit $?")" \
+	like "$project: an odd tree is refused" "$("$graft" "$tree" 2>&1 || echo "exit $?")" \
 		"not a tree that I understand: .* has no single place .*exit 1"
-	is "and left as it was" "$(listing "$tree")" "$odd"
-	like "so is a folder of something else" "$("$graft" "$TOP/tools" 2>&1 || echo "exit $?")" "it has no .*exit 1"
+	is "$project: a tree that is refused stays as it was" "$(listing "$tree")" "$odd"
+	like "$project: a folder of something else is refused" "$("$graft" "$TOP/tools" 2>&1 || echo "exit $?")" "it has no .*exit 1"
 	rm -rf "$tree"
 done
 

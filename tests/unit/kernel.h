@@ -22,6 +22,10 @@
 #define check_add_overflow __builtin_add_overflow
 #define check_mul_overflow __builtin_mul_overflow
 #define __init
+#define CONFIG_XEN_MSRSHIM_PIN
+#define xen_pv_domain() true
+#define X86_VENDOR_INTEL 0
+#define boot_cpu_data ((struct { int x86_vendor; }){ X86_VENDOR_INTEL })
 #define IS_REACHABLE(...) 1
 #define READ_ONCE(x) (x)
 #define WRITE_ONCE(x, value) ((x) = (value))

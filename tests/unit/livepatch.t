@@ -21,7 +21,7 @@ mkdir "$work/bin" "$TMPDIR"
 mock() { { echo '#!/bin/sh' && echo 'cd "$MOCK"' && cat; } | install /dev/stdin "$work/bin/$1"; }
 
 mock id <<<'cat uid'
-mock xl <<<'cat "$2"'
+mock xl <<<'[ "$1" = debug-keys ] || cat "${2:-$1}"'
 mock sleep <<<true
 mock apt-get <<<'echo "apt-get $*" >>calls; echo "E: no deb-src line" >&2; exit 100'
 # The files busy, refuse and signal name the action that goes wrong: busy has a line for each time.
@@ -34,7 +34,7 @@ if [ "$1" = list ]; then
 	done
 	exit
 fi
-echo "$1" >>calls
+echo "$1$([ "$1" != apply ] || echo "${3:-}")" >>calls
 ! grep -qsx "$1" signal || kill "$(cat pid)"
 ! grep -qsx "$1" busy || { sed -i 1d busy; echo 'Error 16: Device or resource busy' >&2; exit 2; }
 ! grep -qsx "$1" refuse || { echo 'Error 22: Invalid argument' >&2; exit 1; }
@@ -104,7 +104,7 @@ is "the payload uses Xen's own xenpf_lock" "$(nm "$MOCK/uploaded" | grep xenpf_l
 like "a second apply succeeds" "$(run apply)" 'applied already.*exit 0$'
 is "a second apply asks nothing of Xen" "$(calls)" ""
 like "status shows the applied patch and the kept payload" "$(run status)" \
-	$'^live patch: applied\n.*/var/cache/xen-msrshim/'"$build_id"$'-[0-9a-f]+\\.livepatch\nexit 0$'
+	$'^live patch: applied\n.*/var/cache/xen-msrshim/'"$build_id"$'-[0-9a-f]+\\.livepatch\n.*vendor.*revert.*exit 0$'
 like "revert succeeds" "$(run revert)" 'is reverted.exit 0$'
 is "revert also unloads" "$(calls) / $(patches)" "revert unload / "
 like "a second revert succeeds" "$(run revert)" 'is not applied.exit 0$'
@@ -114,6 +114,34 @@ is "the next apply uses the kept payload, and not apt" "$(calls)" "upload apply"
 echo CHECKED >"$MOCK/patches/xen-msrshim"
 run apply >/dev/null
 is "apply after a plain revert loads the payload afresh" "$(calls)" "unload upload apply"
+
+kept=$(echo "$host"/var/cache/xen-msrshim/*)
+cp "$kept" "$work/whole"
+flip() { printf '\1\2\3\4' | dd of="$1" bs=1 seek="$2" conv=notrunc status=none; }
+for damage in 'flip "$kept" 1000' 'flip "$kept" $(($(wc -c <"$kept") - 80))' 'flip "$kept" 40' ': >"$kept"' 'truncate -s -90 "$kept"'; do
+	rm -f "$MOCK/patches/xen-msrshim"
+	cp "$work/whole" "$kept"
+	eval "$damage"
+	like "a kept payload is built anew, and never uploaded, after: $damage" "$(run apply) / $(calls)" \
+		'kept payload .* is damaged.*fetching the source.*exit 1 / apt-get [^ ]* [^ ]* [^ ]* [^ ]*$'
+done
+cp "$kept" "$work/damaged"
+refuses "a given payload that is damaged" 'is damaged, or is no payload' apply --payload "$work/damaged"
+echo 0123abcd >"$MOCK/build_id"
+refuses "a given payload for another Xen" 'is for another Xen' apply --payload "$payload"
+
+run apply --payload "$payload" >/dev/null
+like "status names a payload that was given" "$(run status)" $'^live patch: applied\n.*payload: /[^ ]*livepatch\n'
+rm "$MOCK/patches/xen-msrshim" "$host"/boot/*
+calls >/dev/null
+like "a payload that was given once serves the next boot, with no compiler, image or room in TMPDIR" \
+	"$(CC=absent-gcc TMPDIR=/dev/null run apply) / $(calls)" 'is applied.*exit 0 / upload apply$'
+
+# Release 1.1 kept a payload without a seal, under a name of its own sources.
+fresh_host
+install -D <(head -c -84 "$payload") "$host/var/cache/xen-msrshim/$build_id-0123456789ab.livepatch"
+like "a payload that release 1.1 has kept serves where none can be built" "$(CC=absent-gcc run apply)" 'kept one is used.*is applied.*exit 0$'
+is "that payload is uploaded whole, and has got its seal" "$(cmp "$MOCK/uploaded" "$payload" 2>&1)" ""
 rm "$MOCK/patches/xen-msrshim"
 echo 0123abcd >"$MOCK/build_id"
 refuses "a running Xen that is not the installed one, though a payload is kept," 'installed Xen is not the running one' apply
@@ -160,8 +188,29 @@ rm "$XEN_MSRSHIM_ROOT"/boot/xen*
 refuses "a running Xen without live patching, whose binary is gone" 'live patching is off' apply
 echo 'failed to get the handler' >"$MOCK/error"
 refuses "a Xen that the tools cannot reach" 'cannot list.*handler' apply
-echo APPLIED >"$MOCK/patches/xsa999"
-refuses "apply beside another live patch" 'another live patch is applied: xsa999' apply
+
+# vendor_patch FUNCTION...: it is applied, and Xen's list of patches has those
+vendor_patch() {
+	echo APPLIED >"$MOCK/patches/a-fix"
+	{
+		printf '%s\n' "'x' pressed - Dumping all livepatch patches" ' name=a-fix state=APPLIED(2) ffff using 3 pages.'
+		for function; do echo "    $function patch ffff(16) with ffff (0)"; done
+		echo build-id=1234
+	} | sed 's/^/(XEN) [  12.5] /' >"$MOCK/dmesg"
+}
+for function in do_platform_op 'arch/x86/platform_hypercall.c#check_resource_access'; do
+	vendor_patch do_sysctl "$function"
+	refuses "apply beside a patch of $function" "applied: a-fix. It replaces $function" apply
+done
+vendor_patch
+refuses "apply beside a patch that works by hooks alone" 'a-fix. Xen does not show what it changes' apply
+vendor_patch do_sysctl
+sed -i '$d' "$MOCK/dmesg"
+refuses "apply beside a patch whose list was cut short" 'a-fix. Xen does not show what it changes' apply
+vendor_patch do_sysctl
+like "ours goes on top of a patch that replaces other functions, and comes off again" \
+	"$(run apply --payload "$payload"; run revert) / $(calls) / $(patches)" 'exit 0 / upload apply--nodeps revert unload / a-fix:APPLIED$'
+fresh_host
 echo APPLIED | tee "$MOCK"/patches/{xsa999,xen-msrshim} >/dev/null
 refuses "revert under another live patch" 'on top of ours: xsa999' revert
 for words in msr-op=off no-msr-op 'msr-op msr-op=0'; do
@@ -189,6 +238,32 @@ refuses "upstream's source for Debian's binary" 'the source is not a Debian pack
 cp -r "$source/debian" "$work/other/"
 sed -i 's/^export XEN_SUBVERSION *= 17/&0/' "$work/other/xen/Makefile"
 refuses "the source of another Xen release" 'the source is Xen 4\.170' apply --source "$work/other"
+cp "$source/xen/Makefile" "$work/other/xen/"
+vendors=$work/other/xen/arch/x86/platform_hypercall.c
+sed -i -e '/^ret_t do_platform_op/i #include <xen/param.h>\nstatic bool __read_mostly opt_vendor = true;\nboolean_param("vendor", opt_vendor);' \
+	-e '/ret = xsm_platform_op(XSM_PRIV/i if ( !opt_vendor ) return -EPERM;' "$vendors"
+run build --source "$work/other" --output "$work/vendors" >/dev/null
+is "a vendor's static variable is bound to the running Xen's" "$(nm "$work/vendors" | grep opt_vendor | xargs)" \
+	"U arch/x86/platform_hypercall.c#opt_vendor"
+sed -i 's/^if ( !opt_vendor )/{ static int calls; if ( ++calls == 9 ) return 0; }\n&/' "$vendors"
+refuses "a vendor's variable that cannot be bound" 'its own copy of .*: calls' apply --source "$work/other"
+
+mkdir "$work/a b"
+TMPDIR="$work/a b" refuses "a blank in TMPDIR" 'a blank or another odd character' apply --source "$source"
+TMPDIR=$work/absent refuses "a TMPDIR that is not there" 'no room in .*absent, or it cannot be written' apply
+# A limit on the size of files stands for a full disk, and a chmod that does nothing for noexec.
+like "a full TMPDIR is named as the cause" "$(trap '' XFSZ; ulimit -f 1000; run apply --source "$source")" \
+	$'^[^\n]*no room in [^\n]*\nNext: make room[^\n]*\nexit 1$'
+mock chmod <<<true
+refuses "a TMPDIR in which programs cannot run" 'mounted noexec' apply --source "$source"
+rm "$work/bin/chmod"
+
+cp "$(xen_dir 4.17+source)/xen.efi" "${image%.gz}.efi"
+objdump -p "${image%.gz}.efi" | sed -En 's/.*signature (..)(..)(..)(..)(..)(..)(..)(..)(.{16}) .*/\4\3\2\1\6\5\8\7\9/p' >"$MOCK/build_id"
+like "a Xen that was started as xen.efi gets a payload for that binary" "$(run apply --source "$source"
+	objcopy -O binary -j .livepatch.xen_depends "$MOCK/uploaded" "$work/note"; od -An -tx1 -j16 "$work/note" | tr -d ' \n')" \
+	"is applied.*exit 0.$(cat "$MOCK/build_id")\$"
+fresh_host
 refuses "a folder that is no source" 'not a Xen source tree' apply --source "$TOP/tools"
 
 build=(build --image "$image" --source "$source" --output "$host/payload")

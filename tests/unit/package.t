@@ -16,12 +16,12 @@ is "the package has the Makefile's version" "VERSION := $(dpkg-deb -f "$work"/*.
 
 # In a copy, with what a build leaves behind, and with a source in a folder of its own.
 mkdir "$work/tree"
-(cd "$work/tree" && copy_sources "$TOP"/{Makefile,dkms.conf,arch,drivers,include,scripts,tools,xen})
+(cd "$work/tree" && copy_sources "$TOP"/{Makefile,README.md,Documentation,dkms.conf,arch,drivers,include,scripts,tools,xen})
 leftovers=(drivers/xen/msrshim/{features.h,deep/er/a.o,deep/er/.a.o.cmd,xen-msrshim.mod.c})
 for file in "${leftovers[@]}" drivers/xen/msrshim/deep/er/a.c; do install -D /dev/null "$work/tree/$file"; done
 logged "$work/log" make -C "$work/tree" install DESTDIR="$work/root"
 is "make install stages the tools, their manuals, the units and what runs at boot" \
-	"$(files "$work/root/usr" | grep -v '^src\|^share/xen-msrshim')" "\
+	"$(files "$work/root/usr" | grep -v '^src\|^share/xen-msrshim\|^share/doc')" "\
 lib/modules-load.d/xen-msrshim.conf
 lib/systemd/system/xen-msrshim-livepatch.service
 lib/systemd/system/xen-msrshim-prometheus.service
@@ -39,7 +39,24 @@ like "make install stages the package's sources, at any depth, and nothing that 
 	"$(diff -r "$work/deb/usr/src" "$work/root/usr/src" || true) $(files "$work/root" | grep -o 'deep/.*')" \
 	'^Only in [^ ]*/root/[^ ]*: deep deep/er/a.c$'
 is "the package has what the live patch is built from" "$(files "$work/deb/usr/share/xen-msrshim")" \
-	"$(cd "$TOP" && sources include scripts/graft-xen scripts/graft.sh xen)"
+	"$(cd "$TOP" && sources include scripts/{graft-xen,graft.sh,series/xen,warn-if-patched} xen)"
+for place in root deb; do
+	is "$place: the pages that the man pages cite are installed" "$(sed 's/\\-/-/g' "$TOP"/tools/*.[48] |
+		grep -o '/usr/share/doc/[a-zA-Z/-]*\.rst' | sort -u | while read -r page; do
+			[ -f "$work/$place$page" ] && echo found || echo "$page"
+		done | uniq)" found
+done
+is "modinfo shows the Makefile's version" "VERSION := $(modinfo -F version "$(module_dir "$kernel")/xen-msrshim.ko")" \
+	"$(grep ^VERSION "$TOP/Makefile")"
+
+# removal_says STATE: the package's first step of a removal, with our live patch in that state
+removal_says() {
+	printf '#!/bin/sh\necho "xen-msrshim    | %s"\n' "$1" | install -D /dev/stdin "$work/bin/xen-livepatch"
+	sed -e '/^# Automatically added/,$d' -e "s|/usr/share|$work/deb&|" "$work/deb/DEBIAN/prerm" |
+		PATH=$work/bin:$PATH sh -s remove 2>&1
+}
+like "removing the package says that Xen stays patched, and how to revert" "$(removal_says APPLIED)" 'xen-livepatch revert xen-msrshim'
+is "removing the package says nothing of a live patch that is not applied" "$(removal_says CHECKED)" ""
 like "the package's live patch tool finds its parts" "$("$work/deb/usr/sbin/xen-msrshim-livepatch" --help 2>&1 || true)" '^usage: '
 is "the package's check runs" "$("$work/deb/usr/sbin/xen-msrshim-check" --version)" \
 	"xen-msrshim-check $(dpkg-deb -f "$work"/*.deb Version)"
@@ -60,7 +77,7 @@ is "make clean removes the check and all that a build leaves, at any depth" \
 
 mv "$work"/deb/usr/src/* "$work/source"
 is "DKMS's sources have no check to build" "$(make -n -C "$work/source" KDIR="$work/none" 2>&1 | grep -c msrshim-check || true)" 0
-cp -r "$work/tree"/{scripts,tools,xen} "$work/source"
+cp -r "$work/tree"/{README.md,Documentation,scripts,tools,xen} "$work/source"
 logged "$work/log" make -C "$work/source" -j"$JOBS" install DESTDIR="$work/root" DKMS=no KDIR="$kernel/build"
 like "DKMS's sources are enough to build and install the module" "$(files "$work/root")" \
 	"lib/modules/$(debian_release 6.1)/extra/xen-msrshim/xen-msrshim.ko"

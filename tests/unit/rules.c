@@ -198,6 +198,9 @@ static void adding(void)
 	   "a text with + keeps the old rules, but for those that it replaces");
 	ok(adds("0x1=pass", "0x2=fail\n+0x3=fail", "0x2=fail,0x3=fail"),
 	   "a text whose first rule has no + replaces all, as it would line by line");
+	ok(adds("0x1=pass", "# caf\xc3\xa9: 0x9=fail\r\n+0x2=stub:7#a, b\n+0x3=fail # 0x4=fail",
+		"0x1=pass,0x2=stub:7,0x3=fail"), "a comment runs from # to the end of its line");
+	ok(adds("0x1=pass", "0x2=stub:#7", "value is missing"), "a comment is no value");
 	ok(adds("0x1=pass", "+\n", "0x1=pass"), "a lone + changes nothing");
 
 	for (int i = 0; i < MSRSHIM_MAX_RULES; i++)

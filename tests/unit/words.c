@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* Single values as people type them, and the scheduler on Xen's command line. */
-#include "host/internal.h"
+#include "pin/internal.h"
 #include "tap.h"
 #include "ui/words.h"
 

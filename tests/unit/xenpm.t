@@ -66,6 +66,12 @@ finds "Xen's line about heat is read after a time stamp" '^CRITICAL overheating 
 echo '(XEN) CPU0: Temperature/speed normal' >>"$WORK/dmesg"
 finds "heat that Xen has seen end is not the cause" '^CRITICAL unknown \|'
 
+host "cleared speed=900 throttled_count=0" "offline parked=1" "cleared speed=2100 throttled_count=0" "offline parked=1"
+echo '(XEN) Clock modulation: cleared on CPUs {0-1,2,3}' >"$WORK/dmesg"
+finds "parked threads that Xen has cured are not suspected" '^CRITICAL unknown \|'
+echo '(XEN) Clock modulation: cleared on CPUs {0-2} left on CPUs {3} at {8}/16' >>"$WORK/dmesg"
+finds "a parked thread that Xen has since left modulated is suspected" '^CRITICAL parked \|'
+
 host "ok temperature=41000 thermal_status=0x883b0000 package_thermal_status=0x88350400 clock_modulation=0" \
 	"throttled temperature=40000 thermal_status=0x883c0000 package_thermal_status=0x88350000 clock_modulation=0x14"
 printf 'CPU\tcore\tsocket\tnode\nCPU0\t 0\t 0\t 0\nCPU1\t 0\t 1\t 0\n' >"$WORK/get-cpu-topology"

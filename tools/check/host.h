@@ -101,6 +101,7 @@ struct pcpu {
 	struct activity activity;
 	bool by_average;		/* @mhz is Xen's average, since guests keep it busy */
 	bool logged_hot, logged_cool;	/* in Xen's log: ever too hot; and no longer */
+	bool cured_by_xen;		/* its log says that it cleared the modulation */
 	enum attempt tried;
 
 	long mhz_before;		/* before this run's repair */
@@ -196,6 +197,7 @@ struct host {
 	long nominal_mhz;
 	long energy_perf_bias;		/* what root asked for, for all pCPUs */
 	bool pins_forbidden;
+	bool pins_left_out;		/* of the module; they then count as forbidden too */
 	bool ignore_tpc_writable;
 
 	int nr_pcpus;

@@ -10,6 +10,7 @@ step() { quietly "$@" || build_failed; }
 make_xen() {
     env -i PATH="$PATH" TMPDIR="$work" make -s -C "$tree/xen" -j"$(nproc)" \
         CC="${CC:-gcc}" PYTHON=python3 XEN_TARGET_ARCH=x86_64 \
+        XEN_VENDORVERSION="${vendor_suffix:-}" \
         CXX=false PUBLIC_ANSI_HEADERS= "$@"
 }
 
@@ -21,8 +22,12 @@ options() {
 
 configure() {
     found=$(make_xen xenversion) || build_failed
-    [ "$found" = "$xen_version" ] ||
-        wrong_source "Xen $found" "Xen $xen_version"
+    # A vendor's suffix, as in 4.17.6-9, is given to make and is in no file.
+    case $xen_version in
+    "$found"-pre* | "$found"-rc* | "$found"[0-9.]*) false ;;
+    "$found"*) vendor_suffix=${xen_version#"$found"} ;;
+    *) false ;;
+    esac || wrong_source "Xen $found" "Xen $xen_version"
     step "$data/scripts/graft-xen" "$tree"
 
     cp "$work/config" "$tree/xen/.config"
@@ -49,29 +54,30 @@ generate_headers() {
 
 compile() {
     object=arch/x86/msr-op-payload.o
-    id_bytes=$(echo "$image_id" | sed 's/../0x&,/g')
 
+    declare_variables_extern
     cp "$data/xen/livepatch/msr-op-payload.c" "$tree/xen/arch/x86/"
-    echo "%msr-op-payload.o: CFLAGS-y += -DTARGET_BUILD_ID=$id_bytes" \
-        >>"$tree/xen/arch/x86/Makefile"
+    echo "#define TARGET_BUILD_ID $(echo "$image_id" | sed 's/../0x&,/g')" \
+        >"$tree/xen/arch/x86/msr-op-target.h"
+    # Otherwise a copy that nothing writes would turn into a constant, unseen.
+    echo "CFLAGS-y += -fno-toplevel-reorder" >>"$tree/xen/arch/x86/Makefile"
     step make_xen $object
-
-    # Xen knows a static variable by its file's name and its own.
-    if grep -q '^static .* saved_cmdline' "$tree/xen/common/kernel.c"; then
-        step objcopy "$tree/xen/$object" \
-            --redefine-sym 'saved_cmdline=common/kernel.c#saved_cmdline'
-    fi
+    bind_variables $object
     step ld -r --strip-debug --build-id=sha1 -o "$work/payload" \
         "$tree/xen/$object"
 }
 
-# save FILE: it appears whole or not at all, even across a power cut
-save() {
-    new=$(mktemp -- "$1.XXXXXX") || return
-    install -m 644 -- "$work/payload" "$new" && sync -- "$new" &&
-        mv -fT -- "$new" "$1" && return
-    rm -f -- "$new"
-    return 1
+check_work_suits_make() {
+    case $work in
+    *[!A-Za-z0-9/._+-]*)
+        die "Xen's makefiles cannot work in $work, because of a blank or
+             another odd character in that name" "set TMPDIR to another folder"
+        ;;
+    esac
+    echo '#!/bin/sh' >"$work/try" && chmod +x "$work/try"
+    "$work/try" 2>/dev/null ||
+        die "programs cannot run in ${work%/*}, as if it were mounted noexec" \
+            "set TMPDIR to another folder"
 }
 
 # build_payload: into $work/payload, after find_image and find_config
@@ -80,7 +86,9 @@ build_payload() {
         die "live patching is off in $image: it lacks CONFIG_LIVEPATCH" \
             "rebuild Xen after $data/scripts/graft-xen"
     need "${CC:-gcc}:build-essential" make:build-essential ld:binutils \
-        objcopy:binutils strings:binutils flex:flex bison:bison python3:python3
+        objcopy:binutils objdump:binutils strings:binutils flex:flex \
+        bison:bison python3:python3
+    check_work_suits_make
     check_config_matches_image
 
     tree=$work/tree

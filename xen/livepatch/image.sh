@@ -2,29 +2,39 @@
 # shellcheck shell=sh disable=SC2034,SC2154 # variables shared with the tool
 # Part of xen-msrshim-livepatch: the binary to patch, and its configuration.
 
+# An EFI binary has its build id in the 16 bytes after the mark RSDS.
+efi_build_id() {
+    [ "$(head -c 2 "$work/xen")" = MZ ] || return
+    objdump -h "$work/xen" | awk '$2 == ".buildid" { print $6 }' | {
+        read -r at && od -An -v -tx1 -j "0x$at" -N 64 "$work/xen"
+    } | tr -d ' \n' | sed -n 's/.*52534453\(.\{32\}\).*/\1/p'
+}
+
 # unpack_image: $image, into $work/xen.  Sets $image_id, which is empty if the
 # file has no build id.
 unpack_image() {
-    image_id=$(gzip -dcf <"$image" >"$work/xen" 2>/dev/null &&
-               readelf -n "$work/xen" 2>/dev/null |
-               sed -n 's/.*Build ID: \([0-9a-f]*\)$/\1/p') || image_id=
+    [ -n "$work" ] || die_if_full
+    { gzip -dcf <"$image" >"$work/xen"; } 2>/dev/null || die_if_full
+    image_id=$(efi_build_id || readelf -n "$work/xen" 2>/dev/null |
+               sed -n 's/.*Build ID: \([0-9a-f]*\)$/\1/p')
 }
 
 find_running_image() {
-    for image in "$root"/boot/xen*.gz; do
+    for image in "$root"/boot/xen*.gz "$root"/boot/xen*.efi \
+                 "$root"/boot/efi/EFI/*/xen*.efi; do
         [ -f "$image" ] || continue
         unpack_image
         [ "$image_id" != "$running_id" ] || return 0
     done
-    die "the installed Xen is not the running one: no /boot/xen*.gz has the
-         build id $running_id" \
+    die "the installed Xen is not the running one: no xen*.gz or xen*.efi in
+         /boot has the build id $running_id" \
         "if Xen was updated, reboot into it. Otherwise name the running binary
          with --image."
 }
 
 # Sets $image_id.  Without --image, it first finds $image by $running_id.
 find_image() {
-    need readelf:binutils gzip:gzip
+    need readelf:binutils objdump:binutils gzip:gzip
     if [ -z "$image" ]; then
         find_running_image
         return
@@ -32,19 +42,20 @@ find_image() {
     need_file "$image" image "name Xen's binary, such as /boot/xen-*.gz"
     unpack_image
     [ -n "$image_id" ] ||
-        die "$image is not an ELF file with a build id" \
-            "name Xen's xen.gz, and not its xen.efi"
+        die "$image is not an ELF file, or an EFI binary, with a build id" \
+            "name the xen.gz or xen.efi that the host boots"
 }
 
 # Sets $config, unless --config named it, and $xen_version.
 find_config() {
     if [ -z "$config" ]; then
         config=$(readlink -f -- "$image")
+        config=${config%.efi}
         config=${config%.gz}.config
     fi
     need_file "$config" configuration \
         "name the one that Xen was built with, with --config"
-    tr -d '\r' <"$config" >"$work/config"
+    tr -d '\r' <"$config" >"$work/config" || die_if_full
     xen_version=$(sed -n 's|^# Xen/x86 \(.*\) Configuration$|\1|p' \
                   "$work/config")
     [ -n "$xen_version" ] ||

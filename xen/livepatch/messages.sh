@@ -40,9 +40,19 @@ need_file() {
     fi
 }
 
+# After a step in $work has failed.  Whatever else it said would mislead.
+die_if_full() {
+    if [ -z "$work" ] || grep -qs 'No space left\|quota exceeded' "$work/log" ||
+       ! { head -c 4000000 /dev/zero >"$work/room"; } 2>/dev/null; then
+        die "there is no room in ${TMPDIR:-/tmp}, or it cannot be written" \
+            "make room there, or set TMPDIR to another folder"
+    fi
+}
+
 # quietly COMMAND...: show its output only if it fails
 quietly() {
     "$@" >"$work/log" 2>&1 </dev/null && return
+    die_if_full
     tail -n 20 "$work/log" | printable >&2
     return 1
 }

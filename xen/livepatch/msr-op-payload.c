@@ -4,7 +4,8 @@
  * grafted tree, and does at load time what a grafted Xen does at boot.
  *
  * xen-msrshim-livepatch compiles this in arch/x86 of a grafted copy of the
- * source.  It defines TARGET_BUILD_ID as the bytes of the build id to patch.
+ * source.  Its msr-op-target.h defines TARGET_BUILD_ID, as the bytes of the
+ * build id to patch.
  */
 
 #include <xen/efi.h>
@@ -21,6 +22,8 @@
 #include <public/version.h>
 
 #include <xsm/xsm.h>
+
+#include "msr-op-target.h"
 
 /* A payload arrives after boot, so load() stands in for these. */
 #undef __init
@@ -124,7 +127,7 @@ struct build_id_note {
         .id = { TARGET_BUILD_ID },                                          \
     }
 
-/* Xen refuses the payload on another binary, and on top of another patch. */
+/* Xen refuses the payload on another binary, and unasked on top of a patch. */
 TARGET_NOTE(xen_depends);
 TARGET_NOTE(depends);
 

@@ -33,7 +33,8 @@ hypercall_is_switched_off() {
         END { exit !off }'
 }
 
-# Sets $others to the other applied patches, and $state to one of
+# Sets $others to the other applied patches, $above to those that were loaded
+# after ours, and $state to one of
 #   APPLIED
 #   CHECKED   loaded, but not applied
 #   ABSENT
@@ -41,7 +42,7 @@ hypercall_is_switched_off() {
 # xen-livepatch exits with 0 even if it cannot reach Xen, so its words decide.
 read_state() {
     list=$(xen-livepatch list 2>&1) || true
-    state='' others=''
+    state='' others='' above=''
     case $list in
     'Nothing to list' | ' ID '*) ;;
     # ENOSYS and EOPNOTSUPP
@@ -54,15 +55,16 @@ read_state() {
     state=$(printf '%s\n' "$list" | sed -n "s/^$name *| \([A-Z]*\).*/\1/p")
     state=${state:-ABSENT}
     others=$(printf '%s\n' "$list" | sed -n "/^$name *|/d; s/ *| APPLIED.*//p")
+    above=$(printf '%s\n' "$list" | sed -n "1,/^$name *|/d; s/ *| APPLIED.*//p")
 }
 
-# try_until STATE apply|revert|unload
+# try_until STATE apply|revert|unload [FLAG]
 # Xen must stop every pCPU within 30 ms.  If it could not, the exit status is 2.
 try_until() {
     tries=1
     while :; do
         result=0
-        said=$(xen-livepatch "$2" $name 2>&1) || result=$?
+        said=$(xen-livepatch "$2" $name ${3:+"$3"} 2>&1) || result=$?
         read_state
         [ "$state" != "$1" ] || return 0
         [ $result = 2 ] && [ $tries -lt $max_tries ] || return 1
@@ -97,7 +99,8 @@ load_patch() {
         die "Xen refused the payload: $said" \
             "see Xen's reason with: xl dmesg. A payload fits only the binary
              that it was built for. Delete $1, and run: $me apply"
-    try_until APPLIED apply || failed_to apply
+    # A payload names the patch below it, and ours names none.
+    try_until APPLIED apply "${others:+--nodeps}" || failed_to apply
     loading=false
 }
 

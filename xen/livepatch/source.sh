@@ -18,8 +18,8 @@ fetch_source() {
     need apt-get:apt dpkg-source:dpkg-dev
     say "fetching the source of xen $1"
     mkdir "$work/download"
-    (cd "$work/download" &&
-     quietly apt-get source --only-source --download-only "xen=$1") ||
+    quietly env -C "$work/download" \
+        apt-get source --only-source --download-only "xen=$1" ||
         die "apt could not fetch the source of xen $1" \
             "give apt a deb-src line for each deb line, and run apt-get update.
              If that version has left the mirror, update Xen and reboot, or use

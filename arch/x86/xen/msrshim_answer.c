@@ -6,32 +6,27 @@
 
 struct msrshim_op_result msrshim_answer_read(u32 msr)
 {
-	struct msrshim_answer answer = msrshim_read(msr);
+	struct msrshim_answer answer = msrshim_read(msr, false);
 
 	return (struct msrshim_op_result){ answer.value, answer.given };
 }
 
-/* This stands apart, so that a stubbed read needs no stack frame. */
-static noinline struct msrshim_op_result apply_safe(u32 msr, msr_safe_out_t *out,
-						    enum msrshim_action action, u64 value)
+static noinline struct msrshim_op_result answer_slowly(u32 msr, msr_safe_out_t *out)
 {
-	struct msrshim_answer answer = msrshim_apply(msr, action, value);
+	struct msrshim_answer answer = msrshim_read(msr, false);
 
 	if (!answer.given)
 		return (struct msrshim_op_result){};
-	return msrshim_safe_value(answer.value, out);
+	return (struct msrshim_op_result){ msr_safe_result(answer.err, answer.value, out), true };
 }
 
 struct msrshim_op_result msrshim_answer_read_safe(u32 msr, msr_safe_out_t *out)
 {
-	u64 value = 0;
-	enum msrshim_action action = msrshim_lookup(msr, &value);
+	struct msrshim_answer answer = msrshim_read(msr, true);
 
-	if (msrshim_take_stub(action))
-		return msrshim_safe_value(value, out);
-	if (msrshim_take_failure(action))
-		return (struct msrshim_op_result){ msr_safe_result(-EIO, 0, out), true };
-	return apply_safe(msr, out, action, value);
+	if (!answer.given)
+		return answer_slowly(msr, out);
+	return (struct msrshim_op_result){ msr_safe_result(answer.err, answer.value, out), true };
 }
 
 #endif

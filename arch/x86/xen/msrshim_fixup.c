@@ -5,6 +5,7 @@
 #include <asm/traps.h>
 #include <asm/xen/msrshim.h>
 
+#include "audit/audit.h"
 #include "shim/shim.h"
 
 #define INSN_RDMSR	"\x0f\x32"
@@ -17,7 +18,7 @@
 bool msrshim_fixup(struct pt_regs *regs, int trapnr)
 {
 	bool answering = msrshim_hook == MSRSHIM_HOOK_FIXUP;
-	bool auditing = READ_ONCE(msrshim_audit_enabled);
+	bool auditing = IS_ENABLED(CONFIG_XEN_MSRSHIM_AUDIT) && READ_ONCE(msrshim_audit_enabled);
 	u32 msr = regs->cx;
 	u8 insn[4];
 	bool write;
@@ -32,10 +33,10 @@ bool msrshim_fixup(struct pt_regs *regs, int trapnr)
 		return false;
 
 	if (answering && !write) {
-		struct msrshim_answer answer = msrshim_read(msr);
+		struct msrshim_answer answer = msrshim_read(msr, false);
 
 		/* The kernel's own handling of the fault is the failure that the rule asks for. */
-		if (answer.failed)
+		if (answer.err)
 			return false;
 		if (answer.given) {
 			regs->ax = lower_32_bits(answer.value);

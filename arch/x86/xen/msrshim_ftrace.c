@@ -3,6 +3,7 @@
 #include <linux/ftrace.h>
 #include <xen/xen.h>
 
+#include "audit/audit.h"
 #include "msrshim_ftrace.h"
 
 #ifdef MSRSHIM_CAN_TRACE_FAULTS
@@ -35,11 +36,12 @@ static void on_request(unsigned long ip, unsigned long parent_ip, struct ftrace_
 {
 	const struct pt_regs *args = msrshim_saved_regs(fregs);
 
-	msrshim_note_sender(number_or_any(args->di), number_or_any(args->si), parent_ip);
+	if (IS_ENABLED(CONFIG_XEN_MSRSHIM_AUDIT))
+		msrshim_note_sender(number_or_any(args->di), number_or_any(args->si), parent_ip);
 }
 
 /*
- * IPMODIFY even where it only listens, unless a live patch holds that. Short of
+ * IPMODIFY even where it only listens, unless a live patch has that. Short of
  * memory, ftrace_set_filter() can succeed with an empty filter, which means every
  * function; this flag refuses that.
  */
@@ -118,7 +120,8 @@ void __init msrshim_hooks_install(void)
 		msrshim_hook = MSRSHIM_HOOK_FIXUP;
 
 	/* Without this one the audit only lacks some names. */
-	senders_hooked = !attach_by_name(&request_ops, "[rw][dr]msr*_on_cpu*");
+	if (IS_ENABLED(CONFIG_XEN_MSRSHIM_AUDIT))
+		senders_hooked = !attach_by_name(&request_ops, "[rw][dr]msr*_on_cpu*");
 }
 
 void msrshim_hooks_remove(void)

@@ -13,12 +13,6 @@ struct msrshim_op_result {
 	bool given;
 };
 
-/* What the safe op returns for a read that gives @value. */
-static __always_inline struct msrshim_op_result msrshim_safe_value(u64 value, msr_safe_out_t *out)
-{
-	return (struct msrshim_op_result){ msr_safe_result(0, value, out), true };
-}
-
 /* msrshim_ftrace_reads.c */
 #ifdef MSRSHIM_CAN_TRACE_READS
 int msrshim_hook_reads(void);

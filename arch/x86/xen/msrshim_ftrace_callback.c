@@ -32,24 +32,13 @@ void msrshim_entry_read(unsigned long ip, unsigned long parent_ip, struct ftrace
 		divert(regs, msrshim_answer_read(regs->di));
 }
 
-/* This stands apart, so that a stubbed read needs no stack frame. */
-static noinline void divert_safe(struct pt_regs *regs)
-{
-	divert(regs, msrshim_answer_read_safe(regs->di, (msr_safe_out_t *)regs->si));
-}
-
 void msrshim_entry_read_safe(unsigned long ip, unsigned long parent_ip, struct ftrace_ops *ops,
 			     struct ftrace_regs *fregs)
 {
 	struct pt_regs *regs = msrshim_saved_regs(fregs);
-	u64 value = 0;
 
-	if (!msrshim_may_have_rule(regs->di))
-		return;
-	if (msrshim_take_stub(msrshim_lookup(regs->di, &value)))
-		divert(regs, msrshim_safe_value(value, (msr_safe_out_t *)regs->si));
-	else
-		divert_safe(regs);
+	if (msrshim_may_have_rule(regs->di))
+		divert(regs, msrshim_answer_read_safe(regs->di, (msr_safe_out_t *)regs->si));
 }
 
 #endif

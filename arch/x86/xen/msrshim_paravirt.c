@@ -4,6 +4,7 @@
 #include <asm/paravirt.h>
 #include <asm/xen/msrshim.h>
 
+#include "audit/audit.h"
 #include "shim/shim.h"
 
 static_assert(XEN_MSRSHIM_ANY_CPU == MSRSHIM_ANY);
@@ -14,54 +15,39 @@ DEFINE_STATIC_KEY_FALSE(xen_msrshim_active);
 DEFINE_STATIC_CALL(msrshim_next_read, native_read_msr);
 DEFINE_STATIC_CALL(msrshim_next_read_safe, native_read_msr_safe);
 
-/* The slow halves stand apart, so that the quick ones need no stack frame. */
-static noinline u64 msrshim_op_read_slow(u32 msr, enum msrshim_action action, u64 value)
+static noinline u64 msrshim_op_read_ruled(u32 msr)
 {
-	struct msrshim_answer answer = msrshim_apply(msr, action, value);
+	struct msrshim_answer answer = msrshim_read(msr, false);
 
 	return answer.given ? answer.value : static_call(msrshim_next_read)(msr);
 }
 
-static noinline msr_safe_ret_t msrshim_op_read_safe_slow(u32 msr, msr_safe_out_t *out,
-							 enum msrshim_action action, u64 value)
-{
-	struct msrshim_answer answer = msrshim_apply(msr, action, value);
-
-	if (answer.given)
-		return msr_safe_result(0, answer.value, out);
-	return static_call(msrshim_next_read_safe)(msr, out);
-}
-
 static u64 msrshim_op_read(u32 msr)
 {
-	enum msrshim_action action;
-	u64 value = 0;
+	if (msrshim_may_have_rule(msr))
+		return msrshim_op_read_ruled(msr);
+	return static_call(msrshim_next_read)(msr);
+}
 
-	if (!msrshim_may_have_rule(msr))
-		return static_call(msrshim_next_read)(msr);
+static noinline msr_safe_ret_t msrshim_op_read_safe_slowly(u32 msr, msr_safe_out_t *out)
+{
+	struct msrshim_answer answer = msrshim_read(msr, false);
 
-	action = msrshim_lookup(msr, &value);
-	if (msrshim_take_stub(action))
-		return value;
-	if (msrshim_take_failure(action))
-		return 0;
-	return msrshim_op_read_slow(msr, action, value);
+	if (answer.given)
+		return msr_safe_result(answer.err, answer.value, out);
+	return static_call(msrshim_next_read_safe)(msr, out);
 }
 
 static msr_safe_ret_t msrshim_op_read_safe(u32 msr, msr_safe_out_t *out)
 {
-	enum msrshim_action action;
-	u64 value = 0;
+	struct msrshim_answer answer;
 
 	if (!msrshim_may_have_rule(msr))
 		return static_call(msrshim_next_read_safe)(msr, out);
-
-	action = msrshim_lookup(msr, &value);
-	if (msrshim_take_stub(action))
-		return msr_safe_result(0, value, out);
-	if (msrshim_take_failure(action))
-		return msr_safe_result(-EIO, 0, out);
-	return msrshim_op_read_safe_slow(msr, out, action, value);
+	answer = msrshim_read(msr, true);
+	if (answer.given)
+		return msr_safe_result(answer.err, answer.value, out);
+	return msrshim_op_read_safe_slowly(msr, out);
 }
 
 static enum msrshim_hook __init hook_reads(void)

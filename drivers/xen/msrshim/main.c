@@ -1,15 +1,13 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /*
  * Thermal and energy bias MSRs under Xen: start, stop, and the wiring between
- * the layers. Calls go one way, and what must go back up goes through here:
- *
- *	main -> ui -> pcpu -> host
- *	main -> hooks -> shim -> host		ui also uses shim
+ * the layers. Calls go one way, and what must go back up goes through here.
  */
 #include <linux/init.h>
 #include <asm/xen/msrshim.h>
 #include <xen/xen.h>
 
+#include "audit/audit.h"
 #include "host/host.h"
 #include "pcpu/pcpu.h"
 #include "shim/shim.h"
@@ -160,3 +158,6 @@ module_exit(msrshim_exit);
 
 MODULE_DESCRIPTION("Thermal and energy bias MSRs under Xen, and a cure for throttled CPUs");
 MODULE_LICENSE("GPL");
+#ifdef MSRSHIM_VERSION
+MODULE_VERSION(__stringify(MSRSHIM_VERSION));
+#endif

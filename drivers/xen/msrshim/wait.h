@@ -10,6 +10,8 @@
 #include <linux/sched/signal.h>
 #include <linux/semaphore.h>
 
+/* How long to go on trying while Xen or dom0 is busy. */
+#define MSRSHIM_BUSY_TIMEOUT	(5 * HZ)
 /* How long to wait for another's repair or measurement. */
 #define MSRSHIM_TURN_TIMEOUT	(30 * HZ)
 

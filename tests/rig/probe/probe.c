@@ -417,6 +417,14 @@ static int probe_fail(char *out, u64 nth, u64 unused)
 }
 #endif
 
+static u64 loaded_at;
+
+/* Milliseconds from power-on until init loaded this module. */
+static int probe_loaded(char *out, u64 unused1, u64 unused2)
+{
+	return sprintf(out, "%llu", loaded_at / tsc_khz);
+}
+
 static const struct {
 	const char *name;
 	int (*run)(char *out, u64 a, u64 b);
@@ -429,7 +437,7 @@ static const struct {
 	{ "work", probe_work },		{ "sweep", probe_sweep },
 	{ "range", probe_range },	{ "storm", probe_storm },
 	{ "race", probe_race },		{ "bench", probe_bench },
-	{ "write_sweep", probe_write_sweep },
+	{ "write_sweep", probe_write_sweep },	{ "loaded", probe_loaded },
 	{ "storm_on", probe_storm_on },	{ "raw_storm", probe_raw_storm },
 #ifdef CONFIG_ACPI
 	{ "idle", probe_idle },
@@ -489,6 +497,7 @@ static struct miscdevice probe_device = {
 
 static int __init probe_init(void)
 {
+	loaded_at = rdtsc_ordered();
 	return register_nmi_handler(NMI_LOCAL, probe_nmi_handler, 0, "rig-probe") ?:
 	       misc_register(&probe_device);
 }

@@ -77,6 +77,8 @@ static void judge_hindrance(const struct host *host, struct verdict *verdict,
 	who = subject_of(host, chosen);
 	if (!who.count)
 		return;
+	if (hindrance->error == EPERM && host->pins_left_out)
+		text = "the module was built without CONFIG_XEN_MSRSHIM_PIN";
 	if (capped) {
 		append(cap, sizeof(cap), "dom0 got too little time, and Xen caps it at %ld%% of a CPU",
 		       host->cap_percent);

@@ -109,6 +109,7 @@ static bool has_unrepaired_parked(const struct scene *scene)
 struct scene set_scene(const struct host *host, struct verdict *verdict)
 {
 	struct scene scene = { .host = host, .verdict = verdict, .all_were_throttled = true };
+	bool throttled_since_xen = throttlings_online(host);
 	struct speeds speeds = { .fastest = 0 };
 	const struct pcpu *pcpu;
 
@@ -122,7 +123,8 @@ struct scene set_scene(const struct host *host, struct verdict *verdict)
 		};
 		scene.online += is_online(pcpu);
 		scene.all_were_throttled &= !is_online(pcpu) || was_throttled(pcpu);
-		scene.has_unwoken_parked |= is_parked(pcpu) && !pcpu->woken;
+		scene.has_unwoken_parked |= is_parked(pcpu) && !pcpu->woken &&
+					    !(pcpu->cured_by_xen && !throttled_since_xen);
 		scene.has_unrepaired_thread |= is_online(pcpu) ?
 			!was_treated(pcpu) && pcpu->state != STATE_UNKNOWN : pcpu->parked == NOT_KNOWN;
 	}

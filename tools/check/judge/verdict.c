@@ -80,7 +80,7 @@ void set_step(struct finding *finding, const struct host *host, const char *advi
 void set_hypercall_step(struct finding *finding, const struct host *host)
 {
 	set_step(finding, host,
-		 host->pins_forbidden ?
+		 host->pins_forbidden && !host->pins_left_out ?
 		 "Take pin=N out of the module's options, or give Xen the hypercall: on Debian," :
 		 "Short of a firmware reset, only the hypercall can help. To add it on Debian,",
 		 "xen-msrshim-livepatch apply");

@@ -54,7 +54,8 @@ void read_module(struct host *host)
 				misc_enable & TURBO_DISABLE;
 
 	read_line(host_path(PARAMETERS "/pin"), pin, sizeof(pin));
-	host->pins_forbidden = !strcmp(pin, "N");
+	host->pins_forbidden = pin[0] == 'N';
+	host->pins_left_out = strstr(pin, "built without");
 	host->ignore_tpc_writable = !stat(host_path(PARAMETERS "/ignore_tpc"), &file) &&
 				    file.st_mode & 0200;
 }

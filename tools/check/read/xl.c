@@ -5,29 +5,56 @@
 #include "internal.h"
 
 /* On stock Xen these lines are the only sign of bit 0 of IA32_THERM_STATUS. */
+static void take_heat(struct host *host, const char *line)
+{
+	struct pcpu *pcpu = NULL;
+	char word[WORD_SIZE];
+	long nr;
+
+	if (sscanf(line, "CPU%9ld: Temperature%79[^\r]", &nr, word) == 2)
+		pcpu = find_pcpu(host, nr);
+	if (!pcpu)
+		return;
+	pcpu->logged_hot |= !strcmp(word, " above threshold");
+	pcpu->logged_cool = !strcmp(word, "/speed normal");
+}
+
+/* A Xen with the cure lists CPUs after @words, as in "{0-3,8}". */
+static void take_cure(struct host *host, const char *line, const char *words, bool cured)
+{
+	const char *list = strstr(line, words);
+	int first, last, length;
+
+	if (!list || strstr(line, "Clock modulation:") != line)
+		return;
+	for (list += strlen(words); sscanf(list, "%*1[{,]%5d%n", &first, &length) == 1;) {
+		list += length;
+		last = first;
+		if (sscanf(list, "-%5d%n", &last, &length) == 1)
+			list += length;
+		for (; first <= last; first++)
+			if (find_pcpu(host, first))
+				find_pcpu(host, first)->cured_by_xen = cured;
+	}
+}
+
 void read_xen_log(struct host *host)
 {
-	char *said, word[WORD_SIZE];
 	const char *line;
-	long nr;
+	char *said;
 
 	if (!run_command("xl", "dmesg", NULL, &said))
 		return;
 	while ((line = strsep(&said, "\n"))) {
-		struct pcpu *pcpu = NULL;
-
 		/* A guest's lines start with its own name. A time stamp may come next. */
 		if (strncmp(line, "(XEN) ", strlen("(XEN) ")))
 			continue;
 		line += strlen("(XEN) ");
-		if (*line == '[' && strchr(line, ']'))
-			line = strchr(line, ']') + 1;
-		if (sscanf(line, " CPU%9ld: Temperature%79[^\r]", &nr, word) == 2)
-			pcpu = find_pcpu(host, nr);
-		if (!pcpu)
-			continue;
-		pcpu->logged_hot |= !strcmp(word, " above threshold");
-		pcpu->logged_cool = !strcmp(word, "/speed normal");
+		if (*line == '[' && strstr(line, "] "))
+			line = strstr(line, "] ") + 2;
+		take_heat(host, line);
+		take_cure(host, line, "cleared on CPUs ", true);
+		take_cure(host, line, "left on CPUs ", false);
 	}
 }
 

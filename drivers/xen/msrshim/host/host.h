@@ -10,7 +10,7 @@
  * Functions may sleep unless they say otherwise. Their errors are:
  *
  * * -EOPNOTSUPP   - there is no route to this register
- * * -EPERM        - only a pin would do, and pin=N forbids that
+ * * -EPERM        - only a pin would do, and pins are forbidden
  * * -ENODEV       - the pCPU is offline
  * * -EHOSTUNREACH - Xen would not run dom0 on the pCPU
  * * -EBUSY        - Xen or dom0 stayed busy, and nothing was done
@@ -20,10 +20,8 @@
 #ifndef MSRSHIM_HOST_H
 #define MSRSHIM_HOST_H
 
-#include <linux/types.h>
-#include <asm/msr-index.h>
-
 #include "compat.h"
+#include "hardware.h"
 
 /**
  * struct msrshim_identity - what Xen says of a pCPU, online or not
@@ -36,47 +34,6 @@ struct msrshim_identity {
 	bool present, online;
 	u32 apic_id, acpi_id;
 };
-
-/**
- * struct msrshim_topology - where a pCPU is
- * @package: its package
- * @core: its core, within the package
- * @threads: the threads of a core, or 0 if none of this is known
- */
-struct msrshim_topology {
-	u32 package, core;
-	u32 threads;
-};
-
-/**
- * struct msrshim_observer - code to run on a pCPU around a write
- * @before: returns 0 to go on, or an error that the write then fails with
- * @after: runs if the write was made
- * @optional: the caller can do without, so fail with -EBUSY unless dom0 can be paused at once
- *
- * Both run with interrupts off while all of dom0 waits, so they must be short.
- * They run again if the pin was lost before its end.
- */
-struct msrshim_observer {
-	int (*before)(struct msrshim_observer *observer);
-	void (*after)(struct msrshim_observer *observer);
-	bool optional;
-};
-
-/**
- * struct msrshim_visit - a stay of the calling vCPU on a pCPU
- * @pauses_dom0: all of dom0 waits, so the visit must be short and must not sleep
- * @waited_before: msrshim_vcpu_waited(), before the move
- */
-struct msrshim_visit {
-	bool pauses_dom0;
-	u64 waited_before;
-	/* private: */
-	u64 since;
-};
-
-/* The pin parameter. With false, no pin override is ever made. */
-extern bool msrshim_pin_allowed;
 
 /* For work that calls this layer. It is frozen during a suspend, and runs on any CPU. */
 extern struct workqueue_struct *msrshim_wq;
@@ -163,6 +120,13 @@ bool msrshim_host_can_read(u32 msr);
 int msrshim_host_check_write(u32 msr);
 
 /**
+ * msrshim_host_can_time() - whether msrshim_clear_timed() would reach the register
+ *
+ * Return: False where pins are forbidden, or where Xen would drop the write.
+ */
+bool msrshim_host_can_time(void);
+
+/**
  * msrshim_host_read() - read a pCPU's register
  * @pcpu: the pCPU
  * @msr: the register
@@ -177,11 +141,10 @@ int msrshim_host_read(unsigned int pcpu, u32 msr, u64 *value);
  * @pcpu: the pCPU
  * @msr: the register
  * @value: what to write
- * @observer: NULL, or code to run around the write; fewer routes can do that
  *
  * Return: 0 or an error.
  */
-int msrshim_host_write(unsigned int pcpu, u32 msr, u64 value, struct msrshim_observer *observer);
+int msrshim_host_write(unsigned int pcpu, u32 msr, u64 value);
 
 /**
  * msrshim_host_forwards() - whether msrshim_host_read_here() serves a register
@@ -220,34 +183,5 @@ int msrshim_host_identify(unsigned int pcpu, struct msrshim_identity *id, unsign
  * Return: 0 or an error.
  */
 int msrshim_host_topology(struct msrshim_topology *topology, unsigned int nr_pcpus);
-
-/**
- * msrshim_host_visit() - run code on a pCPU
- * @pcpu: the pCPU
- * @fn: the code; it is there for as long as msrshim_visit_unbroken() says
- * @arg: for @fn
- * @optional: as in struct msrshim_observer
- *
- * Return: 0 or an error.
- */
-int msrshim_host_visit(unsigned int pcpu, void (*fn)(const struct msrshim_visit *visit, void *arg),
-		       void *arg, bool optional);
-
-/**
- * msrshim_visit_unbroken() - whether the vCPU has been on the pCPU all along
- * @visit: the visit
- *
- * Context: Preemption is off.
- * Return: False once Xen has taken the vCPU off it, however briefly.
- */
-bool msrshim_visit_unbroken(const struct msrshim_visit *visit);
-
-/**
- * msrshim_vcpu_waited() - how long Xen has kept this vCPU waiting for a pCPU, in all
- *
- * Context: Preemption is off.
- * Return: Nanoseconds.
- */
-u64 msrshim_vcpu_waited(void);
 
 #endif

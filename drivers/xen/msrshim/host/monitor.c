@@ -9,7 +9,6 @@
 #include <linux/workqueue.h>
 
 #include "internal.h"
-#include "wait.h"
 
 struct workqueue_struct *msrshim_wq;
 

@@ -57,7 +57,7 @@ static noinline int note_if_gone(int err)
 	return -ESTALE;
 }
 
-static bool op_probe(void)
+bool msrshim_op_probe(void)
 {
 	struct xenpf_msr_info found = {};
 	union msr_call call;
@@ -132,38 +132,35 @@ int msrshim_host_read_here(u32 msr, u64 *value)
 	return err;
 }
 
-static int op_access(unsigned int pcpu, struct xenpf_msr_entry *entry)
+static int op_access(unsigned int pcpu, struct xenpf_msr_entry entry, u64 *value)
 {
 	union msr_call call = {};
 	int err;
 
-	prepare_access(&call, 0, pcpu, *entry);
+	prepare_access(&call, 0, pcpu, entry);
 	err = note_if_gone(msrshim_platform_op(&call.platform));
-	if (err)
-		return err;
-	*entry = call.op.u.entry[0];
-	return entry->result;
+	if (!err)
+		err = call.op.u.entry[0].result;
+	if (!err)
+		*value = call.op.u.entry[0].value;
+	return err;
 }
 
 static int op_read(unsigned int pcpu, u32 msr, u64 *value)
 {
 	struct xenpf_msr_entry entry = { .msr = msr, .access = XENPF_MSR_READ };
-	int err;
 
-	err = op_access(pcpu, &entry);
-	if (!err)
-		*value = entry.value;
-	return err;
+	return op_access(pcpu, entry, value);
 }
 
-static int op_write(unsigned int pcpu, u32 msr, u64 value, struct msrshim_observer *unused)
+static int op_write(unsigned int pcpu, u32 msr, u64 value)
 {
 	struct xenpf_msr_entry entry = { .msr = msr, .access = XENPF_MSR_WRITE, .value = value };
 
-	return op_access(pcpu, &entry);
+	return op_access(pcpu, entry, &value);
 }
 
-static int op_topology(struct msrshim_topology *topology, unsigned int nr_pcpus)
+int msrshim_op_topology(struct msrshim_topology *topology, unsigned int nr_pcpus)
 {
 	union msr_call call;
 	const struct xenpf_msr_info *info = &call.op.u.info;
@@ -189,9 +186,7 @@ static int op_topology(struct msrshim_topology *topology, unsigned int nr_pcpus)
 
 const struct msrshim_route msrshim_op_route = {
 	.description = "read and verified through XENPF_msr_op",
-	.probe = op_probe,
 	.serves = op_serves,
 	.read = op_read,
 	.write = op_write,
-	.topology = op_topology,
 };

@@ -47,7 +47,7 @@ static int resource_read(unsigned int pcpu, u32 msr, u64 *value)
 	return 0;
 }
 
-static bool resource_probe(void)
+bool msrshim_resource_probe(void)
 {
 	unsigned long found = 0;
 	unsigned int i;
@@ -71,8 +71,6 @@ static int resource_serves(u32 msr, bool write)
 }
 
 const struct msrshim_route msrshim_resource_route = {
-	.probe = resource_probe,
 	.serves = resource_serves,
 	.read = resource_read,
-	.topology = msrshim_mca_topology,
 };

@@ -75,34 +75,28 @@ unsigned int msrshim_speedup_of(u64 modulation)
 	return level ? (16 * 100 + level / 2) / level : SPEEDUP_UNKNOWN;
 }
 
+static const struct {
+	const char *name;
+	enum msrshim_status status;
+} states[MSRSHIM_NR_STATES] = {
+	[MSRSHIM_UNKNOWN] = { "unknown", MSRSHIM_DEGRADED },
+	[MSRSHIM_OK] = { "ok", MSRSHIM_HEALTHY },
+	[MSRSHIM_REPAIRED] = { "repaired", MSRSHIM_HEALTHY },
+	[MSRSHIM_CLEARED] = { "cleared", MSRSHIM_UNVERIFIED },
+	[MSRSHIM_THROTTLED] = { "throttled", MSRSHIM_DEGRADED },
+	[MSRSHIM_HELD] = { "held", MSRSHIM_DEGRADED },
+	[MSRSHIM_UNREACHABLE] = { "unreachable", MSRSHIM_DEGRADED },
+	[MSRSHIM_OFFLINE] = { "offline", MSRSHIM_HEALTHY },
+};
+
 const char *msrshim_state_name(enum msrshim_state state)
 {
-	static const char * const names[MSRSHIM_NR_STATES] = {
-		[MSRSHIM_UNKNOWN] = "unknown",
-		[MSRSHIM_OK] = "ok",
-		[MSRSHIM_REPAIRED] = "repaired",
-		[MSRSHIM_CLEARED] = "cleared",
-		[MSRSHIM_THROTTLED] = "throttled",
-		[MSRSHIM_HELD] = "held",
-		[MSRSHIM_UNREACHABLE] = "unreachable",
-		[MSRSHIM_OFFLINE] = "offline",
-	};
-
-	return names[state];
+	return states[state].name;
 }
 
 enum msrshim_status msrshim_status_of(enum msrshim_state state)
 {
-	switch (state) {
-	case MSRSHIM_OK:
-	case MSRSHIM_REPAIRED:
-	case MSRSHIM_OFFLINE:
-		return MSRSHIM_HEALTHY;
-	case MSRSHIM_CLEARED:
-		return MSRSHIM_UNVERIFIED;
-	default:
-		return MSRSHIM_DEGRADED;
-	}
+	return states[state].status;
 }
 
 const char *msrshim_status_name(enum msrshim_status status)

@@ -60,7 +60,7 @@ void msrshim_epb_restore(struct msrshim_pcpu *pcpu)
 		return;
 
 	if (msrshim_host_read(pcpu->nr, MSR_IA32_ENERGY_PERF_BIAS, &now) || now != pcpu->epb)
-		err = msrshim_host_write(pcpu->nr, MSR_IA32_ENERGY_PERF_BIAS, pcpu->epb, NULL);
+		err = msrshim_host_write(pcpu->nr, MSR_IA32_ENERGY_PERF_BIAS, pcpu->epb);
 	keep_due(pcpu, err);
 	/* A pCPU that has just gone offline, or is out of reach, shows that in its state. */
 	if (!is_passing(err) && err != -ENODEV && err != -EHOSTUNREACH)
@@ -76,18 +76,7 @@ static int write_epb(struct msrshim_pcpu *pcpu, u8 epb)
 		return err;
 	if (!pcpu->id.online)
 		return -ENODEV;
-	return msrshim_host_write(pcpu->nr, MSR_IA32_ENERGY_PERF_BIAS, epb, NULL);
-}
-
-static int set_one(struct msrshim_pcpu *pcpu, u8 epb)
-{
-	int err;
-
-	err = write_epb(pcpu, epb);
-	if (err)
-		return err;
-	WRITE_ONCE(pcpu->epb, epb);
-	return 0;
+	return msrshim_host_write(pcpu->nr, MSR_IA32_ENERGY_PERF_BIAS, epb);
 }
 
 static int set_all(u8 epb)
@@ -125,7 +114,9 @@ int msrshim_set_epb(unsigned int which, u8 epb)
 	} else {
 		struct msrshim_pcpu *pcpu = msrshim_pcpu_find(which);
 
-		err = pcpu ? set_one(pcpu, epb) : -ENODEV;
+		err = pcpu ? write_epb(pcpu, epb) : -ENODEV;
+		if (!err)
+			WRITE_ONCE(pcpu->epb, epb);
 	}
 	up(&msrshim_pcpu_lock);
 	return err;

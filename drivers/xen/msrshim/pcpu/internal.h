@@ -10,10 +10,6 @@
 #define MODULATION_ON		0x10
 #define MODULATION_LEVEL	0x0f
 
-/* A speedup is the speed after a write in percent of before, or this if it is not known. */
-#define SPEEDUP_UNKNOWN		0
-#define SPEEDUP_NONE		100
-
 /* What is still to be done for a pCPU. */
 #define DUE_FORGET		BIT(0)	/* firmware has had it, so a blind write counts no more */
 #define DUE_REPAIR		BIT(1)	/* if repair=Y */
@@ -44,7 +40,7 @@ struct msrshim_verdict msrshim_decide(const struct msrshim_facts *facts);
 unsigned int msrshim_speedup_of(u64 modulation);
 enum msrshim_status msrshim_status_of(enum msrshim_state state);
 
-/* list.c: its functions that change anything need the lock, as in the next five files */
+/* list.c: its functions that change anything need the lock, as in the next four files */
 extern struct semaphore msrshim_pcpu_lock;
 extern const struct msrshim_listener *msrshim_listener;	/* NULL unless passes may run */
 bool msrshim_are_siblings(const struct msrshim_pcpu *pcpu, const struct msrshim_identity *other);
@@ -59,11 +55,6 @@ int msrshim_gather_facts(const struct msrshim_pcpu *pcpu, bool evaluate_tpc,
 int msrshim_repair(struct msrshim_pcpu *pcpu, struct msrshim_pass *pass, int due);
 void msrshim_conclude_repair(struct msrshim_pcpu *pcpu);
 
-/* evidence.c */
-void msrshim_take_later_samples(void);
-unsigned int msrshim_timed_speedup(const struct msrshim_pcpu *pcpu);
-bool msrshim_gaps_went_on(const struct msrshim_pcpu *pcpu);
-
 /* limits.c: in the order of the list */
 void msrshim_look_for_limit(struct msrshim_pcpu *pcpu);
 
@@ -74,9 +65,5 @@ void msrshim_epb_restore(struct msrshim_pcpu *pcpu);
 /* acpi.c */
 int msrshim_acpi_bind(struct list_head *pcpus);
 bool msrshim_acpi_limits(const struct msrshim_pcpu *pcpu);
-
-/* timing.c */
-int msrshim_clear_timed(unsigned int pcpu, struct msrshim_timing *timing);
-int msrshim_take_sample(unsigned int pcpu, bool optional, struct msrshim_sample *sample);
 
 #endif

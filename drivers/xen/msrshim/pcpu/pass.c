@@ -53,6 +53,20 @@ static bool do_what_is_due(struct msrshim_pcpu *pcpu, struct msrshim_pass *pass)
 	return msrshim_status_of(pcpu->state) == MSRSHIM_DEGRADED && pcpu->state != MSRSHIM_HELD;
 }
 
+/* In rounds, so that all pCPUs share the rests. */
+static void take_later_samples(void)
+{
+	struct msrshim_pcpu *pcpu;
+	unsigned int round;
+
+	for (round = 0; round < MSRSHIM_LATER_SAMPLES; round++) {
+		bool rested = false;
+
+		for_each_pcpu(pcpu)
+			rested |= msrshim_resample(pcpu->nr, &pcpu->timing, !rested);
+	}
+}
+
 /* Returns 0, or -EIO if an online pCPU was missed. */
 static int go_through(struct msrshim_pass *pass, unsigned int which)
 {
@@ -61,13 +75,14 @@ static int go_through(struct msrshim_pass *pass, unsigned int which)
 
 	for_each_pcpu(pcpu) {
 		pcpu->outcome = (struct msrshim_outcome){};
+		pcpu->written = false;
 		pcpu->timing = (struct msrshim_timing){};
 		if (is_selected(pcpu, which))
 			missed |= do_what_is_due(pcpu, pass);
 	}
 
 	msrshim_pcpus_locate(pass->event == MSRSHIM_ARRIVAL || pass->event == MSRSHIM_RESCAN);
-	msrshim_take_later_samples();
+	take_later_samples();
 	for_each_pcpu(pcpu) {
 		msrshim_conclude_repair(pcpu);
 		if (pass->event == MSRSHIM_WATCH)

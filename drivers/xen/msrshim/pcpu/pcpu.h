@@ -20,12 +20,11 @@
 #include <linux/atomic.h>
 #include <linux/rculist.h>
 
-#include "cycles.h"
 #include "host/host.h"
+#include "pin/pin.h"
 
 #define MSRSHIM_ALL_PCPUS	UINT_MAX
 #define MSRSHIM_NO_EPB		(-1)
-#define MSRSHIM_EPB_MAX		15
 
 struct kobject;
 
@@ -97,20 +96,6 @@ struct msrshim_limits {
 };
 
 /**
- * struct msrshim_timing - the present pass's write to a pCPU
- * @written: there was one, and it was not seen to fail
- * @optional: the register can be read, so a sample must not delay a cure
- * @before: a sample from just before it, if it was timed
- * @after: likewise
- * @confirmations: how many later samples were as fast as @after
- */
-struct msrshim_timing {
-	bool written, optional;
-	struct msrshim_sample before, after;
-	unsigned int confirmations;
-};
-
-/**
  * struct msrshim_pcpu - a physical CPU
  * @node: in msrshim_pcpus
  * @nr: Xen's number for it
@@ -145,6 +130,7 @@ struct msrshim_pcpu {
 	struct msrshim_limits limits;
 	atomic_t due;		/* the DUE_ bits for the next pass; set without the lock too */
 	int stranded;		/* those that lack a route, and so wait for a rescan */
+	bool written;		/* in this pass, and that was not seen to fail */
 	struct msrshim_timing timing;
 	u8 spell;		/* the modulation of the spell that it is in, or 0 */
 };
@@ -179,7 +165,7 @@ struct msrshim_pass {
  * @pass_done: each pCPU has a new outcome
  * @epb_set: root has chosen an energy bias for all pCPUs
  *
- * All are called with the lock held.
+ * All are called under the lock.
  */
 struct msrshim_listener {
 	int (*pcpu_added)(struct msrshim_pcpu *pcpu);
@@ -347,12 +333,12 @@ int msrshim_set_epb(unsigned int which, u8 epb);
 int msrshim_epb_for_all(void);
 
 /**
- * msrshim_measure_mhz() - estimate a pCPU's effective clock, in about 0.1 seconds
- * @pcpu: Xen's number for it
+ * msrshim_query_mhz() - estimate a pCPU's effective clock, in about 0.1 seconds
+ * @pcpu: the pCPU
  *
  * Return: MHz or an error; -ETIMEDOUT if dom0 got too little time there.
  */
-int msrshim_measure_mhz(unsigned int pcpu);
+int msrshim_query_mhz(const struct msrshim_pcpu *pcpu);
 
 /**
  * msrshim_read_temperature() - read a sensor

@@ -91,6 +91,17 @@ int msrshim_query_parked(const struct msrshim_pcpu *pcpu)
 	return is_parked(&id);
 }
 
+int msrshim_query_mhz(const struct msrshim_pcpu *pcpu)
+{
+	int mhz = msrshim_measure_mhz(pcpu->nr);
+	struct msrshim_identity id;
+
+	/* A pin fails alike for a pCPU that is offline and for one in another pool. */
+	if (mhz == -EHOSTUNREACH && !msrshim_host_identify(pcpu->nr, &id, NULL) && !id.online)
+		return -ENODEV;
+	return mhz;
+}
+
 unsigned int msrshim_count_parked(void)
 {
 	struct msrshim_pcpu *pcpu;

@@ -68,12 +68,13 @@ static int clear_blind(struct msrshim_pcpu *pcpu)
 	struct msrshim_timing timing = {};
 	int err;
 
-	err = msrshim_clear_timed(pcpu->nr, &timing);
+	/* The hypercall may have come since the read failed, on a host where a pin is no use. */
+	err = msrshim_host_can_time() ? msrshim_clear_timed(pcpu->nr, &timing) : -EBUSY;
 	if (err)
 		return err;
 	WRITE_ONCE(repairs, repairs + 1);
 	pcpu->timing = timing;
-	pcpu->timing.written = true;
+	pcpu->written = true;
 	return MSRSHIM_CLEARED;
 }
 
@@ -83,14 +84,14 @@ static int clear_and_verify(struct msrshim_pcpu *pcpu, u64 modulation, bool *may
 	int err = -EOPNOTSUPP;
 
 	/* Only a timing can tell what the reserved level cost, but the repair needs none. */
-	if (*may_time && !msrshim_speedup_of(modulation))
+	if (*may_time && !msrshim_speedup_of(modulation) && msrshim_host_can_time())
 		err = msrshim_clear_timed(pcpu->nr, &timing);
 	/* If dom0 cannot be paused now, the other pCPUs need not wait to find that out. */
 	if (err == -EBUSY)
 		*may_time = false;
 	if (err) {
 		timing = (struct msrshim_timing){};
-		err = msrshim_host_write(pcpu->nr, MSR_IA32_THERM_CONTROL, 0, NULL);
+		err = msrshim_host_write(pcpu->nr, MSR_IA32_THERM_CONTROL, 0);
 	}
 	/* A CPU that refuses the write stays as it was seen to be. */
 	if (err)
@@ -104,7 +105,7 @@ static int clear_and_verify(struct msrshim_pcpu *pcpu, u64 modulation, bool *may
 	if (!err && (modulation & MODULATION_ON))
 		return MSRSHIM_THROTTLED;
 	pcpu->timing = timing;
-	pcpu->timing.written = true;
+	pcpu->written = true;
 	return err ? MSRSHIM_CLEARED : MSRSHIM_REPAIRED;
 }
 
@@ -172,18 +173,40 @@ static bool has_unrepaired_sibling(const struct msrshim_pcpu *pcpu)
 	return false;
 }
 
+/* A core runs at the lower duty cycle of its threads, so the first gains only with the second. */
+static unsigned int timed_speedup(const struct msrshim_pcpu *pcpu)
+{
+	unsigned int speedup = msrshim_timed_speedup(&pcpu->timing, &pcpu->timing);
+	const struct msrshim_pcpu *other;
+
+	for_each_pcpu(other) {
+		unsigned int shared;
+
+		if (speedup > SPEEDUP_NONE)
+			break;
+		if (!msrshim_are_siblings(pcpu, &other->id))
+			continue;
+		shared = msrshim_timed_speedup(&pcpu->timing, &other->timing);
+		if (shared > SPEEDUP_NONE)
+			speedup = shared;
+	}
+	return speedup;
+}
+
 /* Note what this pass's write to @pcpu gained, once all its writes and samples are done. */
 void msrshim_conclude_repair(struct msrshim_pcpu *pcpu)
 {
 	struct msrshim_outcome *outcome = &pcpu->outcome;
+	const struct msrshim_timing *timing = &pcpu->timing;
 	unsigned int speedup = msrshim_speedup_of(outcome->modulation);
 	bool blind = !outcome->modulation, core_throttled;
 
-	if (!pcpu->timing.written)
+	if (!pcpu->written)
 		return;
 	if (!speedup)
-		speedup = msrshim_timed_speedup(pcpu);
-	outcome->still_slowed = speedup == SPEEDUP_UNKNOWN && msrshim_gaps_went_on(pcpu);
+		speedup = timed_speedup(pcpu);
+	outcome->still_slowed = speedup == SPEEDUP_UNKNOWN &&
+				min(timing->before.gaps, timing->after.gaps) > SPEEDUP_NONE;
 	outcome->no_faster = blind && speedup == SPEEDUP_NONE;
 	outcome->timing_disturbed = blind && speedup == SPEEDUP_UNKNOWN && !outcome->still_slowed;
 

@@ -28,7 +28,7 @@ static int refuse(struct parser *p, int err, const char *cause)
 static void take_word(struct parser *p)
 {
 	p->word = p->pos;
-	p->len = strcspn(p->pos, SEPARATORS "=:");
+	p->len = strcspn(p->pos, SEPARATORS "=:#");
 	p->pos += p->len;
 }
 
@@ -190,11 +190,12 @@ static void describe_error(const char *start, const char *end, const char *cause
 	strscpy(out, start < end ? "..." : "", sizeof("..."));
 }
 
-/* Skip what may stand between two rules. Each line of a text may have its own +. */
-static bool find_next_rule(struct parser *p)
+/* Returns what follows any @marks and comments. */
+static const char *skip(const char *text, const char *marks)
 {
-	p->pos += strspn(p->pos, SEPARATORS "+");
-	return *p->pos;
+	while (*(text += strspn(text, marks)) == '#')
+		text += strcspn(text, "\r\n");
+	return text;
 }
 
 /* Put the rules of @old that @set does not replace before those of @set. */
@@ -233,9 +234,10 @@ int msrshim_parse(const char *text, const struct msrshim_rules *old, msrshim_che
 	}
 	if (strstarts(text, BYTE_ORDER_MARK))
 		p.pos += strlen(BYTE_ORDER_MARK);
-	adding = p.pos[strspn(p.pos, SEPARATORS)] == '+';
+	adding = *skip(p.pos, SEPARATORS) == '+';
 
-	while (find_next_rule(&p)) {
+	/* Each line of a text may have its own +. */
+	while (*(p.pos = skip(p.pos, SEPARATORS "+"))) {
 		struct msrshim_rule rule = {};
 
 		start = p.pos;

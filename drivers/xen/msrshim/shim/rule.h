@@ -50,13 +50,17 @@ struct msrshim_table {
 	u64 value[MSRSHIM_SLOTS];
 };
 
-/* MSR 0 always has slot 0, so there a zero can't stand for no stub. This number never has it. */
+/* MSR 0 always hashes to slot 0, so that slot is marked empty by an MSR that never does. */
 #define MSRSHIM_EMPTY_TABLE { .multiplier = 1, .stub_msr = { 0x80000000 } }
 
 static __always_inline unsigned long msrshim_slot(const struct msrshim_table *table, u32 msr)
 {
 	return (msr * table->multiplier) >> (32 - MSRSHIM_SLOT_BITS);
 }
+
+/* read.c and fault.c; these two need the kernel */
+int msrshim_install(const struct msrshim_rules *set);
+bool msrshim_raw_read_faults(u32 msr);
 
 /* names.c */
 const char *msrshim_msr_name(u32 msr);

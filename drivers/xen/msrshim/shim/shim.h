@@ -4,8 +4,7 @@
  *
  * A rule says what a read of one MSR gives: a stub, which is a fixed value; the
  * host's value, forwarded through the hypercall; or a failure. The hooks in
- * arch/x86/xen bring reads here to be answered, and bring the accesses that Xen
- * refused to be counted, which is called the audit.
+ * arch/x86/xen bring reads here to be answered.
  *
  * The read path takes no lock and writes only per-CPU data. It is inline because
  * "make bench" counts each of its instructions.
@@ -24,7 +23,6 @@
 #include "trace.h"
 
 struct pt_regs;
-struct seq_file;
 
 /* How reads reach the shim. Only the last two see a read before it faults. */
 enum msrshim_hook {
@@ -38,12 +36,12 @@ enum msrshim_hook {
  * struct msrshim_answer - what a read gives
  * @value: the value; 0 if it failed
  * @given: if not, the read goes on as if there were no shim
- * @failed: a safe read gives -EIO
+ * @err: what a safe read gives: 0 or -EIO
  */
 struct msrshim_answer {
 	u64 value;
 	bool given;
-	bool failed;
+	short err;
 };
 
 /**
@@ -59,7 +57,6 @@ struct msrshim_counts {
 #define MSRSHIM_FILTER_BITS (U16_MAX + 1)
 
 extern enum msrshim_hook msrshim_hook;		/* set by the hooks */
-extern bool msrshim_audit_enabled;		/* the audit parameter */
 extern const struct msrshim_table __rcu *msrshim_table;
 /* By an MSR's low 16 bits, and clear only if it has no rule. It spares most reads the lookup. */
 extern unsigned long msrshim_filter[];
@@ -78,18 +75,29 @@ static __always_inline bool msrshim_may_have_rule(u32 msr)
 }
 
 /**
- * msrshim_lookup() - find the rule for an MSR
+ * msrshim_apply() - the part of msrshim_read() that makes calls
  * @msr: the MSR
- * @value: gets the rule's value, if there is a rule
+ * @action: its rule's
+ * @value: likewise
+ *
+ * Return: The answer.
+ */
+struct msrshim_answer msrshim_apply(u32 msr, enum msrshim_action action, u64 value);
+
+/**
+ * msrshim_read() - answer a read by its rule
+ * @msr: the MSR
+ * @quickly: give only an answer that takes no call, so that the caller needs no stack frame
  *
  * Context: Any, NMI included.
- * Return: The rule's action, or MSRSHIM_PASS.
+ * Return: The answer.
  */
-static __always_inline enum msrshim_action msrshim_lookup(u32 msr, u64 *value)
+static __always_inline struct msrshim_answer msrshim_read(u32 msr, bool quickly)
 {
 	enum msrshim_action action = MSRSHIM_PASS;
 	const struct msrshim_table *table;
 	unsigned long slot;
+	u64 value = 0;
 
 	/* Raw, since a CPU reads MSRs before RCU knows of it. See msrshim_install(). */
 	preempt_disable_notrace();
@@ -97,73 +105,22 @@ static __always_inline enum msrshim_action msrshim_lookup(u32 msr, u64 *value)
 	slot = msrshim_slot(table, msr);
 	if (likely(table->stub_msr[slot] == msr)) {
 		action = MSRSHIM_STUB;
-		*value = table->value[slot];
+		value = table->value[slot];
 	} else if (table->msr[slot] == msr) {
 		action = table->action[slot];
-		*value = table->value[slot];
+		value = table->value[slot];
 	}
 	preempt_enable_notrace();
-	return action;
-}
 
-/**
- * msrshim_take_stub() - count a stubbed read, if nothing else is needed to answer it
- * @action: from msrshim_lookup()
- *
- * Context: Any, NMI included.
- * Return: True if the lookup's value is the answer.
- */
-static __always_inline bool msrshim_take_stub(enum msrshim_action action)
-{
-	if (action != MSRSHIM_STUB || trace_xen_msrshim_read_enabled())
-		return false;
-	this_cpu_inc(msrshim_counts.stubbed);
-	return true;
-}
-
-/**
- * msrshim_take_failure() - count a read that a rule makes fail
- * @action: from msrshim_lookup()
- *
- * Context: Any, NMI included.
- * Return: True if the read must give 0, and a safe one -EIO.
- */
-static __always_inline bool msrshim_take_failure(enum msrshim_action action)
-{
-	if (action != MSRSHIM_FAIL)
-		return false;
-	this_cpu_inc(msrshim_counts.failed);
-	return true;
-}
-
-/**
- * msrshim_apply() - answer a read by its rule, unless that is to fail
- * @msr: the MSR
- * @action: from msrshim_lookup()
- * @value: likewise
- *
- * Context: Any, NMI included.
- * Return: The answer.
- */
-struct msrshim_answer msrshim_apply(u32 msr, enum msrshim_action action, u64 value);
-
-/**
- * msrshim_read() - look a read's rule up, and answer it
- * @msr: the MSR
- *
- * Context: Any, NMI included.
- * Return: The answer.
- */
-static __always_inline struct msrshim_answer msrshim_read(u32 msr)
-{
-	u64 value = 0;
-	enum msrshim_action action = msrshim_lookup(msr, &value);
-
-	if (msrshim_take_stub(action))
-		return (struct msrshim_answer){ value, true };
-	if (msrshim_take_failure(action))
-		return (struct msrshim_answer){ .given = true, .failed = true };
-	return msrshim_apply(msr, action, value);
+	if (action == MSRSHIM_STUB && !trace_xen_msrshim_read_enabled()) {
+		this_cpu_inc(msrshim_counts.stubbed);
+		return (struct msrshim_answer){ .value = value, .given = true };
+	}
+	if (action == MSRSHIM_FAIL) {
+		this_cpu_inc(msrshim_counts.failed);
+		return (struct msrshim_answer){ .given = true, .err = -EIO };
+	}
+	return quickly ? (struct msrshim_answer){} : msrshim_apply(msr, action, value);
 }
 
 /**
@@ -220,6 +177,22 @@ void msrshim_rules_set_epb(u8 epb);
 int msrshim_rules_show(bool with_defaults, char *buf, size_t size);
 
 /**
+ * msrshim_rule_is_allowed() - whether root could set a rule now
+ * @rule: the rule
+ *
+ * Return: True if so.
+ */
+bool msrshim_rule_is_allowed(const struct msrshim_rule *rule);
+
+/**
+ * msrshim_msr_name() - the usual name of an MSR
+ * @msr: the MSR
+ *
+ * Return: The name, or NULL.
+ */
+const char *msrshim_msr_name(u32 msr);
+
+/**
  * msrshim_is_own_fault() - whether the shim provoked this fault to test a rule
  * @regs: at the fault
  *
@@ -227,52 +200,5 @@ int msrshim_rules_show(bool with_defaults, char *buf, size_t size);
  * Return: True if it must be neither answered nor audited.
  */
 bool msrshim_is_own_fault(const struct pt_regs *regs);
-
-/**
- * msrshim_audit() - count an access that Xen refused
- * @regs: at the fault
- * @msr: the MSR
- * @write: whether it was a write
- *
- * Context: The fault handler, in any context.
- */
-void msrshim_audit(struct pt_regs *regs, u32 msr, bool write);
-
-/* For msrshim_note_sender(), where a request is not for one known CPU or MSR. */
-#define MSRSHIM_ANY U32_MAX
-
-/**
- * msrshim_note_sender() - remember who asks another CPU for an access, in case it faults
- * @cpu: the CPU that will make it, or MSRSHIM_ANY
- * @msr: the MSR, or MSRSHIM_ANY
- * @return_address: in the function that asks
- *
- * Context: Any but NMI.
- */
-void msrshim_note_sender(u32 cpu, u32 msr, unsigned long return_address);
-
-/**
- * msrshim_audit_show() - list the refused accesses, the most frequent first
- * @m: where to
- * @most: how many lines at most
- *
- * Return: 0 or an error.
- */
-int msrshim_audit_show(struct seq_file *m, unsigned int most);
-
-/**
- * msrshim_audit_reset() - empty that list
- */
-void msrshim_audit_reset(void);
-
-/**
- * msrshim_storms_start() - begin to log fault storms, which needs workqueues
- */
-void msrshim_storms_start(void);
-
-/**
- * msrshim_storms_stop() - wait for a storm that is being logged, once the hooks are gone
- */
-void msrshim_storms_stop(void);
 
 #endif

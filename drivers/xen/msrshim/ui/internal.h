@@ -7,17 +7,21 @@
 #include <linux/moduleparam.h>
 #include <linux/user_namespace.h>
 
+#include "audit/audit.h"
 #include "pcpu/pcpu.h"
 #include "shim/shim.h"
 #include "ui.h"
 #include "words.h"
 
 /* params.c */
-extern const struct kernel_param_ops msrshim_bool_ops;
+extern const struct kernel_param_ops msrshim_bool_ops, msrshim_left_out_ops;
 bool msrshim_is_loading(void);
 const char *msrshim_param_name(const struct kernel_param *kp);
 int msrshim_refuse_param(const struct kernel_param *kp, int err, const char *cause);
 int msrshim_set_bool(const char *text, const struct kernel_param *kp);
+
+/* For the switch of a part that can be left out. */
+#define MSRSHIM_PART_OPS(...) (IS_ENABLED(__VA_ARGS__) ? &msrshim_bool_ops : &msrshim_left_out_ops)
 
 /* params_apart.c */
 void msrshim_note_bare_switch(const struct kernel_param *kp);

@@ -138,7 +138,7 @@ static void log_group(const struct msrshim_pcpu *pcpu, enum topic topic)
 	case TOPIC_EPB_FAILED:
 		pr_warn("pCPU%s %s: cannot set the energy bias: error %d%s\n", s, list,
 			pcpu->outcome.epb_err,
-			pcpu->outcome.epb_err == -EPERM ? " (pin=N)" : "");
+			pcpu->outcome.epb_err == -EPERM ? " (" MSRSHIM_PIN_BAN ")" : "");
 		break;
 	case TOPIC_LIMITED:
 		pr_notice("pCPU%s %s %s at a hardware limit (%s); xen-msrshim-check says more\n", s,

@@ -52,6 +52,30 @@ const struct kernel_param_ops msrshim_bool_ops = {
 	.get = param_get_bool,
 };
 
+#define LEFT_OUT "the driver was built without this part"
+
+/* A stored Y must not stop the load, and with it the cure. */
+static int set_left_out(const char *text, const struct kernel_param *kp)
+{
+	int err = msrshim_set_bool(text, kp);
+
+	if (err || !*(bool *)kp->arg)
+		return err;
+	pr_notice("%s=Y is ignored: " LEFT_OUT "\n", msrshim_param_name(kp));
+	return msrshim_is_loading() ? 0 : -EOPNOTSUPP;
+}
+
+static int get_left_out(char *buf, const struct kernel_param *kp)
+{
+	return scnprintf(buf, PAGE_SIZE, "N (" LEFT_OUT ")\n");
+}
+
+const struct kernel_param_ops msrshim_left_out_ops = {
+	.flags = KERNEL_PARAM_OPS_FL_NOARG,
+	.set = set_left_out,
+	.get = get_left_out,
+};
+
 static int set_rules(const char *text, const struct kernel_param *kp)
 {
 	struct msrshim_error error;
@@ -88,5 +112,5 @@ static const struct kernel_param_ops rules_ops = {
 module_param_cb(rules, &rules_ops, NULL, 0644);
 MODULE_PARM_DESC(rules, "[+]MSR=ACTION,... over the defaults; ACTION is stub:VALUE, forward[:VALUE], fail or pass");
 
-module_param_cb(audit, &msrshim_bool_ops, &msrshim_audit_enabled, 0644);
+module_param_cb(audit, MSRSHIM_PART_OPS(CONFIG_XEN_MSRSHIM_AUDIT), &msrshim_audit_enabled, 0644);
 MODULE_PARM_DESC(audit, "Record the MSR accesses that Xen refuses (default: Y)");

@@ -6,14 +6,14 @@
 #include "internal.h"
 
 /* For a file that starts an action. */
-static int check_is_yes(const struct kobj_attribute *attr, const char *buf)
+static bool is_yes(const struct kobj_attribute *attr, const char *buf)
 {
 	bool yes;
 
 	if (!msrshim_parse_bool(buf, &yes) && yes)
-		return 0;
+		return true;
 	pr_err_ratelimited("%s takes only 1 or Y\n", attr->attr.name);
-	return -EINVAL;
+	return false;
 }
 
 static ssize_t status_show(struct kobject *kobj, struct kobj_attribute *attr, char *buf)
@@ -58,9 +58,8 @@ static ssize_t repair_store(struct kobject *kobj, struct kobj_attribute *attr,
 {
 	int err;
 
-	err = check_is_yes(attr, buf);
-	if (err)
-		return err;
+	if (!is_yes(attr, buf))
+		return -EINVAL;
 	msrshim_host_confirm();
 	err = msrshim_run_pass(MSRSHIM_REQUEST, MSRSHIM_ALL_PCPUS, "repair on request");
 	return err ? err : len;
@@ -71,9 +70,8 @@ static ssize_t rescan_store(struct kobject *kobj, struct kobj_attribute *attr,
 {
 	int err;
 
-	err = check_is_yes(attr, buf);
-	if (err)
-		return err;
+	if (!is_yes(attr, buf))
+		return -EINVAL;
 	err = msrshim_host_rescan();
 	if (!err)
 		err = msrshim_run_pass(MSRSHIM_RESCAN, MSRSHIM_ALL_PCPUS, NULL);

@@ -121,7 +121,8 @@ ssize_t msrshim_store_epb(unsigned int which, const char *buf, size_t len)
 
 	err = msrshim_set_epb(which, epb);
 	if (err == -EPERM && msrshim_host_check_write(MSR_IA32_ENERGY_PERF_BIAS) == -EPERM)
-		pr_notice_ratelimited("on this Xen setting the energy bias needs a pin, and pin=N forbids that\n");
+		pr_notice_ratelimited("on this Xen setting the energy bias needs a pin, and %s forbids that\n",
+				      MSRSHIM_PIN_BAN);
 	return err ? err : len;
 }
 
@@ -133,10 +134,11 @@ static ssize_t energy_perf_bias_store(struct kobject *kobj, struct kobj_attribut
 
 static ssize_t speed_show(struct kobject *kobj, struct kobj_attribute *attr, char *buf)
 {
-	int mhz = msrshim_measure_mhz(to_pcpu(kobj)->nr);
+	int mhz = msrshim_query_mhz(to_pcpu(kobj));
 
 	if (mhz == -EPERM)
-		pr_notice_ratelimited("measuring a speed needs a pin, and pin=N forbids that\n");
+		pr_notice_ratelimited("measuring a speed needs a pin, and %s forbids that\n",
+				      MSRSHIM_PIN_BAN);
 	if (mhz < 0)
 		return mhz;
 	return sysfs_emit(buf, "%d\n", mhz);

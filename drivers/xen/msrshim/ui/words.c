@@ -5,12 +5,12 @@
 #include <linux/kernel.h>
 #include <linux/string.h>
 
+#include "hardware.h"
 #include "words.h"
 
 #define BLANKS		" \t\r\n"
 #define BYTE_ORDER_MARK	"\xef\xbb\xbf"
 #define WORD_SIZE	64
-#define EPB_MAX		15
 
 struct word {
 	const char *text;
@@ -100,7 +100,7 @@ int msrshim_parse_epb(const char *text, u8 *epb)
 	int found = look_up(text, words);
 	unsigned int number = found;
 
-	if (found < 0 && (msrshim_parse_number(text, 0, &number) || number > EPB_MAX))
+	if (found < 0 && (msrshim_parse_number(text, 0, &number) || number > MSRSHIM_EPB_MAX))
 		return -EINVAL;
 	*epb = number;
 	return 0;

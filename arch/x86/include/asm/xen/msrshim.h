@@ -57,7 +57,7 @@ static __always_inline bool xen_msrshim_fixup(struct pt_regs *regs, int trapnr)
 /* The function that calls this is about to ask @cpu for an access to @msr. */
 static __always_inline void xen_msrshim_note_sender(u32 cpu, u32 msr)
 {
-	if (static_branch_unlikely(&xen_msrshim_active))
+	if (IS_ENABLED(CONFIG_XEN_MSRSHIM_AUDIT) && static_branch_unlikely(&xen_msrshim_active))
 		msrshim_note_sender(cpu, msr, _RET_IP_);
 }
 #else

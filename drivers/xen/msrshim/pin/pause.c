@@ -25,7 +25,6 @@
 #include <linux/stop_machine.h>
 
 #include "internal.h"
-#include "wait.h"
 
 /* How long those who came may wait for the rest. It doubles with each try. */
 #define GATHER_FIRST_US	2000
@@ -265,7 +264,7 @@ static int lead_stopped(void *unused)
 
 static void pause_by_stop_machine(unsigned int leader_cpu)
 {
-	/* It would wait for a hotplug, which the same real-time task may be holding up. */
+	/* It would wait for a hotplug, which the same real-time task may be delaying. */
 	if (!cpus_read_trylock())
 		return;
 	cpus_read_unlock();
@@ -351,7 +350,7 @@ int __init msrshim_pause_init(void)
 		thread->cpu = cpu;
 		task = kthread_run(thread_fn, thread, "msrshim/%u", cpu);
 		if (IS_ERR(task)) {
-			msrshim_pause_exit();
+			msrshim_pin_exit();
 			return PTR_ERR(task);
 		}
 		thread->task = task;
@@ -359,7 +358,7 @@ int __init msrshim_pause_init(void)
 	return 0;
 }
 
-void msrshim_pause_exit(void)
+void msrshim_pin_exit(void)
 {
 	unsigned int cpu;
 

@@ -1,11 +1,12 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
-/* What the shim's files share. */
-#ifndef MSRSHIM_SHIM_INTERNAL_H
-#define MSRSHIM_SHIM_INTERNAL_H
+/* What the audit's files share. */
+#ifndef MSRSHIM_AUDIT_INTERNAL_H
+#define MSRSHIM_AUDIT_INTERNAL_H
 
 #include <linux/sched.h>
 
-#include "shim.h"
+#include "audit.h"
+#include "shim/shim.h"
 
 /* What a function on the stack has to do with an MSR access. */
 enum msrshim_role {
@@ -46,16 +47,7 @@ struct msrshim_meter {
 	unsigned int count;
 };
 
-/* read.c */
-int msrshim_install(const struct msrshim_rules *set);
-
-/* rules.c */
-bool msrshim_rule_is_allowed(const struct msrshim_rule *rule);
-
-/* fault.c */
-bool msrshim_raw_read_faults(u32 msr);
-
-/* The next four need the audit's lock. */
+/* All of these need the audit's lock. */
 
 /* symbol.c */
 const struct msrshim_symbol *msrshim_symbol_at(unsigned long address);

@@ -7,16 +7,15 @@
 #include <asm/tsc.h>
 
 #include "chain.h"
-#include "pcpu.h"
-#include "wait.h"
+#include "internal.h"
 
 #define ROUNDS		1024		/* a chain is some 50 us */
-#define SHORT_VISIT_US	700
-#define PAUSED_VISIT_US	3000		/* with less, the pCPU would idle too much to ramp up */
-#define FIRST_VISITS	5
+#define SHORT_STAY_US	700
+#define PAUSED_STAY_US	3000		/* with less, the pCPU would idle too much to ramp up */
+#define FIRST_STAYS	5
 #define REST_FACTOR	5
 #define WINDOW_MS	8
-#define BUSY_WINDOW_MS	2		/* each visit to a busy pCPU risks a long wait */
+#define BUSY_WINDOW_MS	2		/* each stay to a busy pCPU risks a long wait */
 #define WINDOWS		12		/* long enough for Xen's governor to ramp up */
 #define CONTENDED_NS	(2 * NSEC_PER_MSEC)
 #define NAPS		4
@@ -27,10 +26,10 @@ struct measurement {
 	u64 additions, ticks;		/* in the present window */
 	unsigned int windows;
 	unsigned int best_mhz;
-	unsigned int visits;
+	unsigned int stays;
 	u64 waited_before;
 	bool contended;			/* guests want this pCPU too */
-	u64 visit_ticks;		/* how long the last visit ran */
+	u64 stay_ticks;		/* how long the last stay ran */
 };
 
 static MSRSHIM_DEFINE_LOCK(speed_lock);	/* two measurements would disturb each other */
@@ -46,7 +45,7 @@ static u64 time_chain(void)
 /* Noise only ever slows a window down, so the best one counts. */
 static void add_chain(struct measurement *m, u64 ticks)
 {
-	m->visit_ticks += ticks;
+	m->stay_ticks += ticks;
 	m->ticks += ticks;
 	m->additions += CHAIN_ADDITIONS * ROUNDS;
 	if (m->ticks < (u64)(m->contended ? BUSY_WINDOW_MS : WINDOW_MS) * tsc_khz)
@@ -68,18 +67,18 @@ static bool finished(const struct measurement *m)
  * Xen makes a vCPU that has had more than its share of a busy pCPU wait for whole
  * time slices, and at the next pin all of dom0 would wait with it.
  */
-static bool visit_is_over(const struct msrshim_visit *visit, const struct measurement *m)
+static bool stay_is_over(const struct msrshim_stay *stay, const struct measurement *m)
 {
-	u64 limit_us = m->contended || m->visits < FIRST_VISITS ? SHORT_VISIT_US : PAUSED_VISIT_US;
+	u64 limit_us = m->contended || m->stays < FIRST_STAYS ? SHORT_STAY_US : PAUSED_STAY_US;
 
-	return (visit->pauses_dom0 || m->contended) &&
-	       m->visit_ticks * USEC_PER_MSEC >= limit_us * tsc_khz;
+	return (stay->pauses_dom0 || m->contended) &&
+	       m->stay_ticks * USEC_PER_MSEC >= limit_us * tsc_khz;
 }
 
 /*
  * Find out whether guests want the pCPU, before taking a whole time slice from
  * them. If they do, one gets it during each nap, and Xen lets it keep it for 1 ms.
- * Where dom0 must be paused, the rests between the first visits serve as naps.
+ * Where dom0 must be paused, the rests between the first stays serve as naps.
  */
 static void take_naps(void)
 {
@@ -89,35 +88,34 @@ static void take_naps(void)
 		usleep_range(NAP_US, NAP_US + NAP_US / 10);
 }
 
-static void measure_during(const struct msrshim_visit *visit, void *data)
+static void measure_during(const struct msrshim_stay *stay, void *data)
 {
 	struct measurement *m = data;
 	bool unbroken;
 
-	if (!m->visits || m->visits >= FIRST_VISITS)
-		m->waited_before = visit->waited_before;
-	if (!m->visits && !visit->pauses_dom0)
+	if (!m->stays || m->stays >= FIRST_STAYS)
+		m->waited_before = stay->waited_before;
+	if (!m->stays && !stay->pauses_dom0)
 		take_naps();
 	do {
 		u64 ticks;
 
-		if (!visit->pauses_dom0)
+		if (!stay->pauses_dom0)
 			cond_resched();
 		cpu_relax();
 		preempt_disable();
 		ticks = time_chain();
-		unbroken = msrshim_visit_unbroken(visit);
+		unbroken = msrshim_stay_unbroken(stay);
 		m->contended |= msrshim_vcpu_waited() - m->waited_before > CONTENDED_NS;
 		preempt_enable();
 		if (unbroken)
 			add_chain(m, ticks);
-	} while (unbroken && !finished(m) && !visit_is_over(visit, m));
-	m->visits++;
+	} while (unbroken && !finished(m) && !stay_is_over(stay, m));
+	m->stays++;
 }
 
 int msrshim_measure_mhz(unsigned int pcpu)
 {
-	struct msrshim_identity id;
 	struct measurement m = {};
 	unsigned long deadline;
 	int err;
@@ -130,19 +128,15 @@ int msrshim_measure_mhz(unsigned int pcpu)
 
 	deadline = jiffies + TIMEOUT;
 	do {
-		m.visit_ticks = 0;
-		err = msrshim_host_visit(pcpu, measure_during, &m, false);
+		m.stay_ticks = 0;
+		err = msrshim_run_on_pcpu(pcpu, measure_during, &m, false);
 		if (m.contended)
-			msleep_interruptible(1 + REST_FACTOR * m.visit_ticks / tsc_khz);
+			msleep_interruptible(1 + REST_FACTOR * m.stay_ticks / tsc_khz);
 		if (!err && signal_pending(current))
 			err = -EINTR;
 		if (!err && !finished(&m) && time_after(jiffies, deadline))
 			err = -ETIMEDOUT;
 	} while (!err && !finished(&m));
 	up(&speed_lock);
-
-	/* A pin fails alike for a pCPU that is offline and for one in another pool. */
-	if (err == -EHOSTUNREACH && !msrshim_host_identify(pcpu, &id, NULL) && !id.online)
-		return -ENODEV;
 	return err ? err : m.best_mhz;
 }

@@ -3,7 +3,7 @@
 #ifndef MSRSHIM_CYCLES_H
 #define MSRSHIM_CYCLES_H
 
-#include <linux/types.h>
+#include "pin.h"
 
 #define MSRSHIM_MAX_CYCLES	9
 #define MSRSHIM_LAG_NS		100000	/* how long modulation may outlast the write that ends it */
@@ -11,12 +11,6 @@
 /* A stretch in which the CPU ran, and the gap that ended it. */
 struct msrshim_cycle {
 	u32 run, gap;
-};
-
-/* What a short timing shows of a CPU. All zero is nothing. */
-struct msrshim_sample {
-	unsigned int gaps;	/* the speedup that an end of its regular gaps would bring */
-	u32 fastest, slowest;	/* the time of a piece while it ran, at the best and at the worst */
 };
 
 /* A sample in the making. Starts as all zero. */

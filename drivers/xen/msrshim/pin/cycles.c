@@ -8,7 +8,7 @@
  */
 #include <linux/kernel.h>
 
-#include "internal.h"
+#include "cycles.h"
 
 /* These suit a period of up to 100 us. */
 #define HEALTHY_RUN_NS	150000

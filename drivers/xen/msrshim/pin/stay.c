@@ -11,9 +11,9 @@
 
 #include "internal.h"
 
-struct visit_request {
+struct stay_request {
 	unsigned int pcpu;
-	void (*fn)(const struct msrshim_visit *visit, void *arg);
+	void (*fn)(const struct msrshim_stay *stay, void *arg);
 	void *arg;
 };
 
@@ -25,11 +25,13 @@ static struct vcpu_runstate_info runstate(void)
 	return info;
 }
 
-bool msrshim_visit_unbroken(const struct msrshim_visit *visit)
+/* False once Xen has taken the vCPU off the pCPU, however briefly. */
+bool msrshim_stay_unbroken(const struct msrshim_stay *stay)
 {
-	return runstate().state_entry_time == visit->since;
+	return runstate().state_entry_time == stay->since;
 }
 
+/* For how many nanoseconds in all Xen has kept this vCPU waiting for a pCPU. */
 u64 msrshim_vcpu_waited(void)
 {
 	return runstate().time[RUNSTATE_runnable];
@@ -47,17 +49,17 @@ static bool move_would_show(u64 *since)
 	return second.time[RUNSTATE_running] > first.time[RUNSTATE_running];
 }
 
-static int visit_pinned(void *data)
+static int run_pinned(void *data)
 {
-	struct msrshim_visit visit = { .waited_before = msrshim_vcpu_waited() };
-	const struct visit_request *request = data;
+	struct msrshim_stay stay = { .waited_before = msrshim_vcpu_waited() };
+	const struct stay_request *request = data;
 	bool traceable;
 	int err;
 
 	err = msrshim_pin(request->pcpu);
 	if (err)
 		return err;
-	traceable = move_would_show(&visit.since);
+	traceable = move_would_show(&stay.since);
 	err = msrshim_unpin();
 	if (err)
 		return err;
@@ -67,25 +69,25 @@ static int visit_pinned(void *data)
 	 * unless that affinity is like a pin: under sched=credit, Xen can crash if it takes
 	 * a pCPU offline while a vCPU that is bound to it runs.
 	 */
-	if (traceable && msrshim_visit_unbroken(&visit) &&
+	if (traceable && msrshim_stay_unbroken(&stay) &&
 	    !msrshim_vcpu_is_bound(smp_processor_id()) && msrshim_pause_end()) {
-		request->fn(&visit, request->arg);
+		request->fn(&stay, request->arg);
 		return 0;
 	}
 
 	err = msrshim_pin(request->pcpu);
 	if (err)
 		return err;
-	visit.since = runstate().state_entry_time;
-	visit.pauses_dom0 = true;
-	request->fn(&visit, request->arg);
+	stay.since = runstate().state_entry_time;
+	stay.pauses_dom0 = true;
+	request->fn(&stay, request->arg);
 	return msrshim_unpin();
 }
 
-int msrshim_host_visit(unsigned int pcpu, void (*fn)(const struct msrshim_visit *visit, void *arg),
-		       void *arg, bool optional)
+int msrshim_run_on_pcpu(unsigned int pcpu, void (*fn)(const struct msrshim_stay *stay, void *arg),
+			void *arg, bool optional)
 {
-	struct visit_request request = { pcpu, fn, arg };
+	struct stay_request request = { pcpu, fn, arg };
 
-	return msrshim_pin_call(pcpu, visit_pinned, &request, optional);
+	return msrshim_pin_call(pcpu, run_pinned, &request, optional);
 }

@@ -27,7 +27,7 @@ int msrshim_mca_topology(struct msrshim_topology *topology, unsigned int nr_pcpu
 	int err;
 
 	if (!xen_pv_domain())
-		return -ESTALE;
+		return 0;
 
 	cpus = kvcalloc(nr_pcpus, sizeof(*cpus), GFP_KERNEL);
 	if (!cpus)

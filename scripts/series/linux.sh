@@ -1,0 +1,109 @@
+# SPDX-License-Identifier: GPL-2.0-only
+# shellcheck shell=bash disable=SC2154,SC2016 # variables shared with make-patches, and make's own
+# Part of make-patches: the commits for Linux, with the built-in driver alone and no compat/.
+
+driver=drivers/xen/msrshim
+final=$work/final
+
+# What compat/ would have decided when compiling, as edits.
+edits_for_this_linux() {
+	local returned=int stored=u64 body='*out = value;\n\treturn err;'
+
+	has 'read_msr_safe\)\((u32|unsigned int) msr, (int|u64) \*' arch/x86/include/asm/paravirt_types.h ||
+		unknown_tree "its paravirt MSR ops have an unknown shape"
+	has 'const struct kobj_type \*ktype' include/linux/kobject.h || unknown_tree "it is older than Linux 6.1"
+	! has 'u64 \(\*read_msr_safe\)' arch/x86/include/asm/paravirt_types.h ||
+		returned=u64 stored=int body='*out = err;\n\treturn value;'
+
+	cat <<-EOF
+		/^#include "compat.h"/d
+		s/^#ifdef MSRSHIM_HAVE_PV_READ/#ifdef CONFIG_PARAVIRT_XXL/
+		/IS_ENABLED(CONFIG_PARAVIRT_XXL)/,+1d
+		/^static noinline msr_safe_ret_t/i static __always_inline $returned msr_safe_result(int err, u64 value, $stored *out)\\n{\\n\\t$body\\n}\\n
+		s/msr_safe_ret_t/$returned/; s/msr_safe_out_t/$stored/; s/msrshim_pv_ops/pv_ops.cpu/
+	EOF
+	has wrmsrq_safe arch/x86/include/asm/msr.h || echo 's/msrq_safe/msrl_safe/'
+	has system_dfl_wq include/linux/workqueue.h || echo 's/system_dfl_wq/system_unbound_wq/'
+	has 'define __uninitialized' include/linux/compiler_attributes.h || echo 's/ __uninitialized//'
+	has 'hrtimer_setup\(' include/linux/hrtimer.h || echo '/hrtimer_setup(/{N;s/hrtimer_setup(\([^,]*\), \([^,]*\), \([^,]*\),\s*\(.*\));/hrtimer_init(\1, \3, \4);\n\tgather_timer.function = \2;/}'
+}
+
+# The finished driver, in $final.
+prepare() {
+	local file
+
+	cp -r . "$final"
+	"$top/scripts/graft-linux" "$final" >/dev/null
+	edits_for_this_linux >"$work/edits"
+	rm -r "$final/$driver"/{Kbuild,compat*} "$final"/arch/x86/xen/msrshim_{answer,entry,ftrace}*
+	for file in "$final/$driver"/{,*/}*.[ch] "$final"/arch/x86/xen/msrshim*; do
+		sed -f "$work/edits" "$file" | unifdef -x2 -B -UMODULE -UMSRSHIM_VERSION | cat -s | sed '${/^$/d}' >"$work/file"
+		cp "$work/file" "$file"
+	done
+	sed -i -e 's/^\ttristate /\tbool /' -e '/depends on HWMON/d' -e '/Say Y to answer from/,/^$/d' "$final/$driver/Kconfig"
+}
+
+# These three follow the files that are there by now.
+write_kconfig() {
+	cp "$final/$driver/Kconfig" $driver/
+	[ -d $driver/audit ] || sed -i '/^config XEN_MSRSHIM_AUDIT/,/^config/{/^config XEN_MSRSHIM_PIN/!d}' $driver/Kconfig
+	[ -d $driver/pin ] || sed -i '/^config XEN_MSRSHIM_PIN/,$d' $driver/Kconfig
+	sed -i '${/^$/d}' $driver/Kconfig
+}
+
+write_makefile() {
+	local line first
+
+	printf '%s\n' '# SPDX-License-Identifier: GPL-2.0-only' '' 'ccflags-y += -I$(srctree)/drivers/xen/msrshim' \
+		"ccflags-y += -D'pr_fmt(fmt)=\"xen-msrshim: \" fmt'" '' 'obj-$(CONFIG_XEN_MSRSHIM) += xen-msrshim.o' ''
+	sed -n '/^xen-msrshim-y := /,/^$/{/^$/!p}' "$top/$driver/Kbuild" | while read -r line; do
+		first=$(sed -E 's/.*= (\$\(addprefix )?//; s/,//; s/\.o.*//' <<<"$line")
+		[ ! -e "$driver/$first.c" ] || echo "${line/if \$(CONFIG_HWMON)/if \$(filter y,\$(CONFIG_HWMON))}"
+	done
+}
+
+# write_maintainers PATTERN...: less those that a folder among them covers
+write_maintainers() {
+	PATTERNS=$(printf '%s\n' "$@" | sort -u | awk 'folder && index($0, folder) == 1 { next }
+		/\/$/ { folder = $0 } { print "F:\t" $0 }') awk '
+		/^XEN MSR SHIM$/ { ours = 1 }
+		ours && /^F:/ { next }
+		ours && /^$/ { print ENVIRON["PATTERNS"]; ours = 0 } 1' "$final/MAINTAINERS" >MAINTAINERS
+}
+
+# The kernel's own files, which each step changes so that it is built and called.
+connect() {
+	case $1 in
+	base) take drivers/xen/{Kconfig,Makefile} ;;
+	manual) take Documentation/admin-guide/index.rst ;;
+	start)
+		take arch/x86/{xen/enlighten_{pv,hvm}.c,lib/msr-smp.c,mm/extable.c}
+		printf '%s\n' '' 'obj-$(CONFIG_XEN_MSRSHIM)	+= msrshim_fixup.o msrshim_paravirt.o' \
+			CFLAGS_msrshim_{fixup,paravirt}'.o += -I$(srctree)/drivers/xen/msrshim' >>arch/x86/xen/Makefile
+		;;
+	esac
+}
+
+take() { tar -C "$final" -c "$@" | tar -C "$work/repo" -x; }
+
+refuse_if_there $driver
+import graft-linux
+install -m 644 "$tree/arch/x86/xen/Makefile" arch/x86/xen/
+git add -A
+git commit -qm base
+prepare
+: >"$final/$driver/Makefile"
+
+brought=()
+while read -r -a step; do
+	patterns=("${step[@]:2}")
+	patterns=("${patterns[@]/@/$driver}")
+	brought+=("${patterns[@]}")
+	# shellcheck disable=SC2068 # they are patterns
+	(cd "$final" && take ${patterns[@]})
+	connect "${step[1]}"
+	write_kconfig
+	write_makefile >$driver/Makefile
+	write_maintainers "${brought[@]}"
+	commit "${step[1]}"
+done < <(grep '^=== .* ' "$top/scripts/series/linux")

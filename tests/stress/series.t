@@ -1,0 +1,44 @@
+#!/bin/bash
+# SPDX-License-Identifier: GPL-2.0-only
+# Each step of make patches builds without a warning, Linux's pass checkpatch, and the results boot.
+. "${0%/*}/../unit/series.sh"
+
+need bc bison flex libelf-dev libssl-dev
+export PATH=/usr/bin:/bin:/usr/sbin:/sbin PYTHON=python3
+
+# builds NAME COMMAND...
+builds() { is "$1 builds" "$("${@:2}" >"$WORK/log" 2>&1 || tail -n 20 "$WORK/log"; grep 'warning:' "$WORK/log" || true)" ""; }
+passes() { like "$1 passes $2" "$(prove --exec '' "$TOP/tests/system/$2" || true)" 'Result: PASS'; }
+
+source=$(xen_source)/src
+patches XEN="$source" >/dev/null
+repository xen "$source"
+for patch in $(steps xen); do
+	git -C "$WORK/xen" am -q "$patch"
+	builds "Xen: ${patch##*/}" make -C "$WORK/xen/xen" -j"$JOBS" defconfig build
+	[ -d "$WORK/cure" ] || install -D "$WORK/xen/xen/xen" "$WORK/cure/xen"
+done
+XEN_WITH_CURE=$WORK/cure passes "Xen with the cure alone" cure-in-xen.t
+
+cat "$RIG"/config/{base,y} >"$WORK/fragment"
+for version in 6.12 7.3; do
+	source=$(linux_source $version)/pristine
+	kernel=$WORK/linux-$version
+	make=(make -C "$WORK/linux" O="$kernel/build" -j"$JOBS" KCFLAGS=-Werror)
+	rm -rf "$WORK/linux"
+	mkdir -p "$kernel"/{build,modules}
+	patches LINUX="$source" >/dev/null
+	repository linux "$source"
+	for patch in $(steps linux); do
+		is "Linux $version: checkpatch wants only a sign-off for ${patch##*/}" \
+			"$(cd "$WORK/linux" && scripts/checkpatch.pl --strict -q --terse --no-summary --no-signoff "$patch" 2>&1 || echo failed)" ""
+		git -C "$WORK/linux" am -q "$patch"
+		"${make[@]}" -s KCONFIG_ALLCONFIG="$WORK/fragment" allnoconfig
+		builds "Linux $version: ${patch##*/}" "${make[@]}" bzImage modules
+	done
+	objcopy --strip-debug "$kernel/build/vmlinux" "$kernel/vmlinux"
+	ln -s "$kernel" "$kernel+y"
+	KERNEL=$kernel+y passes "Linux $version with the series" built-in.t
+done
+
+done_testing

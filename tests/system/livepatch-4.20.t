@@ -1,0 +1,44 @@
+#!/bin/bash
+# SPDX-License-Identifier: GPL-2.0-only
+# The live patch on Debian 13's own Xen binary, alone and in turn with a vendor's.
+. "${0%/*}/../rig/rig.sh"
+
+# with_vendors_build FILES: those, and /fix.livepatch, which our tool compiles in place of its own source
+with_vendors_build() {
+	cp -r "$1" root
+	cp -r root/usr vendor
+	cp "$RIG/vendor-patch.c" vendor/share/xen-msrshim/xen/livepatch/msr-op-payload.c
+	PATH=/usr/bin:/bin vendor/sbin/xen-msrshim-livepatch build --image root/boot/xen-4.20-amd64.gz --source "$2/src" \
+		--output root/fix.livepatch
+}
+export -f with_vendors_build
+
+files=$(livepatch_files 4.20)
+files=$(cached vendor-patch "$(digest "$(basename "${files%/root}")" "$RIG/vendor-patch.c")" "" with_vendors_build "$files" "$(xen_source 4.20)")/root
+is_fixed='xl info xen_extra'
+
+boot xen=4.20 with="flock xl-4.20" files="$files" icount=yes smp=2 power_on="$THROTTLED all:0x1b0=13"
+must modprobe xen-msrshim watch=0
+sweeps=$(dom0 probe sweep)
+says_like "apply gives Xen 4.20 the hypercall" 'xen-msrshim-livepatch apply --payload /msr-op.livepatch; probe safe 0x1b0' \
+	'module uses the hypercall.0xd$'
+poke 1:0x19a=0x12 1:0x19c=0x883b0000
+says "on Xen 4.20 a repair is verified, and there are temperatures" 'echo 1 >$SHIM/repair; cd $SHIM/pcpu1; get state temperature' \
+	"repaired 41000"
+is "on Xen 4.20 the repair reaches the register" "$(registers 0x19a)" "0x0 0x0"
+says "on Xen 4.20 raw reads fault as before" 'probe sweep' "$sweeps"
+
+expect_message 'livepatch: fix: check against .* build-id failed'
+says_like "ours keeps a vendor's patch out, and status says to revert first" \
+	"xen-livepatch load fix /fix.livepatch 2>&1 | grep -c failed; $is_fixed; xen-msrshim-livepatch status" \
+	$'^[1-9]\n\\.[0-9].*vendor.s next live patch: run xen-msrshim-livepatch revert'
+says "after our revert the vendor's patch applies" \
+	"{ xen-msrshim-livepatch revert; xen-livepatch unload fix; xen-livepatch load fix /fix.livepatch; } >/dev/null 2>&1; $is_fixed" -fixed
+
+expect_message "^\(XEN\) ('x' pressed|build-id|depend-on| name=fix |    xen_extra_version patch)"
+says_like "the kept payload goes on top of the vendor's patch, whose fix stays" \
+	"xen-msrshim-livepatch apply; probe safe 0x1b0; $is_fixed" 'module uses the hypercall.0xd.-fixed$'
+says_like "ours comes off again, and the vendor's fix stays" "xen-msrshim-livepatch revert; probe safe 0x1b0; $is_fixed" \
+	'without the hypercall.0x6.-fixed$'
+
+done_testing
