@@ -17,6 +17,7 @@ edits_for_this_linux() {
 
 	cat <<-EOF
 		/^#include "compat.h"/d
+		s/\\buint\\([0-9]*\\)_t /u\\1 /; s/\\bint16_t /s16 /
 		s/^#ifdef MSRSHIM_HAVE_PV_READ/#ifdef CONFIG_PARAVIRT_XXL/
 		/IS_ENABLED(CONFIG_PARAVIRT_XXL)/,+1d
 		/^static noinline msr_safe_ret_t/i static __always_inline $returned msr_safe_result(int err, u64 value, $stored *out)\\n{\\n\\t$body\\n}\\n
@@ -25,7 +26,8 @@ edits_for_this_linux() {
 	has wrmsrq_safe arch/x86/include/asm/msr.h || echo 's/msrq_safe/msrl_safe/'
 	has system_dfl_wq include/linux/workqueue.h || echo 's/system_dfl_wq/system_unbound_wq/'
 	has 'define __uninitialized' include/linux/compiler_attributes.h || echo 's/ __uninitialized//'
-	has 'hrtimer_setup\(' include/linux/hrtimer.h || echo '/hrtimer_setup(/{N;s/hrtimer_setup(\([^,]*\), \([^,]*\), \([^,]*\),\s*\(.*\));/hrtimer_init(\1, \3, \4);\n\tgather_timer.function = \2;/}'
+	has 'hrtimer_setup\(' include/linux/hrtimer.h || printf '%s\n' \
+		'/hrtimer_setup(/{N;s/hrtimer_setup(\([^,]*\), \([^,]*\), \([^,]*\),\s*\(.*\));/hrtimer_init(\1, \3, \4);\n\tgather_timer.function = \2;/}'
 }
 
 # The finished driver, in $final.
@@ -36,7 +38,7 @@ prepare() {
 	"$top/scripts/graft-linux" "$final" >/dev/null
 	edits_for_this_linux >"$work/edits"
 	rm -r "$final/$driver"/{Kbuild,compat*} "$final"/arch/x86/xen/msrshim_{answer,entry,ftrace}*
-	for file in "$final/$driver"/{,*/}*.[ch] "$final"/arch/x86/xen/msrshim*; do
+	for file in "$final/$driver"/{,*/}*.[ch] "$final"/{arch/x86/xen/msrshim*,include/xen/interface/msr-op.h}; do
 		sed -f "$work/edits" "$file" | unifdef -x2 -B -UMODULE -UMSRSHIM_VERSION | cat -s | sed '${/^$/d}' >"$work/file"
 		cp "$work/file" "$file"
 	done

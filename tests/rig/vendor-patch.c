@@ -19,14 +19,16 @@ static struct livepatch_func __used_section(".livepatch.funcs") patch = {
 	.old_size = 9,
 };
 
-static const struct {
+struct note {
 	Elf_Note header;
 	char owner[4];
 	u8 id[20];
-} __used_section(".livepatch.depends") note = {
+};
+
+static const struct note __used_section(".livepatch.depends") note = {
 	{ 4, 20, NT_GNU_BUILD_ID }, "GNU", { TARGET_BUILD_ID }
 };
 
-static const typeof(note) __used_section(".livepatch.xen_depends") xen_note = {
+static const struct note __used_section(".livepatch.xen_depends") xen_note = {
 	{ 4, 20, NT_GNU_BUILD_ID }, "GNU", { TARGET_BUILD_ID }
 };

@@ -37,9 +37,9 @@ smallest=6.12+y+nodom0+tiny+noaudit
 boot guests=$smallest
 start_guest g pv $smallest "$stored"
 is "a guest's kernel with the stubs alone reads them" "$(guest g 'get $SHIM/hook; probe unsafe 0x1b0' | xargs)" "paravirt 0x6"
-for kernel in $smallest 6.12+y; do
-	size -t "$(kernel_dir $kernel)/build/drivers/xen/msrshim/built-in.a" |
-		awk -v kernel=$kernel 'END { print "# " kernel ": " $1 " bytes of code and constants, " $2 + $3 " of data" }' >&2
+for kernel in "$smallest" 6.12+y; do
+	size -t "$(kernel_dir "$kernel")/build/drivers/xen/msrshim/built-in.a" |
+		awk -v kernel="$kernel" 'END { print "# " kernel ": " $1 " bytes of code and constants, " $2 + $3 " of data" }' >&2
 done
 
 lean_build() {

@@ -1,14 +1,11 @@
 #!/bin/bash
 # SPDX-License-Identifier: GPL-2.0-only
-# A host upgrades Xen and the module at different times, so each must work with release 1 of the other.
+# A host upgrades Xen and the module at different times, so each must work with each release of the other.
 # This needs the git history, which is why it is not in make check.
 . "${0%/*}/../rig/rig.sh"
 
-commit=e482e54
-
 need_rig
 need git
-release=$(cached release "$commit" "" bash -o pipefail -c 'git -C "$0" archive "$1" | tar -x' "$TOP" $commit)
 kernel=$(kernel_dir 6.1)
 
 # in_release FUNCTION ARG...: the release's own rig knows how to build its sources
@@ -30,11 +27,23 @@ works_together() {
 	must rmmod xen-msrshim
 }
 
-module=$(in_release module_dir "$kernel")
-files=$(cached release-files "${module##*/}" "" install -D "$module/xen-msrshim.ko" root/release/xen-msrshim.ko)
-works_together "release 1's module on today's Xen" "insmod /release/xen-msrshim.ko" patched files="$files/root"
+for commit in e482e54 111ef1e; do
+	release=$(cached release "$commit" "" bash -o pipefail -c 'git -C "$0" archive "$1" | tar -x' "$TOP" $commit)
+	module=$(in_release module_dir "$kernel")
+	files=$(cached release-files "${module##*/}" "" install -D "$module/xen-msrshim.ko" root/release/xen-msrshim.ko)
+	works_together "$commit's module on today's Xen" "insmod /release/xen-msrshim.ko" patched files="$files/root"
 
-xen=$(in_release xen_dir patched)
-works_together "today's module on release 1's Xen" "modprobe xen-msrshim" "$xen"
+	xen=$(in_release xen_dir patched)
+	works_together "today's module on $commit's Xen" "modprobe xen-msrshim" "$xen"
+done
+
+# A payload as the last of those built and kept it, for today's tool on a host with no compiler.
+old=$(in_release livepatch_files)
+files=$(mktemp -d)
+cp -r "$(livepatch_files)/usr" "$old/msr-op.livepatch" "$files"
+works_together "today's module on $commit's payload" 'mkdir -p /var/cache/xen-msrshim
+	mv /msr-op.livepatch /var/cache/xen-msrshim/$(xl info build_id)-0123456789ab.livepatch
+	xen-msrshim-livepatch apply && modprobe xen-msrshim' 4.17+source files="$files" with="xl flock" icount=yes
+rm -r "$files"
 
 done_testing

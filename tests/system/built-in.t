@@ -30,7 +30,7 @@ says_like "built in, bad parameters are logged and don't stop the cure" "$before
 	'^rules unchanged: "efer=stub:0": protected.*watch unchanged: .*hook paravirt, 2 rules: pCPUs: 4 repaired'
 says "built in, a bad rule leaves the defaults, and there are temperatures" 'probe safe 0x1b0; cat /sys/class/hwmon/*/name' $'0xf\ncoretemp'
 
-boot vcpus=1 linux="$kernel" xen=patched cpu=hybrid dom0=pvh power_on="$THROTTLED all:0x1b0=9" linux_args=xen_msrshim.rules=epb=forward
+boot icount=yes vcpus=1 linux="$kernel" xen=patched cpu=hybrid dom0=pvh power_on="$THROTTLED all:0x1b0=9" linux_args=xen_msrshim.rules=epb=forward
 says "built in, a PVH dom0 is cured, and its reads are forwarded" 'states; get $SHIM/hook; probe unsafe 0x1b0' \
 	$'repaired repaired repaired repaired\nparavirt\n0x9'
 is "built in, a PVH dom0's forwarded read does not fault" "$(traps 0x1b0)" 0

@@ -67,12 +67,12 @@ hardware_causes() {
 
 busy_pcpus() {
 	must 'xenpm set-scaling-governor ondemand; rmmod xen-msrshim; modprobe xen-msrshim pin=N watch=0; xl vcpu-pin 0 0 0; xl vcpu-pin 0 1 1; spin'
-	set_cap 1:400
-	finds "with pin=N, a busy pCPU's speed is Xen's average" '^CRITICAL hardware:1 \|'
-	near "Xen's averages are the model's speeds" "$(jq -r '[.pcpus[].mhz] | join(" ")' <<<"$said")" "2700 400"
+	set_cap 0:400
+	finds "with pin=N, a busy pCPU's speed is Xen's average" '^CRITICAL hardware:0 \|'
+	near "Xen's averages are the model's speeds" "$(jq -r '[.pcpus[].mhz] | join(" ")' <<<"$said")" "400 2700"
 	near "the live view gives each pCPU's load, and the MHz asked for and given" \
 		"$(dom0 'xen-msrshim-check --interval 0.2 --count 1 --json 2>/dev/null' |
-			jq -r '[.pcpus[] | .busy_percent, .asked_mhz, .mhz] | join(" ")')" "100 2101 2700 100 800 400"
+			jq -r '[.pcpus[] | .busy_percent, .asked_mhz, .mhz] | join(" ")')" "100 800 400 100 2101 2700"
 	says_like "the live view says once what stock Xen hides, and has a line for the package" \
 		'xen-msrshim-check --interval 0.1 --count 2' \
 		'^Cannot see: temperatures and limits; clock modulation\.[^C]*CPU[^C]*Package 0: [^C]*CPU[^C]*Package 0: [^C]*$'

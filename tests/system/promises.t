@@ -1,19 +1,20 @@
 #!/bin/bash
 # SPDX-License-Identifier: GPL-2.0-only
-# What release 1 offered in a running dom0 still works, and what its users stored is taken whole.
+# What releases 1 and 2 offered in a running dom0 still works, and what its users stored is taken whole.
 # A later release may add to all this and reword its log, so neither is asserted here.
 . "${0%/*}/../rig/rig.sh"
 
 release=$TOP/tests/releases/1
 stored() { grep -v '^#' "$release/$1"; }
+second() { grep -v '^#' "$TOP/tests/releases/2/$1"; }
 
-# files_kept KIND: a file may gain permissions, so only release 1's bits of its mode are compared
+# files_kept KIND: a file may gain permissions, so only the release's bits of its mode are compared
 files_kept() {
-	must "echo '$(stored files)' >/tmp/files"
-	says "$1: each file of release 1 is there, and allows what it allowed" \
+	must "echo '$(stored files; second files)' >/tmp/files"
+	says "$1: each file of both releases is there, and allows what it allowed" \
 		'while read -r mode file; do
 			printf "%o %s\n" $((0$(stat -c %a $file) & 0$mode)) $file
-		done </tmp/files' "$(stored files)"
+		done </tmp/files' "$(stored files; second files)"
 }
 
 # rule_taken WHAT TEXT CANONICAL. rule_refused WHAT TEXT ERROR.
@@ -97,6 +98,14 @@ rule_refused "a number that is too large with ERANGE" 0x100000034=pass "Numerica
 rule_refused "65 rules with E2BIG" "$(many 65)" "Argument list too long"
 rule_refused "a register that Linux relies on with EPERM" efer=stub:0 "Operation not permitted"
 rule_refused "a register that does not fault with EOPNOTSUPP" 0xce=stub:0 "Operation not supported"
+
+must "rmmod xen-msrshim; cat >/etc/modprobe.d/xen-msrshim.conf <<'EOF'
+$(second modprobe.conf)
+EOF
+	modprobe xen-msrshim"
+says "modprobe.d of release 2: every setting is kept" 'cd $PARAM; get repair ignore_tpc enforce pin audit watch epb rules' \
+	"N Y Y N N 8 8 0x606=fail,0x639=fail,0x34=stub:1"
+says "the check finds no doubt in what release 2 stored" 'xen-msrshim-check --quick | grep -c "The setting"' 0
 
 must 'rmmod xen-msrshim; rm /etc/modprobe.d/xen-msrshim.conf'
 poke 0:0x19a=0x10 1:0x19a=0x10

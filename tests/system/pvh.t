@@ -16,7 +16,7 @@ says "a PVH dom0's unruled reads are refused, and audited" 'echo >$DEBUG/faults;
 	$'0x1122334455667788\nfault\n0x34 MSR_SMI_COUNT read 1 probe_safe [rig_probe]'
 says "a PVH dom0's rule can be rewritten" 'put 0x606=stub:2 $PARAM/rules; probe safe 0x606' $'ok\n0x2'
 
-boot vcpus=1 cpu=hybrid dom0=pvh
+boot icount=yes vcpus=1 cpu=hybrid dom0=pvh
 must modprobe xen-msrshim
 says "on stock Xen a PVH dom0 can't repair, and says so" 'states; get $SHIM/status; put 1 $SHIM/repair' \
 	$'unreachable unreachable unreachable unreachable\ndegraded\nInput/output error'

@@ -22,7 +22,7 @@ says "XENPF_resource_op leaves the repair blind" 'get $SHIM/hypercall; states' $
 is "beside XENPF_resource_op, pinned writes cure each pCPU" "$(registers 0x19a)" "0x0 0x0"
 
 # Xen tells a PVH dom0 no topology.
-boot xen=resource cpu=hybrid dom0=pvh smp=2 with=sensors power_on="$warm"
+boot xen=resource cpu=hybrid dom0=pvh icount=yes smp=2 vcpus=1 with=sensors power_on="$warm"
 must modprobe xen-msrshim
 says "without topology, sensors shows each pCPU" "$table" $'coretemp-isa-0000\npCPU 0: +41.0 C\npCPU 1: +52.0 C'
 says_like "without topology, the summary says why the labels differ" 'grep ^temperatures $DEBUG/summary' 'by pCPU, since Xen gives no topology'

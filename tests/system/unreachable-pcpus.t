@@ -41,8 +41,6 @@ is "during another driver's pin nothing is written" "$(writes)" ""
 says "a request that fails leaves what was known" states "cleared cleared cleared cleared"
 must 'n=$(get $SHIM/repairs); echo 1 >$PARAM/watch; await has $SHIM/repairs $((n + 4)); echo 0 >$PARAM/watch'
 is "the watch finishes a request that failed" "$(writes)" "$all_cleared"
-must "echo N >\$PARAM/repair; $(on_vcpu0 'probe pin 2; put 1 $SHIM/repair; probe pin -1')"
-says_like "a failed request under repair=N is not put down to repair=N" last_log 'status degraded \(writes are blind'
 
 must "rmmod xen-msrshim; $(on_vcpu0 'probe pin 2; modprobe xen-msrshim watch=0; probe pin -1')"
 says "a load during another driver's pin leaves the states unknown" states "unknown unknown unknown unknown"
@@ -51,6 +49,8 @@ is "the watch finishes a repair that met EBUSY" "$(writes)" "$all_cleared"
 must "rmmod xen-msrshim; $(on_vcpu0 'probe pin 2; modprobe xen-msrshim watch=0 repair=N epb=8; probe pin -1')"
 must 'echo 1 >$PARAM/watch; sleep 2.5; echo 0 >$PARAM/watch; get $SHIM/status'
 is "the watch finishes an EPB write that met EBUSY" "$(writes)" "0:0x1b0=0x8 1:0x1b0=0x8 2:0x1b0=0x8 3:0x1b0=0x8"
+must "$(on_vcpu0 'probe pin 2; put 1 $SHIM/repair; probe pin -1')"
+says_like "a failed request under repair=N is not put down to repair=N" last_log 'status degraded \(writes are blind'
 must 'echo Y >$PARAM/repair'
 
 expect_message 'xen-msrshim: (energy_perf_bias|repair) takes'

@@ -25,7 +25,7 @@ is "the JSON has the host's values" "$(json '[.result, .exit, .status, .hypercal
 is "the JSON has a pCPU's values" "$(json '.pcpus[0]')" \
 	'{"pcpu":0,"state":"repaired","mhz":2700,"mhz_before":null,"slow":false,"celsius":41,"reason":"power limit","throttled_count":2,"speedup":395,"parked":false,"energy_perf_bias":6,"route":"hypercall","speed_error":null,"limited_count":3}'
 host_file /sys/module/xen_msrshim/parameters/enforce N
-host_file /sys/module/xen_msrshim/parameters/rules '0x606=fail"\'
+host_file /sys/module/xen_msrshim/parameters/rules "0x606=fail\"\\"
 is "the JSON has the causes and the settings" "$(json '[.causes, .settings]')" \
 	'[[{"cause":"modulation","pcpus":[1]},{"cause":"parked","pcpus":[2]}],{"enforce":"N","rules":"0x606=fail\"\\"}]'
 is "the metrics have the causes and the settings" "$(metrics '(cause|enforce).* [^0]')" \
@@ -53,6 +53,9 @@ pcpu_thermal_flag_logged{pcpu="0",flag="prochot"} 1'
 is "what is not known has no sample" "$(metrics '(speedup|thermal|bias|celsius).*pcpu="1"')" ""
 like "--prometheus succeeds on a critical host, and the verdict is a metric" "$(check --prometheus)" \
 	$'\nxen_msrshim_check_result 2\n.*exit 0$'
+is "every metric, JSON key and label of performance data of release 2 is there" \
+	"$({ metrics . --measure | grep -o '^[a-z_]*'; json 'keys[], (.pcpus[0] | keys[])'; performance --measure | grep -oP '\w+(?==)'; } |
+		grep -vxFf - <(grep -v '^#' "$TOP/tests/releases/2/names" | xargs -n 1) || true)" ""
 is "the manual lists every metric" "$("$CHECK" --prometheus | sed -n 's/^# TYPE xen_msrshim_\([^ ]*\).*/\1/p' | sort)" \
 	"$(sed -n '/^Metric  /,/^$/s/^``\([a-z_]*\)``.*/\1/p' "$TOP/Documentation/monitoring.rst" | sort)"
 

@@ -25,7 +25,6 @@
 #define CONFIG_XEN_MSRSHIM_PIN
 #define xen_pv_domain() true
 #define X86_VENDOR_INTEL 0
-#define boot_cpu_data ((struct { int x86_vendor; }){ X86_VENDOR_INTEL })
 #define IS_REACHABLE(...) 1
 #define READ_ONCE(x) (x)
 #define WRITE_ONCE(x, value) ((x) = (value))
@@ -50,6 +49,10 @@ static inline u64 DIV_ROUND_CLOSEST(u64 a, u64 b)
 }
 
 #define max_t(type, a, b) ((type)max(a, b))
+
+static const struct {
+	int x86_vendor;
+} boot_cpu_data;
 
 #define MSR_IA32_THERM_CONTROL		0x19a
 #define MSR_IA32_THERM_STATUS		0x19c
@@ -82,7 +85,7 @@ struct semaphore {
 	bool taken;
 };
 
-#define MSRSHIM_DEFINE_LOCK(name) struct semaphore name
+#define __SEMAPHORE_INITIALIZER(...) {}
 #define msrshim_lock(lock, ...) (down_trylock(lock) ? -EBUSY : 0)
 #define up(lock) ((lock)->taken = false)
 #define down_trylock(lock) __atomic_exchange_n(&(lock)->taken, true, __ATOMIC_RELAXED)

@@ -349,7 +349,8 @@ static void routes(void)
 	reroute(STOCK);
 	shows("a held pCPU stays held when its only route goes",
 	      "unreachable,unreachable,held,unreachable");
-	ok(!strstr(fake_log, "no longer held"), "the loss of a route is not logged as ACPI's doing");
+	ok(!strstr(fake_log, "no longer held"),
+	   "the loss of a route is not logged as ACPI's doing");
 	fake.pcpu[2].tpc = false;
 	pass(MSRSHIM_WATCH);
 	fake.pcpu[0].modulation = 0x18;
@@ -362,7 +363,8 @@ static void routes(void)
 	pass(MSRSHIM_RESCAN);
 	fake.pcpu[3].offline = false;
 	pass(MSRSHIM_RESCAN);
-	shows("a rescan repairs only the pCPU that has arrived", "cleared,cleared,cleared,cleared*");
+	shows("a rescan repairs only the pCPU that has arrived",
+	      "cleared,cleared,cleared,cleared*");
 
 	power_on(STOCK);
 	fake.can_pin = false;

@@ -26,7 +26,7 @@ is "Xen's series has the cure, then the hypercall, each with its manual" \
 	"$(git -C "$WORK/xen" log --reverse --format= --name-only -2 | grep -E 'modulation|msr-op|command-line' | xargs basename -a | xargs)" \
 	"xen-command-line.pandoc clock-modulation.c x86-msr-op.txt xen-command-line.pandoc msr-op.c msr-op.h"
 is "Xen's new files have no tabs and no long lines" \
-	"$(cd "$WORK/xen/xen" && grep -nP '\t|^.{81}' include/public/msr-op.h arch/x86/{msr-op,clock-modulation}.c || true)" ""
+	"$(grep -nP '\t|^.{81}' "$WORK"/xen/xen/{include/public/msr-op.h,arch/x86/{msr-op,clock-modulation}.c} || true)" ""
 is "Linux's series has nothing of compat/ or of the ftrace hook" \
 	"$(grep -E '^\+.*(compat[/.]|MSRSHIM_HAVE|register_ftrace|def MODULE)' "$WORK"/build/linux/* || true)" ""
 

@@ -15,8 +15,6 @@
 /* How long to wait for another's repair or measurement. */
 #define MSRSHIM_TURN_TIMEOUT	(30 * HZ)
 
-#define MSRSHIM_DEFINE_LOCK(name) struct semaphore name = __SEMAPHORE_INITIALIZER(name, 1)
-
 /* Returns 0; -EBUSY after @timeout jiffies; or -EINTR for a signal that would end @state. */
 static inline int msrshim_lock(struct semaphore *lock, unsigned int state, unsigned long timeout)
 {

@@ -18,7 +18,7 @@
  *           rate loses time smoothly, on top of modulation.
  *   wander  the mean time between jumps of each CPU's rate, to between 40 and 100
  *           percent of "clock", as under a governor or turbo; 0, as at first, is never
- *   hurry   under icount, whether PAUSE takes so long that delay loops end soon
+ *   hurry   under icount, whether every PAUSE takes so long that delay loops end soon
  *   ahead   "CPU:TICKS": put that CPU's TSC forward
  */
 #include "qemu/osdep.h"
@@ -37,6 +37,8 @@
 #define MAX_RUN_NS	(20 * SLICE_NS)
 #define MIN_SLEEP_NS	(100 * SCALE_US)
 #define PAUSE_NS	(2 * SCALE_US)
+#define SPIN_LOOP_LENGTH 100
+#define LONG_SPIN	1000
 #define MIN_WANDER	40
 /* A rate is the product of the clock's and the wander's percentages, the MHz and a duty. */
 #define FULL_RATE	((int64_t)100 * 100 * p_states_top_mhz() * FULL_DUTY)
@@ -68,9 +70,21 @@ static void skip(int64_t ns)
 	seqlock_write_unlock(&timers_state.vm_clock_seqlock, &timers_state.vm_clock_lock);
 }
 
+/*
+ * Each PAUSE leaves the CPU's loop, which costs the host as much as thousands of instructions.
+ * A vCPU that spins out a time slice, waiting for one that Xen is not running, would take
+ * minutes. So once the machine does nothing else, let the time pass quickly.
+ */
 void lost_time_pause(void)
 {
-	if (hurry && icount_enabled())
+	static int64_t last, in_a_row;
+	int64_t done = timers_state.qemu_icount;
+
+	if (!icount_enabled())
+		return;
+	in_a_row = done - last < SPIN_LOOP_LENGTH ? in_a_row + 1 : 0;
+	last = done;
+	if (hurry || in_a_row > LONG_SPIN)
 		skip(PAUSE_NS);
 }
 

@@ -5,7 +5,7 @@
 #define MAX_CPUS	64
 #define FULL_DUTY	16
 
-static inline int first_thread(const CPUState *cs)
+static inline int first_thread(const struct CPUState *cs)
 {
 	return cs->cpu_index - cs->cpu_index % cs->nr_threads;
 }

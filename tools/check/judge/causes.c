@@ -14,14 +14,15 @@
 /* Xen's averages come in steps of 1%, and a measurement is a little below the clock. */
 #define DELIVERED_RATIO		0.9
 
+#define IGNORE_TPC	"/sys/module/xen_msrshim/parameters/ignore_tpc"
 #define CHECK_COOLING	"Check cooling, power supplies and power caps; xen-msrshim cannot lift this."
 #define CHECK_OUTSIDE	"Look at the BMC's event log and power cap. A controller can also be stuck, until you take all power away."
 
-static __printf(3, 4) void say(struct suspect *s, enum level level, const char *format, ...)
+static __printf(3, 4) void say(struct suspect *s, enum level how, const char *format, ...)
 {
 	va_list args;
 
-	s->finding.level = level;
+	s->finding.level = how;
 	va_start(args, format);
 	vsnprintf(s->finding.text, TEXT_SIZE, format, args);
 	va_end(args);
@@ -77,7 +78,7 @@ static bool is_bound_by(const struct suspect *s, long ceiling, long most)
 	       (is_too_low(s) && is_below(s->host, ceiling, 100) && reaches(s->pcpu, ceiling));
 }
 
-static bool modulation(struct suspect *s)
+static bool modulated(struct suspect *s)
 {
 	if (s->pcpu->state != STATE_THROTTLED)
 		return false;
@@ -103,7 +104,7 @@ static bool acpi_tpc(struct suspect *s)
 		say(s, WARNING, "under a firmware limit (ACPI _TPC)");
 	return advise(s, "Check cooling and power caps. Only if the firmware is wrong,",
 		      s->host->ignore_tpc_writable ?
-		      "echo Y >/sys/module/xen_msrshim/parameters/ignore_tpc && " PROGRAM " --repair" :
+		      "echo Y >" IGNORE_TPC " && " PROGRAM " --repair" :
 		      "modprobe -r xen-msrshim && modprobe xen-msrshim ignore_tpc=Y");
 }
 
@@ -384,7 +385,7 @@ static bool turbo_off(struct suspect *s)
 
 /* The order decides which cause gets a pCPU that lacks one, and which of equal findings leads. */
 const struct cause causes[] = {
-	{ "modulation", modulation, false },
+	{ "modulation", modulated, false },
 	{ "acpi-tpc", acpi_tpc, false },
 	{ "modulation", modulated_sibling, false },
 	{ "acpi-tpc", held_sibling, false },

@@ -32,13 +32,16 @@ static const struct hindrance hindrances[] = {
 	{ 0, false, NULL, "To go by the states alone,", PROGRAM " --quick" },
 };
 
-static const struct hindrance *find_hindrance(const struct pcpu *pcpu)
+static const struct hindrance *find_hindrance(const struct host *host, const struct pcpu *pcpu)
 {
 	const struct hindrance *hindrance = hindrances;
+	/* Under a cap, both ways to lack time have one cause. */
+	int error = host->uncap_command[0] && lacks_time(pcpu->speed_error) ? EBUSY :
+									      pcpu->speed_error;
 
 	if (!is_online(pcpu) || !pcpu->speed_error)
 		return NULL;
-	while (hindrance->error && hindrance->error != pcpu->speed_error)
+	while (hindrance->error && hindrance->error != error)
 		hindrance++;
 	return hindrance;
 }
@@ -55,7 +58,7 @@ static bool any_measured(const struct host *host)
 
 /* @unreachable picks the pCPUs that cannot be repaired either, or the others. */
 static void judge_hindrance(const struct host *host, struct verdict *verdict,
-			const struct hindrance *hindrance, bool unreachable)
+			    const struct hindrance *hindrance, bool unreachable)
 {
 	bool chosen[MAX_PCPUS] = { false }, verified = true;
 	bool capped = host->uncap_command[0] && lacks_time(hindrance->error);
@@ -67,7 +70,7 @@ static void judge_hindrance(const struct host *host, struct verdict *verdict,
 	for (int i = 0; i < host->nr_pcpus; i++) {
 		const struct pcpu *pcpu = &host->pcpus[i];
 
-		chosen[i] = find_hindrance(pcpu) == hindrance &&
+		chosen[i] = find_hindrance(host, pcpu) == hindrance &&
 			    (pcpu->state == STATE_UNREACHABLE) == unreachable;
 		if (chosen[i] && !is_verified(pcpu))
 			verified = false;
@@ -80,7 +83,8 @@ static void judge_hindrance(const struct host *host, struct verdict *verdict,
 	if (hindrance->error == EPERM && host->pins_left_out)
 		text = "the module was built without CONFIG_XEN_MSRSHIM_PIN";
 	if (capped) {
-		append(cap, sizeof(cap), "dom0 got too little time, and Xen caps it at %ld%% of a CPU",
+		append(cap, sizeof(cap),
+		       "dom0 got too little time, and Xen caps it at %ld%% of a CPU",
 		       host->cap_percent);
 		text = cap;
 	}
@@ -113,7 +117,7 @@ static void judge_hindrance(const struct host *host, struct verdict *verdict,
 /* These have no error to explain them: they were measured, or nothing was. */
 static bool is_just_unreachable(const struct scene *scene, const struct pcpu *pcpu)
 {
-	return pcpu->state == STATE_UNREACHABLE && !find_hindrance(pcpu) &&
+	return pcpu->state == STATE_UNREACHABLE && !find_hindrance(scene->host, pcpu) &&
 	       !assessment_of(scene, pcpu)->slow;
 }
 

@@ -126,7 +126,8 @@ struct scene set_scene(const struct host *host, struct verdict *verdict)
 		scene.has_unwoken_parked |= is_parked(pcpu) && !pcpu->woken &&
 					    !(pcpu->cured_by_xen && !throttled_since_xen);
 		scene.has_unrepaired_thread |= is_online(pcpu) ?
-			!was_treated(pcpu) && pcpu->state != STATE_UNKNOWN : pcpu->parked == NOT_KNOWN;
+			!was_treated(pcpu) && pcpu->state != STATE_UNKNOWN :
+			pcpu->parked == NOT_KNOWN;
 	}
 	scene.parked = those_that(host, is_parked);
 	scene.has_unrepaired_parked = has_unrepaired_parked(&scene);

@@ -41,7 +41,8 @@ static void note_doubt(const struct host *host, struct verdict *verdict, const s
 	const struct setting *setting = doubt->setting;
 	struct finding *finding;
 
-	finding = add_finding(verdict, NOTE, "The setting \"%s\" (%s) ", doubt->words, doubt->place);
+	finding = add_finding(verdict, NOTE, "The setting \"%s\" (%s) ", doubt->words,
+			      doubt->place);
 	if (setting)
 		append(finding->text, TEXT_SIZE, "is in doubt; the module runs with %s=%.*s.",
 		       setting->name, WORD_SIZE, setting->value);

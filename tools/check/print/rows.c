@@ -146,7 +146,8 @@ void print_rows(FILE *out, const struct host *host, const struct row *rows,
 		out, host, rows, columns, !verbose && host->nr_pcpus > MAX_SINGLE_ROWS
 	};
 
-	fprintf(out, "%*s  %-11s  ", first_width(&table), table.grouped ? "pCPUs" : "pCPU", "STATE");
+	fprintf(out, "%*s  %-11s  ", first_width(&table), table.grouped ? "pCPUs" : "pCPU",
+		"STATE");
 	for (int column = 0; column < NR_COLUMNS; column++)
 		print_cell(&table, column, columns[column].title);
 	fputs("  REMARK\n", out);

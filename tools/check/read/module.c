@@ -8,7 +8,7 @@
 
 #include "internal.h"
 
-#define TURBO_DISABLE (1L << 38)	/* in IA32_MISC_ENABLE */
+#define TURBO_DISABLE 0x4000000000L	/* in IA32_MISC_ENABLE */
 
 static int by_number(const void *a, const void *b)
 {

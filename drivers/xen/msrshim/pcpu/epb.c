@@ -6,18 +6,13 @@
 
 #include "internal.h"
 
-static int epb_for_all = MSRSHIM_NO_EPB;
-
-int msrshim_epb_for_all(void)
-{
-	return READ_ONCE(epb_for_all);
-}
+int msrshim_epb_for_all = MSRSHIM_NO_EPB;
 
 static void choose_for_all(u8 epb)
 {
 	struct msrshim_pcpu *pcpu;
 
-	WRITE_ONCE(epb_for_all, epb);
+	WRITE_ONCE(msrshim_epb_for_all, epb);
 	for_each_pcpu(pcpu)
 		WRITE_ONCE(pcpu->epb, epb);
 	msrshim_listener->epb_set(epb);
@@ -55,7 +50,7 @@ void msrshim_epb_restore(struct msrshim_pcpu *pcpu)
 
 	/* This pCPU was not there when root chose for all. */
 	if (pcpu->epb == MSRSHIM_NO_EPB)
-		WRITE_ONCE(pcpu->epb, epb_for_all);
+		WRITE_ONCE(pcpu->epb, msrshim_epb_for_all);
 	if (pcpu->epb == MSRSHIM_NO_EPB)
 		return;
 

@@ -6,7 +6,8 @@
 
 #include "internal.h"
 
-MSRSHIM_DEFINE_LOCK(msrshim_pcpu_lock);	/* covers changes to the list and to each pCPU */
+/* This covers changes to the list and to each pCPU. */
+struct semaphore msrshim_pcpu_lock = __SEMAPHORE_INITIALIZER(msrshim_pcpu_lock, 1);
 LIST_HEAD(msrshim_pcpus);
 const struct msrshim_listener *msrshim_listener;
 

@@ -203,6 +203,8 @@ struct msrshim_temperature {
 
 extern struct msrshim_settings msrshim_settings;
 extern struct list_head msrshim_pcpus;	/* in order of number */
+extern unsigned long msrshim_repairs;	/* how often a pCPU was written to clear it */
+extern int msrshim_epb_for_all;		/* what root last chose for all, or MSRSHIM_NO_EPB */
 
 #define for_each_pcpu(pcpu) list_for_each_entry_lockless(pcpu, &msrshim_pcpus, node)
 
@@ -286,13 +288,6 @@ int msrshim_query_parked(const struct msrshim_pcpu *pcpu);
 unsigned int msrshim_count_parked(void);
 
 /**
- * msrshim_repairs() - how many times a pCPU was written to clear it
- *
- * Return: The number.
- */
-unsigned long msrshim_repairs(void);
-
-/**
  * msrshim_state_name() - the word for a state
  * @state: the state
  *
@@ -324,13 +319,6 @@ const char *msrshim_limit_name(enum msrshim_limit limit);
  * Return: 0, or the first error; the other pCPUs are still set. -EPERM under lockdown.
  */
 int msrshim_set_epb(unsigned int which, u8 epb);
-
-/**
- * msrshim_epb_for_all() - the energy bias that root last chose for all pCPUs
- *
- * Return: The bias, or MSRSHIM_NO_EPB.
- */
-int msrshim_epb_for_all(void);
 
 /**
  * msrshim_query_mhz() - estimate a pCPU's effective clock, in about 0.1 seconds

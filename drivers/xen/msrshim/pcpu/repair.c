@@ -4,12 +4,7 @@
 
 #include "internal.h"
 
-static unsigned long repairs;
-
-unsigned long msrshim_repairs(void)
-{
-	return READ_ONCE(repairs);
-}
+unsigned long msrshim_repairs;
 
 /* Complete @facts, whose event and dues the caller has set. This changes nothing. */
 int msrshim_gather_facts(const struct msrshim_pcpu *pcpu, bool evaluate_tpc,
@@ -72,7 +67,7 @@ static int clear_blind(struct msrshim_pcpu *pcpu)
 	err = msrshim_host_can_time() ? msrshim_clear_timed(pcpu->nr, &timing) : -EBUSY;
 	if (err)
 		return err;
-	WRITE_ONCE(repairs, repairs + 1);
+	WRITE_ONCE(msrshim_repairs, msrshim_repairs + 1);
 	pcpu->timing = timing;
 	pcpu->written = true;
 	return MSRSHIM_CLEARED;
@@ -96,7 +91,7 @@ static int clear_and_verify(struct msrshim_pcpu *pcpu, u64 modulation, bool *may
 	/* A CPU that refuses the write stays as it was seen to be. */
 	if (err)
 		return err == -EIO ? MSRSHIM_THROTTLED : err;
-	WRITE_ONCE(repairs, repairs + 1);
+	WRITE_ONCE(msrshim_repairs, msrshim_repairs + 1);
 
 	err = msrshim_host_read(pcpu->nr, MSR_IA32_THERM_CONTROL, &modulation);
 	/* With EOPNOTSUPP the route has just gone, which leaves the write unverified. */
@@ -210,7 +205,7 @@ void msrshim_conclude_repair(struct msrshim_pcpu *pcpu)
 	outcome->no_faster = blind && speedup == SPEEDUP_NONE;
 	outcome->timing_disturbed = blind && speedup == SPEEDUP_UNKNOWN && !outcome->still_slowed;
 
-	/* Blind, all that can be seen is the core. Heat makes gaps too, so they alone don't count. */
+	/* Blind, only the core can be seen. Heat makes gaps too, so they alone don't count. */
 	core_throttled = blind && outcome->still_slowed && has_unrepaired_sibling(pcpu);
 	if (!pcpu->spell && (speedup > SPEEDUP_NONE || core_throttled))
 		begin_spell(pcpu, MODULATION_ON);

@@ -51,7 +51,8 @@ struct pause_thread {
 };
 
 static DEFINE_PER_CPU(struct pause_thread, threads);
-static MSRSHIM_DEFINE_LOCK(pause_lock);	/* covers the variables below */
+/* This covers the variables below. */
+static struct semaphore pause_lock = __SEMAPHORE_INITIALIZER(pause_lock, 1);
 static DECLARE_COMPLETION(leader_done);
 static struct task_struct *leader;
 static struct hrtimer gather_timer;

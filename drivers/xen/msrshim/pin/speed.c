@@ -32,7 +32,8 @@ struct measurement {
 	u64 stay_ticks;		/* how long the last stay ran */
 };
 
-static MSRSHIM_DEFINE_LOCK(speed_lock);	/* two measurements would disturb each other */
+/* Two measurements would disturb each other. */
+static struct semaphore speed_lock = __SEMAPHORE_INITIALIZER(speed_lock, 1);
 
 static u64 time_chain(void)
 {

@@ -81,7 +81,7 @@ static int show_host(struct seq_file *m)
 		return status;
 	seq_printf(m, "status:       %s (%s)\n", msrshim_status_name(status),
 		   msrshim_host_describe_route());
-	seq_printf(m, "repairs:      %lu\n", msrshim_repairs());
+	seq_printf(m, "repairs:      %lu\n", READ_ONCE(msrshim_repairs));
 	seq_printf(m, "temperatures: %s\n", msrshim_hwmon_status());
 	if (parked)
 		seq_printf(m, "parked:       %u siblings; a throttled one may slow its core\n",

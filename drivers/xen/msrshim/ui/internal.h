@@ -16,12 +16,17 @@
 /* params.c */
 extern const struct kernel_param_ops msrshim_bool_ops, msrshim_left_out_ops;
 bool msrshim_is_loading(void);
-const char *msrshim_param_name(const struct kernel_param *kp);
 int msrshim_refuse_param(const struct kernel_param *kp, int err, const char *cause);
 int msrshim_set_bool(const char *text, const struct kernel_param *kp);
 
 /* For the switch of a part that can be left out. */
-#define MSRSHIM_PART_OPS(...) (IS_ENABLED(__VA_ARGS__) ? &msrshim_bool_ops : &msrshim_left_out_ops)
+#define MSRSHIM_PART_OPS(there) ((there) ? &msrshim_bool_ops : &msrshim_left_out_ops)
+
+/* Built in, a parameter's name starts with the module's. */
+static inline const char *msrshim_param_name(const struct kernel_param *kp)
+{
+	return kp->name + sizeof(MODULE_PARAM_PREFIX "") - 1;
+}
 
 /* params_apart.c */
 void msrshim_note_bare_switch(const struct kernel_param *kp);

@@ -17,12 +17,6 @@ bool msrshim_is_loading(void)
 	return READ_ONCE(loading);
 }
 
-/* Built in, a parameter's name starts with the module's. */
-const char *msrshim_param_name(const struct kernel_param *kp)
-{
-	return kp->name + strlen(MODULE_PARAM_PREFIX "");
-}
-
 /* Log why, and return what the parameter's set() should. */
 int msrshim_refuse_param(const struct kernel_param *kp, int err, const char *cause)
 {
@@ -112,5 +106,6 @@ static const struct kernel_param_ops rules_ops = {
 module_param_cb(rules, &rules_ops, NULL, 0644);
 MODULE_PARM_DESC(rules, "[+]MSR=ACTION,... over the defaults; ACTION is stub:VALUE, forward[:VALUE], fail or pass");
 
-module_param_cb(audit, MSRSHIM_PART_OPS(CONFIG_XEN_MSRSHIM_AUDIT), &msrshim_audit_enabled, 0644);
+module_param_cb(audit, MSRSHIM_PART_OPS(IS_ENABLED(CONFIG_XEN_MSRSHIM_AUDIT)),
+		&msrshim_audit_enabled, 0644);
 MODULE_PARM_DESC(audit, "Record the MSR accesses that Xen refuses (default: Y)");

@@ -140,7 +140,8 @@ MODULE_PARM_DESC(enforce, "Let the watch clear throttling of any level, and blin
 module_param_cb(watch, &watch_ops, &msrshim_settings.watch, 0644);
 MODULE_PARM_DESC(watch, "Seconds between looks at the pCPUs; 0 for never (default: 60)");
 
-module_param_cb(pin, MSRSHIM_PART_OPS(CONFIG_XEN_MSRSHIM_PIN), &msrshim_pin_allowed, 0444);
+module_param_cb(pin, MSRSHIM_PART_OPS(IS_ENABLED(CONFIG_XEN_MSRSHIM_PIN)),
+		&msrshim_pin_allowed, 0444);
 MODULE_PARM_DESC(pin, "With N, never make a pin override, whoever asks (default: Y)");
 
 module_param_cb(epb, &epb_ops, &msrshim_settings.epb, 0444);

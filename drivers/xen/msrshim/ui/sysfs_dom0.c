@@ -27,7 +27,7 @@ static ssize_t status_show(struct kobject *kobj, struct kobj_attribute *attr, ch
 
 static ssize_t repairs_show(struct kobject *kobj, struct kobj_attribute *attr, char *buf)
 {
-	return sysfs_emit(buf, "%lu\n", msrshim_repairs());
+	return sysfs_emit(buf, "%lu\n", READ_ONCE(msrshim_repairs));
 }
 
 /* /proc/cpuinfo's figure may be scaled by APERF, and so by the throttling that is looked for. */
@@ -40,7 +40,7 @@ static ssize_t nominal_speed_show(struct kobject *kobj, struct kobj_attribute *a
 
 static ssize_t energy_perf_bias_show(struct kobject *kobj, struct kobj_attribute *attr, char *buf)
 {
-	int epb = msrshim_epb_for_all();
+	int epb = READ_ONCE(msrshim_epb_for_all);
 
 	if (epb == MSRSHIM_NO_EPB)
 		return -ENODATA;
