@@ -48,3 +48,34 @@ make_disk() {
 	rm -f "$3/disk"
 	mkfs.ext4 -q -d "$1" "$3/disk" 4G >/dev/null
 }
+
+need_debian() {
+	[ "$(id -u)" = 0 ] || die "this test needs root, for debootstrap and chroot"
+	need_rig
+	need debootstrap e2fsprogs git
+}
+
+# copy_system SYSTEM ROOT: afresh, with a clone of the project in /root
+copy_system() {
+	rm -rf "${2%/*}"
+	mkdir "${2%/*}"
+	cp -a "$1/root" "$2"
+	git clone -q "file://$TOP" "$2/root/xen-msrshim"
+}
+
+# readme_block REGEX: the README's block of commands that matches
+readme_block() {
+	awk -v wanted="$1" '/^```/ { if (code && block ~ wanted) printf "%s", block; code = !code; block = ""; next }
+		{ block = block $0 "\n" }' "$TOP/README.md" | grep . || die "the README has no block with '$1'"
+}
+
+# serve_xen_source ROOT RELEASE: the machine has no network, so its apt gets that from the disk
+serve_xen_source() {
+	grep ^deb-src "$CACHE/apt/$2/sources.list" >"$1/etc/apt/sources.list.d/source.list"
+	inside "$1" "apt-get update
+		mkdir /srv/source && cd /srv/source
+		apt-get source --download-only xen=$(source_version xen "$2")
+		dpkg-scansources . >Sources
+		echo 'deb-src [trusted=yes] file:/srv/source ./' >/etc/apt/sources.list.d/source.list
+		apt-get update && apt-get clean"
+}

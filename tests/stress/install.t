@@ -4,9 +4,8 @@
 . "${0%/*}/../rig/rig.sh"
 
 # apt and DKMS run in a chroot of the disk's tree, where compiling takes seconds. The boots are real.
-[ "$(id -u)" = 0 ] || die "this test needs root, for debootstrap and chroot"
-need_rig
-need debootstrap debhelper dh-dkms e2fsprogs git
+need_debian
+need debhelper dh-dkms
 system=$(debian_system)
 work=$CACHE/install-work
 root=$work/root

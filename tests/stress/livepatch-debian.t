@@ -4,9 +4,7 @@
 # The payload is compiled inside the machine, from a source that apt fetches from the disk.
 . "${0%/*}/../rig/rig.sh"
 
-[ "$(id -u)" = 0 ] || die "this test needs root, for debootstrap and chroot"
-need_rig
-need debootstrap e2fsprogs git
+need_debian
 system=$(debian_system)
 work=$CACHE/livepatch-work
 root=$work/root
@@ -15,8 +13,7 @@ unit=xen-msrshim-livepatch.service
 TIMEOUT=3000
 
 # The README's block. The machine has no network, so packages are installed in a chroot.
-words=$(awk '/^```/ { if (code && block ~ /xen-msrshim-livepatch apply/) printf "%s", block; code = !code; block = ""; next }
-	{ block = block $0 "\n" }' "$TOP/README.md")
+words=$(readme_block 'livepatch apply')
 packages=$(grep 'apt-get' <<<"$words") || die "the README has no block that installs packages and applies the live patch"
 commands=$(grep -v 'apt-get' <<<"$words")
 
@@ -31,20 +28,12 @@ stop() {
 	halt
 }
 
-rm -rf "$work"
-mkdir "$work"
-cp -a "$system/root" "$root"
-git clone -q "file://$TOP" "$root/root/xen-msrshim"
-grep ^deb-src "$CACHE/apt/bookworm/sources.list" >"$root/etc/apt/sources.list.d/source.list"
+copy_system "$system" "$root"
 logged "$work/log" inside "$root" "apt-get update
 	apt-get install $XEN_WITH_SOURCE xen-utils-4.17 dkms make
 	make -C /root/xen-msrshim install
-	$packages
-	mkdir /srv/source && cd /srv/source
-	apt-get source --download-only xen=$(source_version xen)
-	dpkg-scansources . >Sources
-	echo 'deb-src [trusted=yes] file:/srv/source ./' >/etc/apt/sources.list.d/source.list
-	apt-get update && apt-get clean"
+	$packages"
+logged "$work/log" serve_xen_source "$root" bookworm
 install -D /dev/stdin "$root/etc/systemd/system/$unit.d/rig.conf" <<<$'[Service]\nTimeoutStartSec='$TIMEOUT
 make_disk "$root" 6.1 "$work"
 
