@@ -73,10 +73,12 @@ linux_build() {
 	exec 8>"$source/lock"
 	flock 8
 	"$TOP/scripts/graft-linux" "$source/grafted"
-	# These differ from +y in few files, so start from its objects.
-	case ${objects##*/} in n | m+noftrace | y+no[ap]*)
-		[ -d "$objects" ] || [ ! -d "${objects%/*}/y" ] || cp -a "${objects%/*}/y" "$objects" ;;
-	esac
+	# These differ from +y in few files, so start from its objects. objtool remembers its path,
+	# and if it were built again then so would every object be.
+	if [[ ${objects##*/} = @(n|m+noftrace|y+no[ap]*) && ! -d $objects && -d ${objects%/*}/y ]]; then
+		cp -a "${objects%/*}/y" "$objects"
+		find "$objects/tools" -name '.*.cmd' -exec sed -i "s|${objects%/*}/y/|$objects/|g" {} +
+	fi
 	mkdir -p "$objects" modules
 	# A later file overrides an earlier one.
 	grep -hv '^#' "$@" | awk -F= 'NF { last[$1] = $0 } END { for (k in last) print last[k] }' >wanted

@@ -26,8 +26,8 @@ says "=m without ftrace still repairs, and has hwmon" 'states; cat /sys/class/hw
 boot linux=6.12+y+clang+lean vcpus=1
 says "built by clang, with no SMP, debugfs or hwmon, it cures and answers" 'states; probe safe 0x1b0' $'cleared cleared cleared cleared\n0x6'
 
-boot guests=6.12+y+nodom0+tiny
-start_guest g pv 6.12+y+nodom0+tiny
+boot guests=6.12+y+nodom0+tiny+noaudit
+start_guest g pv 6.12+y+nodom0+tiny+noaudit
 is "a guest with no dom0 support or ACPI reads the stub" "$(guest g 'get $SHIM/hook; probe unsafe 0x1b0' | xargs)" "paravirt 0x6"
 
 boot cpu=amd guests=6.12+y+nodom0+nopv

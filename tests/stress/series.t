@@ -21,7 +21,10 @@ done
 XEN_WITH_CURE=$WORK/cure passes "Xen with the cure alone" cure-in-xen.t
 
 cat "$RIG"/config/{base,y} >"$WORK/fragment"
-for version in 6.12 7.3; do
+# The newest kernel's steps are only compiled, since linking it takes a whole build.
+declare -A targets=([6.12]="bzImage modules" [7.3]="drivers/xen/ arch/x86/xen/ arch/x86/lib/ arch/x86/mm/extable.o")
+for version in 7.3 6.12; do
+	read -ra wanted <<<"${targets[$version]}"
 	source=$(linux_source $version)/pristine
 	kernel=$WORK/linux-$version
 	make=(make -C "$WORK/linux" O="$kernel/build" -j"$JOBS" KCFLAGS=-Werror)
@@ -34,11 +37,11 @@ for version in 6.12 7.3; do
 			"$(cd "$WORK/linux" && scripts/checkpatch.pl --strict -q --terse --no-summary --no-signoff "$patch" 2>&1 || echo failed)" ""
 		git -C "$WORK/linux" am -q "$patch"
 		"${make[@]}" -s KCONFIG_ALLCONFIG="$WORK/fragment" allnoconfig
-		builds "Linux $version: ${patch##*/}" "${make[@]}" bzImage modules
+		builds "Linux $version: ${patch##*/}" "${make[@]}" "${wanted[@]}"
 	done
-	objcopy --strip-debug "$kernel/build/vmlinux" "$kernel/vmlinux"
-	ln -s "$kernel" "$kernel+y"
-	KERNEL=$kernel+y passes "Linux $version with the series" built-in.t
 done
+objcopy --strip-debug "$kernel/build/vmlinux" "$kernel/vmlinux"
+ln -s "$kernel" "$kernel+y"
+KERNEL=$kernel+y passes "Linux $version with the series" built-in.t
 
 done_testing

@@ -30,10 +30,10 @@ says "on Xen 4.20 raw reads fault as before" 'probe sweep' "$sweeps"
 
 expect_message 'livepatch: fix: check against .* build-id failed'
 says_like "ours keeps a vendor's patch out, and status says to revert first" \
-	"xen-livepatch load fix /fix.livepatch 2>&1 | grep -c failed; $is_fixed; xen-msrshim-livepatch status" \
+	"xen-livepatch upload fix /fix.livepatch >/dev/null; xen-livepatch apply fix 2>&1 | grep -c failed; $is_fixed; xen-msrshim-livepatch status" \
 	$'^[1-9]\n\\.[0-9].*vendor.s next live patch: run xen-msrshim-livepatch revert'
 says "after our revert the vendor's patch applies" \
-	"{ xen-msrshim-livepatch revert; xen-livepatch unload fix; xen-livepatch load fix /fix.livepatch; } >/dev/null 2>&1; $is_fixed" -fixed
+	"{ xen-msrshim-livepatch revert; xen-livepatch apply fix; } >/dev/null 2>&1; $is_fixed" -fixed
 
 expect_message "^\(XEN\) ('x' pressed|build-id|depend-on| name=fix |    xen_extra_version patch)"
 says_like "the kept payload goes on top of the vendor's patch, whose fix stays" \
