@@ -29,6 +29,7 @@ static u64 msrshim_op_read(u32 msr)
 	return static_call(msrshim_next_read)(msr);
 }
 
+/* This looks the rule up again. To pass it on would cost each stubbed read an instruction. */
 static noinline msr_safe_ret_t msrshim_op_read_safe_slowly(u32 msr, msr_safe_out_t *out)
 {
 	struct msrshim_answer answer = msrshim_read(msr, false);
@@ -45,8 +46,10 @@ static msr_safe_ret_t msrshim_op_read_safe(u32 msr, msr_safe_out_t *out)
 	if (!msrshim_may_have_rule(msr))
 		return static_call(msrshim_next_read_safe)(msr, out);
 	answer = msrshim_read(msr, true);
+	if (answer.err)
+		return msr_safe_result(answer.err, 0, out);
 	if (answer.given)
-		return msr_safe_result(answer.err, answer.value, out);
+		return msr_safe_result(0, answer.value, out);
 	return msrshim_op_read_safe_slowly(msr, out);
 }
 

@@ -81,6 +81,13 @@ bool thermal_msr_slow(void)
 	return model.slow;
 }
 
+int first_thread(const CPUState *cs)
+{
+	int cpu = cs->cpu_index;
+
+	return cpu - cpu % cs->nr_threads;
+}
+
 /* A core runs at the lowest duty of its threads, whether they are awake or not. */
 int thermal_msr_duty(const CPUState *cs)
 {

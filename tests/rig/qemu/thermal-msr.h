@@ -5,11 +5,6 @@
 #define MAX_CPUS	64
 #define FULL_DUTY	16
 
-static inline int first_thread(const struct CPUState *cs)
-{
-	return cs->cpu_index - cs->cpu_index % cs->nr_threads;
-}
-
 /* These two are true if the model served the instruction. */
 bool thermal_msr_read(CPUX86State *env);
 bool thermal_msr_write(CPUX86State *env, uintptr_t retaddr);
@@ -18,6 +13,7 @@ void thermal_msr_guest_read(CPUX86State *env);
 void thermal_msr_cpuid(CPUX86State *env, uint32_t *eax, uint32_t *ecx);
 bool thermal_msr_parse_setting(const char *p, uint64_t *first, uint64_t *last, uint64_t *value);
 bool thermal_msr_slow(void);
+int first_thread(const CPUState *cs);
 int thermal_msr_duty(const CPUState *cs);
 
 void lost_time_init(void);

@@ -5,7 +5,7 @@
 
 #include "internal.h"
 
-#define WINDOW_SECONDS	0.15
+#define WINDOW_SECONDS	0.12
 /* Above the load at which ondemand asks for its maximum. */
 #define BUSY_PERCENT	90
 #define RAMPING_RATIO	1.05

@@ -37,11 +37,13 @@ enum msrshim_hook {
  * @value: the value; 0 if it failed
  * @given: if not, the read goes on as if there were no shim
  * @err: what a safe read gives: 0 or -EIO
+ * @action: the rule's, where a quick read has left it and @value to msrshim_apply()
  */
 struct msrshim_answer {
 	u64 value;
 	bool given;
 	short err;
+	u8 action;
 };
 
 /**
@@ -120,7 +122,9 @@ static __always_inline struct msrshim_answer msrshim_read(u32 msr, bool quickly)
 		this_cpu_inc(msrshim_counts.failed);
 		return (struct msrshim_answer){ .given = true, .err = -EIO };
 	}
-	return quickly ? (struct msrshim_answer){} : msrshim_apply(msr, action, value);
+	if (quickly)
+		return (struct msrshim_answer){ .value = value, .action = action };
+	return msrshim_apply(msr, action, value);
 }
 
 /**
