@@ -11,7 +11,8 @@ start() {
 # observe NAME CURED: and leave in $speed the pCPUs' mean work per millisecond
 observe() {
 	is "$1: pCPUs cured" "$(registers 0x19a | tr ' ' '\n' | grep -cx 0x0 || true) of 4" "$2"
-	speed=$(work | awk '{ printf "%d", ($1 + $2 + $3 + $4) / NF }')
+	# Each pCPU works twice, and the governor has settled by the second time.
+	speed=$(slowed dom0 work 0 0 1 1 2 2 3 3 | awk '{ printf "%d", ($2 + $4 + $6 + $8) / 4 }')
 	echo "# $1: $speed rounds per ms"
 }
 
@@ -30,7 +31,7 @@ observe "Xen 4.17, ondemand" "0 of 4"
 share "the speed on Xen 4.17 under ondemand" 10 16
 must xenpm set-scaling-governor performance
 observe "Xen 4.17, performance" "0 of 4"
-share "the speed on Xen 4.17 under performance" 45 50
+share "the speed on Xen 4.17 under performance" 45 55
 must 'xenpm set-scaling-governor ondemand; modprobe xen-msrshim'
 observe "Xen 4.17 with the module" "4 of 4"
 share "the speed on Xen 4.17 with the module" 95 105

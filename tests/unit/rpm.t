@@ -34,7 +34,7 @@ like "the compiled module's RPM has the folder that the check knows it by" \
 	"$(query '[%{FILENAMES}\n]' "$binary"/*-module-*)" /usr/share/licenses/xen-msrshim-module
 
 unpack_rpms "$work/rpm" "$dkms"/*
-rm -r "$work"/rpm/usr/share/{doc,licenses}
+rm -r "$work/rpm/usr/share/licenses"
 # The tree that the RPMs came from; the copy gets a check that is up to date, to save its build.
 cp -a "${dkms%/*}" "$work/tree"
 cp "$work/rpm/usr/sbin/xen-msrshim-check" "$work/tree/tools/"
