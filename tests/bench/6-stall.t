@@ -50,15 +50,21 @@ for pcpus in ${BENCH_PCPUS:-4 8}; do
 	done
 done
 
+# Now and then Credit makes dom0 wait for whole time slices, in the control too. So take the median.
+usually_late() { for _ in {1..5}; do late "$1" && echo; done | sort -n | sed -n 3p; }
+count_pauses='grep -h ^voluntary $(grep -l "^Name:.msrshim/" /proc/[0-9]*/status 2>/dev/null)'
+
 boot icount=yes cpufreq=yes xen_args=sched=credit with=xenpm guests=6.1 power_on=
 must 'start_cpufreq; modprobe xen-msrshim watch=0; sleep 15; lateness true'
 start_busy_guest 6.1 8
 slow_down
 for affinity in unpinned pinned; do
 	must "set_affinity $affinity"
-	control=$(late control)
+	control=$(usually_late control)
+	pauses=$(dom0 "$count_pauses")
 	target "4 pCPUs, credit, cpufreq, busy guest, $affinity: a measuring check over the control ($control ms)" \
-		"$(late check) - $control" " ms" '<=' 5 0
+		"$(usually_late check) - $control" " ms" '<=' 5 0
+	says "the check never pauses dom0 beside a busy guest" "$count_pauses" "$pauses"
 	says_like "the timed check has a speed for each pCPU" 'cat /tmp/said' 'OK: All 4 online pCPUs run'
 done
 model_set slow false
