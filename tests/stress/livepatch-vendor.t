@@ -13,12 +13,12 @@ vendor_build() {
 
 	export PATH=/usr/bin:/bin PYTHON=python3
 	cp -a "$1/src" src
-	edit $file '/^#include <xen\/pci.h>/a #include <xen/param.h>'
-	edit $file '/^\(ret_t\|long\) do_platform_op/i static bool __read_mostly opt_vendor;\n#ifndef COMPAT\nboolean_param("vendor", opt_vendor);\n#endif'
+	edit $file '/^\(ret_t\|long\) do_platform_op/i #include <xen/param.h>\nstatic bool __read_mostly opt_vendor;\n#ifndef COMPAT\nboolean_param("vendor", opt_vendor);\n#endif'
 	edit $file '/ret = xsm_platform_op(XSM_PRIV/i if ( opt_vendor && op->cmd == XENPF_cpu_offline ) return -EROFS;'
 	cp -a src built
 	printf 'CONFIG_%s\n' DEBUG=n LIVEPATCH=y >built/xen/.config
-	make -C built/xen -j"$JOBS" XEN_VENDORVERSION=-9.3 olddefconfig build
+	make -C built/xen XEN_VENDORVERSION=-9.3 olddefconfig
+	make -C built/xen -j"$JOBS" XEN_VENDORVERSION=-9.3 build
 	mkdir boot
 	cp built/xen/xen .
 	gzip <xen >boot/xen-4.17-amd64.gz

@@ -13,9 +13,11 @@ passes() { like "$1 passes $2" "$(prove --exec '' "$TOP/tests/system/$2" || true
 source=$(xen_source)/src
 patches XEN="$source" >/dev/null
 repository xen "$source"
+logged "$WORK/log" make -C "$WORK/xen/xen" defconfig
 for patch in $(steps xen); do
 	git -C "$WORK/xen" am -q "$patch"
-	builds "Xen: ${patch##*/}" make -C "$WORK/xen/xen" -j"$JOBS" defconfig build
+	logged "$WORK/log" make -C "$WORK/xen/xen" olddefconfig
+	builds "Xen: ${patch##*/}" make -C "$WORK/xen/xen" -j"$JOBS" build
 	[ -d "$WORK/cure" ] || install -D "$WORK/xen/xen/xen" "$WORK/cure/xen"
 done
 XEN_WITH_CURE=$WORK/cure passes "Xen with the cure alone" cure-in-xen.t

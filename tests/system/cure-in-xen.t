@@ -10,7 +10,7 @@ all_written="0:0x19a=0x0 1:0x19a=0x0 2:0x19a=0x0 3:0x19a=0x0"
 # make stress and make bench boot the cure alone. Here one Xen serves, with its hypercall switched off.
 xen=${XEN_WITH_CURE:-both}
 
-boot xen="$xen" icount=yes smp=4,threads=2 xen_args="smt=0 msr-op=off" with=xl
+boot xen="$xen" smp=4,threads=2 xen_args="smt=0 msr-op=off" with=xl
 expect_message '\(XEN\) Clock modulation'
 is "under smt=0 Xen cures every thread, the parked ones too" "$(writes), $(dom0 xl info nr_cpus)" "$all_written, 2"
 is "Xen logs one line for the boot" "$(xen_said)" "cleared on CPUs {0-3}"

@@ -11,7 +11,8 @@ hog() {
 		for cpu in $*; do taskset \$((1 << cpu)) hog /tmp/spins\$cpu & await test -e /tmp/spins\$cpu; done"
 }
 
-boot smp=3 linux="${KERNEL:-6.1}" with=xl
+# A hog can stall RCU by itself, with or without the driver.
+boot smp=3 linux="${KERNEL:-6.1}" with=xl linux_args=rcupdate.rcu_cpu_stall_suppress=1
 # Linux's own ftrace would wait for a hogged vCPU at the unload.
 expect_message 'xen-msrshim: cannot use ftrace'
 must 'taskset -p 4 1; echo 0 >/proc/sys/kernel/ftrace_enabled

@@ -124,7 +124,7 @@ static void print_groups(const struct table *table)
 
 	for (int i = 0; i < left; i++)
 		waiting[i] = i;
-	while (left) {
+	while (left > 0) {
 		int count = 1, kept = 0;
 
 		members[0] = waiting[0];
