@@ -72,6 +72,25 @@ finds "parked threads that Xen has cured are not suspected" '^CRITICAL unknown \
 echo '(XEN) Clock modulation: cleared on CPUs {0-2} left on CPUs {3} at {8}/16' >>"$WORK/dmesg"
 finds "a parked thread that Xen has since left modulated is suspected" '^CRITICAL parked \|'
 
+# A xenpm that busy guests delay before it reads Xen's counters, the first time. The pCPU never rests.
+cp "$WORK/bin/xenpm" "$WORK/plain"
+cat >"$WORK/bin/xenpm" <<'END'
+#!/bin/sh
+echo 'cpu id : 0'
+case $1 in
+*-para) printf '%s\n' 'cpuinfo frequency : max [2100000]' 'current_governor : ondemand' ;;
+*-average) echo 'average cpu frequency: 400000' ;;
+*-states)
+	! mkdir "$WORK/delayed" 2>/dev/null || sleep 0.3
+	printf '%s\n' '*P0 [2100 MHz]' " residency [$(date +%s%3N) ms]"
+	;;
+esac
+END
+host cleared
+: >"$WORK/dmesg"
+finds "a delay of xenpm does not make a busy pCPU look idle" '^CRITICAL hardware \|.*asks for (2099|2100) MHz and gets 400' --quick
+cp "$WORK/plain" "$WORK/bin/xenpm"
+
 host "ok temperature=41000 thermal_status=0x883b0000 package_thermal_status=0x88350400 clock_modulation=0" \
 	"throttled temperature=40000 thermal_status=0x883c0000 package_thermal_status=0x88350000 clock_modulation=0x14"
 printf 'CPU\tcore\tsocket\tnode\nCPU0\t 0\t 0\t 0\nCPU1\t 0\t 1\t 0\n' >"$WORK/get-cpu-topology"
