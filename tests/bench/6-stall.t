@@ -51,7 +51,8 @@ for pcpus in ${BENCH_PCPUS:-4 8}; do
 done
 
 # Now and then Credit makes dom0 wait for whole time slices, in the control too. So take the median.
-usually_late() { for _ in {1..9}; do late "$1" && echo; done | sort -n | sed -n 5p; }
+# dom0 rests before each run, since it waits like that whenever it has used up its share.
+usually_late() { for _ in {1..5}; do must sleep 0.3 && late "$1" && echo; done | sort -n | sed -n 3p; }
 count_pauses='grep -h ^voluntary $(grep -l "^Name:.msrshim/" /proc/[0-9]*/status 2>/dev/null)'
 
 boot icount=yes cpufreq=yes xen_args=sched=credit with=xenpm guests=6.1 power_on=

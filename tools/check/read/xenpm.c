@@ -204,10 +204,10 @@ void read_topology(struct host *host)
 	}
 }
 
-/* What the last read_activity() saw, by pCPU number, and what has passed since. */
+/* What the last read_activity() saw, by pCPU number, and the time from then to the present one. */
 static struct residency last_residency[MAX_PCPUS];
 static long last_idle_ms[MAX_PCPUS];
-static double awake_ms[MAX_PCPUS], elapsed_ms;
+static double elapsed_ms;
 
 static long percent_of_elapsed(double ms)
 {
@@ -219,14 +219,12 @@ static void take_residencies(const struct record *record)
 {
 	struct activity *activity = &record->pcpu->activity;
 	struct residency *last = &last_residency[record->pcpu->nr];
-	double ms = record->residency.ms - last->ms;
+	double awake_ms = record->residency.ms - last->ms;
 
-	if (last->known && record->residency.known && ms >= 0) {
-		awake_ms[record->pcpu->nr] = ms;
-		if (ms > elapsed_ms)
-			elapsed_ms = ms;
-		activity->asked_mhz = !ms ? activity->asked_last_mhz :
-			plausible((record->residency.mhz_times_ms - last->mhz_times_ms) / ms);
+	if (last->known && record->residency.known && awake_ms >= 0) {
+		activity->busy_percent = percent_of_elapsed(awake_ms);
+		activity->asked_mhz = !awake_ms ? activity->asked_last_mhz :
+			plausible((record->residency.mhz_times_ms - last->mhz_times_ms) / awake_ms);
 	}
 	*last = record->residency;
 }
@@ -296,19 +294,16 @@ static double now_ms(void)
 }
 
 /*
- * Busy guests can delay xenpm by whole time slices, and our clock would then make their pCPUs
- * look idle. So the time between two calls is only the least that has elapsed. The longest that
- * any pCPU was awake may be more.
+ * Busy guests can delay xenpm by whole time slices, and their pCPUs must not look idle for that.
+ * So only the time between two calls counts as elapsed.
  */
 void read_activity(struct host *host)
 {
 	static double last_ms;
 	struct pcpu *pcpu;
 
-	for_each_pcpu(pcpu, host) {
+	for_each_pcpu(pcpu, host)
 		pcpu->activity = blank_pcpu(0).activity;
-		awake_ms[pcpu->nr] = -1;
-	}
 	if (host->cpufreq == CPUFREQ_NOT_SEEN)
 		return;
 
@@ -318,9 +313,6 @@ void read_activity(struct host *host)
 	else
 		ask(host, "get-cpuidle-states", take_idle_time);
 	last_ms = now_ms();
-	for_each_pcpu(pcpu, host)
-		if (awake_ms[pcpu->nr] >= 0)
-			pcpu->activity.busy_percent = percent_of_elapsed(awake_ms[pcpu->nr]);
 
 	if (host->cpufreq == CPUFREQ_WORKS)
 		ask(host, "get-cpufreq-average", take_average);
