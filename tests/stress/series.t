@@ -3,7 +3,7 @@
 # Each step of make patches builds without a warning, Linux's pass checkpatch, and the results boot.
 . "${0%/*}/../unit/series.sh"
 
-need bc bison flex libelf-dev libssl-dev
+need bc bison flex libelf-dev libssl-dev python3-ply python3-git
 export PATH=/usr/bin:/bin:/usr/sbin:/sbin PYTHON=python3
 
 # builds NAME COMMAND...
