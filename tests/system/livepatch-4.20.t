@@ -8,13 +8,15 @@ with_vendors_build() {
 	cp -r "$1" root
 	cp -r root/usr vendor
 	cp "$RIG/vendor-patch.c" vendor/share/xen-msrshim/xen/livepatch/msr-op-payload.c
+	# Its symbols keep their plain names, one of which our source uses too.
+	sed -i '/^ *qualify_statics "/d' vendor/share/xen-msrshim/xen/livepatch/build.sh
 	PATH=/usr/bin:/bin vendor/sbin/xen-msrshim-livepatch build --image root/boot/xen-4.20-amd64.gz --source "$2/src" \
 		--output root/fix.livepatch
 }
 export -f with_vendors_build
 
 files=$(livepatch_files 4.20)
-files=$(cached vendor-patch "$(digest "$(basename "${files%/root}")" "$RIG/vendor-patch.c")" "" with_vendors_build "$files" "$(xen_source 4.20)")/root
+files=$(cached vendor-patch "$(digest "$(basename "${files%/root}")" "$RIG/vendor-patch.c" "$(declare -f with_vendors_build)")" "" with_vendors_build "$files" "$(xen_source 4.20)")/root
 is_fixed='xl info xen_extra'
 
 boot xen=4.20 with="flock xl-4.20" files="$files" icount=yes smp=2 power_on="$THROTTLED all:0x1b0=13"

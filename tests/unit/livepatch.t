@@ -101,6 +101,8 @@ for section in depends xen_depends; do
 	is "the payload's $section is the build id of the binary" "$(od -An -tx1 -j16 "$work/note" | tr -d ' \n')" "$build_id"
 done
 is "the payload uses Xen's own xenpf_lock" "$(nm "$MOCK/uploaded" | grep xenpf_lock | xargs)" "U xenpf_lock"
+is "no static symbol of the payload can clash with a vendor's" \
+	"$(nm "$MOCK/uploaded" | sed -n 's/^[0-9a-f]* [bdrt] \([^.]\)/\1/p' | cut -d# -f1 | sort -u)" msr-op-payload.c
 like "a second apply succeeds" "$(run apply)" 'applied already.*exit 0$'
 is "a second apply asks nothing of Xen" "$(calls)" ""
 like "status shows the applied patch and the kept payload" "$(run status)" \

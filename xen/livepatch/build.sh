@@ -52,6 +52,14 @@ generate_headers() {
     step make_xen payload-headers
 }
 
+# Xen refuses a payload that repeats a symbol of another, even a static one.
+# So ours start with the file's name, as Xen's own do.
+qualify_statics() {
+    for static in $(objdump -t "$1" | awk '/ l +[FO] / { print $NF }'); do
+        step objcopy --redefine-sym "$static=msr-op-payload.c#$static" "$1"
+    done
+}
+
 compile() {
     object=arch/x86/msr-op-payload.o
 
@@ -63,6 +71,7 @@ compile() {
     echo "CFLAGS-y += -fno-toplevel-reorder" >>"$tree/xen/arch/x86/Makefile"
     step make_xen $object
     bind_variables $object
+    qualify_statics "$tree/xen/$object"
     step ld -r --strip-debug --build-id=sha1 -o "$work/payload" \
         "$tree/xen/$object"
 }
