@@ -18,11 +18,12 @@ patches() {
 	make -s -C "$WORK" -f "$TOP/Makefile" patches "$@" 2>&1 || echo failed
 }
 
-# repository PROJECT SOURCE: $WORK/PROJECT, a copy in which git knows the files that the series changes
+# repository PROJECT SOURCE: $WORK/PROJECT, a copy in which git knows the files that the series changes,
+# and the licences, which checkpatch reads from git
 repository() {
 	cp -al "$2" "$WORK/$1"
 	git -C "$WORK/$1" init -q
-	sed -n 's|^--- a/||p' "$WORK/build/$1"/*.patch | sort -u | while read -r file; do
+	{ echo LICENSES; sed -n 's|^--- a/||p' "$WORK/build/$1"/*.patch; } | sort -u | while read -r file; do
 		[ ! -e "$2/$file" ] || echo "$file"
 	done | git -C "$WORK/$1" add -f --pathspec-from-file=-
 	git -C "$WORK/$1" commit -qm base
