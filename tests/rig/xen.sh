@@ -8,6 +8,7 @@
 #   debug     as patched, with assertions and FLASK
 #   2022      no graft; PV domains may read 0x19a and 0x1b0, as xen-devel proposed in 2022
 #   resource  no graft; XENPF_resource_op reads the temperature registers, as in XCP-ng and Xen 4.22
+#   late      no graft; a hotplug ends 200 ms after Xen's notice of it, not a few instructions after
 
 # debian_xen_unpack SUITE PACKAGE: the binary, and Xen's files in boot/
 debian_xen_unpack() {
@@ -44,6 +45,10 @@ xen_build() {
 	resource)
 		edit src/xen/arch/x86/platform_hypercall.c '/^static bool msr_read_allowed/,/^}/{/case MSR_IA32_TSC:/i case 0x19c: case 0x1a2: case 0x1b1:
 }'
+		;;
+	late)
+		edit src/xen/common/cpu.c '/^#include <xen\/cpu.h>/a #include <xen/delay.h>'
+		edit src/xen/common/cpu.c '/send_global_virq(VIRQ_PCPU_STATE);/a mdelay(200);'
 		;;
 	cure) "$TOP/scripts/graft-xen" --cure src ;;
 	both) "$TOP/scripts/graft-xen" --cure src ;&

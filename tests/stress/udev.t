@@ -6,7 +6,7 @@
 # race 0|1: take pCPU 1 offline or online, until Linux drops its devices. vCPU 0 gets Xen's
 # notice, and is idle while vCPU 1 asks. Only the last try's writes are kept.
 race() {
-	for _ in {1..500}; do
+	for _ in {1..20}; do
 		must "pcpu 1 $((1 - $1)) 2>/dev/null; sleep 0.2; udevadm settle"
 		writes >/dev/null
 		must "taskset 2 plug 1 $1; sleep 0.2; udevadm settle"
@@ -15,7 +15,7 @@ race() {
 	die "Linux never dropped its xen_cpu devices"
 }
 
-boot vcpus=2 with=udev
+boot xen=late vcpus=2 with=udev
 must 'modprobe xen-msrshim watch=0; start_udev'
 writes >/dev/null
 must 'udevadm trigger --action=add --subsystem-match=xen_cpu; udevadm settle'
