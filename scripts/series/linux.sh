@@ -26,7 +26,8 @@ edits_for_this_linux() {
 	has wrmsrq_safe arch/x86/include/asm/msr.h || echo 's/msrq_safe/msrl_safe/'
 	has system_dfl_wq include/linux/workqueue.h || echo 's/system_dfl_wq/system_unbound_wq/'
 	has 'define __uninitialized' include/linux/compiler_attributes.h || echo 's/ __uninitialized//'
-	! has 'define kzalloc_obj\(' include/linux/slab.h || echo 's/kzalloc(sizeof(\(\*[a-z_]*\)), GFP_KERNEL)/kzalloc_obj(\1)/'
+	! has 'define kzalloc_obj\(' include/linux/slab.h ||
+		printf '%s\n' 's/kzalloc(sizeof(\(\*[a-z_]*\)), GFP_KERNEL)/kzalloc_obj(\1)/'
 	has 'hrtimer_setup\(' include/linux/hrtimer.h || printf '%s\n' \
 		'/hrtimer_setup(/{N;s/hrtimer_setup(\([^,]*\), \([^,]*\), \([^,]*\),\s*\(.*\));/hrtimer_init(\1, \3, \4);\n\tgather_timer.function = \2;/}'
 }
