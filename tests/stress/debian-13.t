@@ -11,7 +11,7 @@ root=$work/root
 TIMEOUT=3000
 
 start() {
-	boot xen=4.20 disk="$work/disk" linux="$work" linux_args="root=/dev/sda rw" memory=1024 smp=2
+	boot xen=4.20 disk="$work/disk" linux="$work" linux_args="root=/dev/sda rw" memory=1024 smp=2 "$@"
 	expect_message "$LIVEPATCH_TIMED_OUT"
 }
 
@@ -25,10 +25,14 @@ logged "$work/log" inside "$root" "apt-get install xen-hypervisor-4.20-amd64 xen
 logged "$work/log" serve_xen_source "$root" trixie
 make_disk "$root" 6.12 "$work"
 
-start
+# The check measures speed, which needs icount. Compiling is faster without.
+start icount=yes
 is "the module that DKMS built cures the host at the boot" "$(registers 0x19a)" "0x0 0x0"
 says_like "the README's last commands of the installation work, with Debian's own xenpm" \
 	"set -e; $(grep -vE 'apt-get|make' <<<"$install")" 'no working cpufreq driver.*OK: '
+must sync
+
+start
 poke all:0x19c=0x883b0000
 says_like "the README's commands fetch, build and apply the live patch" "set -e; $(grep -v apt-get <<<"$patch")" \
 	'fetching the source of xen 4\.20.*module uses the hypercall.*Core 0: +\+41\.0'
