@@ -28,6 +28,7 @@
 #include "exec/exec-all.h"
 #include "hw/i386/apic.h"
 #include "hw/i386/apic_internal.h"
+#include "tcg/helper-tcg.h"
 #include "thermal-msr.h"
 
 #define MODULATION_ON	0x10
