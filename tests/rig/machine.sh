@@ -148,8 +148,6 @@ receive() {
 
 # boot [NAME=VALUE...]: start a machine. Any earlier one is first checked and stopped.
 boot() {
-	local status=0
-
 	halt
 	configure "$@"
 	power_on
@@ -159,19 +157,7 @@ boot() {
 		model_set hurry false
 		qmp cont
 	fi
-	receive >/dev/null || status=$?
-	# Under emulation a boot can hang before any code of ours has run. That, once, is the rig's.
-	if [ $status = 254 ] && [[ ${MACHINE[linux]} != *+* && -z ${MACHINE[disk]} ]] &&
-		! grep -q 'rig: init' "$RUN/console" && [ -z "$(complaints "$RUN/console")" ]; then
-		show_log
-		say "rig error: the boot hung before init; trying it once more"
-		echo "$0" >>"${RIG_REBOOTS:-/dev/null}"
-		power_off
-		power_on
-		qmp qmp_capabilities
-		receive >/dev/null && status=0
-	fi
-	[ $status = 0 ] || crash "the machine did not reach init"
+	receive >/dev/null || crash "the machine did not reach init"
 	model_set hurry false
 	[[ ${MACHINE[with]} != *xl* && -z ${MACHINE[guests]} ]] || must start_xl
 }

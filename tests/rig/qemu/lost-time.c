@@ -39,6 +39,8 @@
 #define PAUSE_NS	(2 * SCALE_US)
 #define SPIN_LOOP_LENGTH 100
 #define LONG_SPIN	1000
+#define PAUSES_PER_NAP	32
+#define NAP_US		20
 #define MIN_WANDER	40
 /* A rate is the product of the clock's and the wander's percentages, the MHz and a duty. */
 #define FULL_RATE	((int64_t)100 * 100 * p_states_top_mhz() * FULL_DUTY)
@@ -74,14 +76,21 @@ static void skip(int64_t ns)
  * Each PAUSE leaves the CPU's loop, which costs the host as much as thousands of instructions.
  * A vCPU that spins out a time slice, waiting for one that Xen is not running, would take
  * minutes. So once the machine does nothing else, let the time pass quickly.
+ *
+ * In real time the CPU that it waits for may be one that the host is not running. Then the
+ * spinner must make room, or on a busy host every wait costs a whole time slice.
  */
 void lost_time_pause(void)
 {
+	static __thread unsigned int pauses;
 	static int64_t last, in_a_row;
 	int64_t done = timers_state.qemu_icount;
 
-	if (!icount_enabled())
+	if (!icount_enabled()) {
+		if (++pauses % PAUSES_PER_NAP == 0)
+			g_usleep(NAP_US);
 		return;
+	}
 	in_a_row = done - last < SPIN_LOOP_LENGTH ? in_a_row + 1 : 0;
 	last = done;
 	if (hurry || in_a_row > LONG_SPIN)
