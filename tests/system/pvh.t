@@ -3,8 +3,8 @@
 # A PVH dom0, as a module: it needs the hypercall, and answers after the fault.
 . "${0%/*}/../rig/rig.sh"
 
-# Under icount a PVH dom0 of more vCPUs hangs while it starts them, before any module.
-boot icount=yes vcpus=2 cpu=hybrid dom0=pvh xen=patched linux=6.12 power_on="$THROTTLED all:0x1b0=9"
+# Under icount a second vCPU, even an idle one, takes up to a sixth of the time from a measured loop.
+boot icount=yes vcpus=1 cpu=hybrid dom0=pvh xen=patched linux=6.12 power_on="$THROTTLED all:0x1b0=9"
 before=$(work)
 must modprobe xen-msrshim rules=0x1b0=forward,0x606=stub:0x1122334455667788
 is "with the hypercall a PVH dom0 cures 4 of 4" "$(writes)" "0:0x19a=0x0 1:0x19a=0x0 2:0x19a=0x0 3:0x19a=0x0"
