@@ -49,6 +49,12 @@ must 'kill -9 $(cat /tmp/writer)'
 hog 0
 says "a repair that is killed leaves what was known" 'await test ! -e /proc/$(cat /tmp/writer)/fd/1; states' "cleared cleared cleared"
 
-says "beside a hog the module unloads" 'rmmod xen-msrshim; ls /sys/hypervisor | grep -c msrshim' 0
+# A hog that starves RCU's own thread, or ksoftirqd, stops every grace period that is not expedited.
+must 'taskset -p 1 $(pidof rcu_preempt rcu_sched)'
+says "while a hog stalls RCU, the rules can be changed" 'put 0x606=stub:1 $PARAM/rules' ok
+says "while a hog stalls RCU, the driver's part of an unload ends" '/bin/rmmod xen-msrshim & stack=/proc/$!/stack
+	await test ! -e $SHIM; await sh -c "grep rcu $stack && ! grep msrshim $stack"; grep -c delete_module $stack' 1
+hog
+says "Linux's part of the unload ends with the hog" 'await test ! -e /sys/module/xen_msrshim; grep -c msrshim /proc/modules' 0
 
 done_testing

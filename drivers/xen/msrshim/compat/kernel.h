@@ -41,7 +41,7 @@
 
 /* Before the flavours of RCU were merged, only this one waited for code that can't be preempted. */
 #ifdef MSRSHIM_HAVE_SYNCHRONIZE_SCHED
-#define synchronize_rcu synchronize_sched
+#define synchronize_rcu_expedited synchronize_sched_expedited
 #endif
 
 /* These are not macros, so that beside a real lockdown they would stop the build. */

@@ -68,7 +68,7 @@ void msrshim_monitor_set(void (*fn)(void))
 	if (fn) {
 		queue_handler(NULL);
 	} else {
-		synchronize_rcu();
+		synchronize_rcu_expedited();	/* a real-time task can stall the plain kind */
 		irq_work_sync(&monitor_irq_work);
 		wake_up_all(&waiters);
 	}

@@ -95,7 +95,7 @@ int msrshim_install(const struct msrshim_rules *set)
 	cpus_read_lock();
 	rcu_assign_pointer(msrshim_table, new);
 	if (!irqs_disabled())	/* in early boot there is nobody to wait for */
-		synchronize_rcu();
+		synchronize_rcu_expedited();	/* a real-time task can stall the plain kind */
 	cpus_read_unlock();
 	update_filter(old, new);
 	return 0;
