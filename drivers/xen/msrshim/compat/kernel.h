@@ -40,7 +40,7 @@
 #endif
 
 /* Before the flavours of RCU were merged, only this one waited for code that can't be preempted. */
-#ifdef MSRSHIM_HAVE_SYNCHRONIZE_SCHED
+#ifdef MSRSHIM_HAVE_SCHED_EXPEDITED
 #define synchronize_rcu_expedited synchronize_sched_expedited
 #endif
 

@@ -92,9 +92,9 @@ HAS(security_locked_down);
 HAS(copy_from_kernel_nofault);
 #endif
 
-#ifdef PROBE_SYNCHRONIZE_SCHED
+#ifdef PROBE_SCHED_EXPEDITED
 #include <linux/rcupdate.h>
-HAS(synchronize_sched);
+HAS(synchronize_sched_expedited);
 #endif
 
 #ifdef PROBE_SYSFS_EMIT
