@@ -95,6 +95,8 @@ LIVEPATCH_DATA=("$TOP/xen" "$TOP/include/xen/interface/msr-op.h" "$TOP/scripts/g
 
 # For expect_message: what Xen logs when it could not stop its pCPUs in time.
 export LIVEPATCH_TIMED_OUT='livepatch: xen-msrshim: Timed out on (CPU|IRQ) semaphore'
+# And its list of the applied patches, which the tool asks for when it finds another's.
+export LIVEPATCH_LISTED="^\(XEN\) ('x' pressed|build-id|depend-on| name=\S+ state=|    \S+ patch )"
 
 # livepatch_build XEN_DIR SOURCE_DIR
 livepatch_build() {

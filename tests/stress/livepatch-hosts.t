@@ -14,9 +14,10 @@ must xen-livepatch load /msr-op.livepatch
 says "a payload that is loaded by hand obeys msr-op=off" 'msr-op call 1 1' ENOSYS
 
 host mitigations=on
+expect_message "$LIVEPATCH_LISTED"
 must xen-livepatch load /msr-op.livepatch
 says_like "the tool refuses beside a live patch of another name" "$apply; xen-livepatch list | grep -c xen-msrshim" \
-	'another live patch is applied: msr-op.*1.0$'
+	'another live patch is applied: msr-op\. It replaces do_platform_op.*1.0$'
 must 'xen-livepatch revert msr-op && xen-livepatch unload msr-op && modprobe xen-msrshim'
 says_like "the live patch applies under the default mitigations" "$apply" 'uses the hypercall.0$'
 suspend_and_wake

@@ -37,7 +37,7 @@ says_like "ours keeps a vendor's patch out, and status says to revert first" \
 says "after our revert the vendor's patch applies" \
 	"{ xen-msrshim-livepatch revert; xen-livepatch apply fix; } >/dev/null 2>&1; $is_fixed" -fixed
 
-expect_message "^\(XEN\) ('x' pressed|build-id|depend-on| name=fix |    xen_extra_version patch)"
+expect_message "$LIVEPATCH_LISTED"
 says_like "the kept payload goes on top of the vendor's patch, whose fix stays" \
 	"xen-msrshim-livepatch apply; probe safe 0x1b0; $is_fixed" 'module uses the hypercall.0xd.-fixed$'
 says_like "ours comes off again, and the vendor's fix stays" "xen-msrshim-livepatch revert; probe safe 0x1b0; $is_fixed" \
