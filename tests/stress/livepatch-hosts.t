@@ -31,9 +31,11 @@ must "$apply"
 is "the live patch lets a PVH dom0 cure every pCPU" "$(registers 0x19a)" "0x0 0x0 0x0 0x0"
 
 host xen=patched
-expect_message 'livepatch: xen-msrshim: check against hypervisor build-id failed'
-says_like "Xen refuses the payload of another binary, and keeps nothing" "$apply; xen-livepatch list" \
-	'Xen refused the payload.*1.Nothing to list$'
+says_like "the tool refuses the payload of another binary before Xen sees it" "$apply; xen-livepatch list" \
+	'is for another Xen than the running one.*1.Nothing to list$'
+expect_message 'livepatch: msr-op: check against hypervisor build-id failed'
+says "Xen refuses that payload when it is loaded by hand, and keeps nothing" \
+	'xen-livepatch load /msr-op.livepatch >/dev/null 2>&1 || echo refused; xen-livepatch list' $'refused\nNothing to list'
 must modprobe xen-msrshim
 says_like "on a grafted Xen apply says so and succeeds" 'xen-msrshim-livepatch apply; echo $?' 'has the hypercall already.*0$'
 
