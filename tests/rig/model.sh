@@ -91,6 +91,12 @@ set_clock() { model_set clock "\"$1\""; }
 # set_cap CPU:MHZ: something outside holds its clock down, whatever Xen asks for
 set_cap() { model_set cap "\"$1\""; }
 
+# set_ratio CPU:MHZ: it lowers its own clock, as at a power limit
+set_ratio() { model_set ratio "\"$1\""; }
+
+# refuse CPU MSR: a read of that modelled register faults there, until the next call
+refuse() { model_set refuse "\"$1:$(($2))\""; }
+
 # slowed COMMAND...: the same, just for this
 slowed() {
 	slow_down

@@ -8,6 +8,7 @@
 #   debug     as patched, with assertions and FLASK
 #   2022      no graft; PV domains may read 0x19a and 0x1b0, as xen-devel proposed in 2022
 #   resource  no graft; XENPF_resource_op reads the temperature registers, as in XCP-ng and Xen 4.22
+#   odd       as patched, but null is its default scheduler, and it drops a pinned dom0's writes
 #   late      no graft; a hotplug ends 200 ms after Xen's notice of it, not a few instructions after
 
 # debian_xen_unpack SUITE PACKAGE: the binary, and Xen's files in boot/
@@ -50,12 +51,18 @@ xen_build() {
 		edit src/xen/common/cpu.c '/^#include <xen\/cpu.h>/a #include <xen/delay.h>'
 		edit src/xen/common/cpu.c '/send_global_virq(VIRQ_PCPU_STATE);/a mdelay(200);'
 		;;
+	odd)
+		edit src/xen/arch/x86/pv/emul-priv-op.c '/^static int cf_check write_msr/,/^}/{/case MSR_IA32_THERM_CONTROL:/a return X86EMUL_OKAY;
+}'
+		"$TOP/scripts/graft-xen" src
+		;;
 	cure) "$TOP/scripts/graft-xen" --cure src ;;
 	both) "$TOP/scripts/graft-xen" --cure src ;&
 	*) "$TOP/scripts/graft-xen" src ;;
 	esac
 	case $2 in
 	debug) printf 'CONFIG_%s=y\n' DEBUG XSM XSM_FLASK XSM_FLASK_POLICY ;;
+	odd) printf 'CONFIG_%s\n' DEBUG=n {EXPERT,UNSUPPORTED,SCHED_NULL,SCHED_NULL_DEFAULT}=y ;;
 	*) echo CONFIG_DEBUG=n ;;
 	esac >src/xen/.config
 	make -C src/xen olddefconfig

@@ -8,7 +8,7 @@ cd "$TOP"
 driver=drivers/xen/msrshim
 index=$(linux_source 6.12)/pristine/arch/x86/include/asm/msr-index.h
 
-xen_table() { sed -n 's/^    { \(0x[0-9a-f]*\),.* \([0-9]*\) }, .*/\1 \2/p' xen/arch/x86/msr-op.c; }
+xen_table() { sed -n 's/^    { \(0x[0-9a-f]*\),.* \([0-9]*\), *[^ ]* }, .*/\1 \2/p' xen/arch/x86/msr-op.c | sort; }
 state_words() { grep -oP '^\t\[(MSRSHIM|STATE)_\w+\] = (\{ )?"\K\w+' "$1" | xargs; }
 
 is "the driver's thermal registers are those that the hypercall offers" \

@@ -47,11 +47,15 @@ static void cpuid(unsigned int leaf, unsigned int *a, unsigned int *b, unsigned 
 		*regs[lacking.reg] &= ~(1U << lacking.bit);
 }
 
+/* Each register has a high bit, as 0x198 has its voltage. */
+#define HIGH_BIT (1ULL << 40)
+
 static int rdmsr_safe(unsigned int msr, uint64_t *value)
 {
-	must(msr == 0x19a || msr == 0x19c || msr == 0x1a2 || msr == 0x1b0 || msr == 0x1b1);
+	must(msr == 0x198 || msr == 0x19a || msr == 0x19c || msr == 0x1a2 || msr == 0x1b0 ||
+	     msr == 0x1b1);
 	accesses++;
-	*value = msr + this_cpu;
+	*value = HIGH_BIT + msr + this_cpu;
 	return broken_cpu;
 }
 
@@ -87,9 +91,10 @@ static int check_call(struct xenpf_msr_op *op)
 	for (unsigned int i = 0; i < op->nr_entries; i++) {
 		const struct xenpf_msr_entry *e = &guest.u.u.entry[i];
 		bool was_read = !e->result && e->access == XENPF_MSR_READ;
+		uint64_t shown = (e->msr == 0x198 ? 0 : HIGH_BIT) + e->msr + this_cpu;
 
 		must(!op->u.entry[i].pad && !op->u.entry[i].result);
-		must(e->value == (was_read ? e->msr + this_cpu : op->u.entry[i].value));
+		must(e->value == (was_read ? shown : op->u.entry[i].value));
 		served += !e->result || e->result == -EIO;
 	}
 	must(served == accesses);
@@ -135,7 +140,7 @@ static void boot(unsigned int leaves, struct feature without)
 /* True if INFO gives @wanted, with "w" for writable, and no other register can be touched. */
 static bool offers(const char *wanted)
 {
-	static const unsigned int msrs[] = { 0x19a, 0x19c, 0x1a2, 0x1b0, 0x1b1 };
+	static const unsigned int msrs[] = { 0x19a, 0x19c, 0x1a2, 0x1b0, 0x1b1, 0x198 };
 	struct xenpf_msr_op op = { XENPF_MSR_CMD_INFO, XENPF_MSR_THIS_CPU };
 	char listed[64] = "", name[8];
 	bool good = !check_call(&op);
@@ -159,28 +164,30 @@ static bool offers(const char *wanted)
 
 static void test_features(void)
 {
-	static const char all[] = "19aw 19c 1a2 1b0w 1b1";
+	static const char all[] = "19aw 19c 1a2 1b0w 1b1 198";
 	unsigned int decisive = 0;
 
 	boot(5, (struct feature){});
-	ok(offers("19aw 19c"), "a CPU without CPUID leaf 6 offers only 0x19a and 0x19c");
+	ok(offers("19aw 19c 198"), "a CPU without CPUID leaf 6 offers only leaf 1's registers");
 	boot(6, (struct feature){ 1, EDX, 22 });
-	ok(offers("1a2 1b0w 1b1"), "a CPU without CPUID.1:EDX[22] offers neither 0x19a nor 0x19c");
+	ok(offers("1a2 1b0w 1b1 198"), "a CPU without CPUID.1:EDX[22] offers no 0x19a or 0x19c");
+	boot(6, (struct feature){ 1, ECX, 7 });
+	ok(offers("19aw 19c 1a2 1b0w 1b1"), "a CPU without CPUID.1:ECX[7] does not offer 0x198");
 	boot(6, (struct feature){ 6, EAX, 0 });
-	ok(offers("19aw 19c 1b0w 1b1"), "a CPU without CPUID.6:EAX[0] does not offer 0x1a2");
+	ok(offers("19aw 19c 1b0w 1b1 198"), "a CPU without CPUID.6:EAX[0] does not offer 0x1a2");
 	boot(6, (struct feature){ 6, ECX, 3 });
-	ok(offers("19aw 19c 1a2 1b1"), "a CPU without CPUID.6:ECX[3] does not offer 0x1b0");
+	ok(offers("19aw 19c 1a2 1b1 198"), "a CPU without CPUID.6:ECX[3] does not offer 0x1b0");
 	boot(6, (struct feature){ 6, EAX, 6 });
-	ok(offers("19aw 19c 1a2 1b0w"), "a CPU without CPUID.6:EAX[6] does not offer 0x1b1");
+	ok(offers("19aw 19c 1a2 1b0w 198"), "a CPU without CPUID.6:EAX[6] does not offer 0x1b1");
 
 	for (unsigned int n = 0; n < 6 * 4 * 32; n++) {
 		boot(6, (struct feature){ 1 + n / 128, n / 32 % 4, n % 32 });
 		decisive += !offers(all);
 	}
-	ok(decisive == 4, "only four bits of CPUID leaves 1 to 6 decide what is offered");
+	ok(decisive == 5, "only five bits of CPUID leaves 1 to 6 decide what is offered");
 
 	boot(13, (struct feature){});
-	ok(offers(all), "a CPU with every feature offers all five registers");
+	ok(offers(all), "a CPU with every feature offers all six registers");
 }
 
 int main(void)

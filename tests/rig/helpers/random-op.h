@@ -13,7 +13,9 @@ static inline unsigned long mostly(unsigned long usual, int odds)
 
 static inline void random_op(struct xenpf_msr_op *op)
 {
-	static const unsigned int msrs[] = { 0x19a, 0x19c, 0x1a2, 0x1b0, 0x1b1, 0x199, 0x611 };
+	static const unsigned int msrs[] = {
+		0x19a, 0x19c, 0x1a2, 0x1b0, 0x1b1, 0x198, 0x199, 0x611
+	};
 
 	memset(op, 0, sizeof(*op));
 	op->cmd = mostly(random() % 8 ? XENPF_MSR_CMD_ACCESS : XENPF_MSR_CMD_INFO, 30);

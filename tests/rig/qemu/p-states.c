@@ -13,6 +13,7 @@
  *   ask       "CPU:MHZ": firmware selects that P-state, which lasts until Xen selects one
  *   turbo     true at first; with false, firmware has switched it off
  *   cap       "CPU:MHZ": something outside holds the clock down to that; CPU may be "all"
+ *   ratio     "CPU:MHZ": the CPU itself does that, as at a power limit, and PERF_STATUS shows it
  */
 #include "qemu/osdep.h"
 #include "qemu/host-utils.h"
@@ -31,11 +32,12 @@
 #define MSR_APERF	0xe8
 #define MSR_PERF_CTL	0x199
 #define TURBO_DISABLE	BIT_ULL(38)
+#define VOLTAGE		(0x1c00ULL << 32)
 
 static struct {
 	uint64_t control;
 	uint64_t aperf, mperf;	/* in thousandths of a cycle */
-	int cap_mhz;
+	int cap_mhz, ratio_mhz;
 } clocks[MAX_CPUS];
 
 static bool present, turbo = true;
@@ -61,7 +63,13 @@ int p_states_mhz(const CPUState *cs)
 {
 	if (!present)
 		return PLAIN_MHZ;
-	return MIN(asked_mhz(cs), clocks[cs->cpu_index].cap_mhz);
+	return MIN(MIN(asked_mhz(cs), clocks[cs->cpu_index].cap_mhz),
+		   clocks[cs->cpu_index].ratio_mhz);
+}
+
+static uint64_t perf_status(int cpu)
+{
+	return VOLTAGE | MIN(clocks[cpu].control, clocks[cpu].ratio_mhz / BUS_MHZ << 8);
 }
 
 /* The CPU took @took_ns for what takes @ran_ns at the top speed. */
@@ -78,8 +86,10 @@ bool p_states_read(CPUState *cs, uint32_t msr, uint64_t *value)
 		*value = clocks[cs->cpu_index].mperf / 1000;
 	else if (msr == MSR_APERF)
 		*value = clocks[cs->cpu_index].aperf / 1000;
-	else if (msr == MSR_PERF_CTL || msr == MSR_IA32_PERF_STATUS)
+	else if (msr == MSR_PERF_CTL)
 		*value = clocks[cs->cpu_index].control;
+	else if (msr == MSR_IA32_PERF_STATUS)
+		*value = perf_status(cs->cpu_index);
 	else if (msr == MSR_IA32_MISC_ENABLE && !turbo)
 		*value = X86_CPU(cs)->env.msr_ia32_misc_enable | TURBO_DISABLE;
 	else
@@ -117,6 +127,7 @@ void p_states_reset(void)
 	for (int cpu = 0; cpu < MAX_CPUS; cpu++) {
 		clocks[cpu].control = NOMINAL_MHZ / BUS_MHZ << 8;
 		clocks[cpu].cap_mhz = TURBO_MHZ;
+		clocks[cpu].ratio_mhz = TURBO_MHZ;
 	}
 }
 
@@ -131,17 +142,27 @@ static void set_turbo(Object *obj, bool value, Error **errp)
 	lost_time_review();
 }
 
-static void set_cap(Object *obj, const char *p, Error **errp)
+static void hold_down(const char *p, bool by_ratio, Error **errp)
 {
 	uint64_t first, last, mhz;
 
 	if (!thermal_msr_parse_setting(p, &first, &last, &mhz) || mhz < 1 || mhz > TURBO_MHZ) {
-		error_setg(errp, "cap takes CPU:MHZ, from 1 to %d", TURBO_MHZ);
+		error_setg(errp, "it takes CPU:MHZ, from 1 to %d", TURBO_MHZ);
 		return;
 	}
-	while (first <= last)
-		qatomic_set(&clocks[first++].cap_mhz, mhz);
+	for (; first <= last; first++)
+		qatomic_set(by_ratio ? &clocks[first].ratio_mhz : &clocks[first].cap_mhz, mhz);
 	lost_time_review();
+}
+
+static void set_cap(Object *obj, const char *p, Error **errp)
+{
+	hold_down(p, false, errp);
+}
+
+static void set_ratio(Object *obj, const char *p, Error **errp)
+{
+	hold_down(p, true, errp);
 }
 
 static void set_ask(Object *obj, const char *p, Error **errp)
@@ -163,4 +184,5 @@ void p_states_add_properties(ObjectClass *oc)
 	object_class_property_add_bool(oc, "turbo", NULL, set_turbo);
 	object_class_property_add_str(oc, "ask", NULL, set_ask);
 	object_class_property_add_str(oc, "cap", NULL, set_cap);
+	object_class_property_add_str(oc, "ratio", NULL, set_ratio);
 }

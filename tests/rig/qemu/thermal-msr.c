@@ -9,6 +9,7 @@
  *
  *   power-on   what firmware leaves behind at each reset and wake-up
  *   poke       settings to apply now, as firmware would from SMM
+ *   refuse     "CPU:MSR", in decimal: a read of that register is a #GP there; 0 for none
  *   slow       whether a CPU really loses time; lost-time.c has the properties for how
  *   interrupt  setting it raises the thermal interrupt on each CPU
  *   reserved   the duty of the reserved level, 0x10, in sixteenths; 8 at first
@@ -55,6 +56,7 @@ static struct {
 	FILE *record;
 	GHashTable *reads, *traps;
 	uint64_t value[MAX_CPUS][NR_REGS];
+	uint32_t refused[MAX_CPUS];
 } model = { .reserved = FULL_DUTY / 2 };
 
 static int reg_index(uint32_t msr)
@@ -109,6 +111,8 @@ bool thermal_msr_read(CPUX86State *env)
 	uint64_t value;
 
 	if (reg >= 0) {
+		if (regs[reg].msr == qatomic_read(&model.refused[env_cpu(env)->cpu_index]))
+			raise_exception_err(env, EXCP0D_GPF, 0);
 		count(model.reads, regs[reg].msr);
 		value = qatomic_read(&model.value[env_cpu(env)->cpu_index][reg]);
 	} else if (!p_states_read(env_cpu(env), env->regs[R_ECX], &value)) {
@@ -223,6 +227,18 @@ static void set_poke(Object *obj, const char *settings, Error **errp)
 	lost_time_review();
 }
 
+static void set_refuse(Object *obj, const char *p, Error **errp)
+{
+	uint64_t first, last, msr;
+
+	if (!thermal_msr_parse_setting(p, &first, &last, &msr)) {
+		error_setg(errp, "refuse takes CPU:MSR");
+		return;
+	}
+	while (first <= last)
+		qatomic_set(&model.refused[first++], msr);
+}
+
 static void set_interrupt(Object *obj, bool unused, Error **errp)
 {
 	CPUState *cs;
@@ -328,6 +344,7 @@ static void class_init(ObjectClass *oc, void *data)
 	object_class_property_add_str(oc, "record", NULL, set_record);
 	object_class_property_add_str(oc, "power-on", NULL, set_power_on);
 	object_class_property_add_str(oc, "poke", NULL, set_poke);
+	object_class_property_add_str(oc, "refuse", NULL, set_refuse);
 	object_class_property_add_bool(oc, "slow", NULL, set_slow);
 	object_class_property_add_bool(oc, "interrupt", NULL, set_interrupt);
 	object_class_property_add_str(oc, "registers", get_registers, NULL);

@@ -42,13 +42,15 @@ static struct allowed_msr {
     uint32_t msr;
     uint8_t leaf, reg, bit; /* The CPUID bit that enumerates it. */
     uint8_t nr_values;      /* Values below this may be written. */
+    uint64_t shown;         /* The other bits read as 0. */
     bool present;
 } allowed[] __ro_after_init = {
-    { 0x19a, 1, EDX, 22,  1 }, /* IA32_CLOCK_MODULATION */
-    { 0x19c, 1, EDX, 22,  0 }, /* IA32_THERM_STATUS */
-    { 0x1a2, 6, EAX,  0,  0 }, /* MSR_TEMPERATURE_TARGET */
-    { 0x1b0, 6, ECX,  3, 16 }, /* IA32_ENERGY_PERF_BIAS */
-    { 0x1b1, 6, EAX,  6,  0 }, /* IA32_PACKAGE_THERM_STATUS */
+    { 0x19a, 1, EDX, 22,  1,  ~0ULL }, /* IA32_CLOCK_MODULATION */
+    { 0x19c, 1, EDX, 22,  0,  ~0ULL }, /* IA32_THERM_STATUS */
+    { 0x1a2, 6, EAX,  0,  0,  ~0ULL }, /* MSR_TEMPERATURE_TARGET */
+    { 0x1b0, 6, ECX,  3, 16,  ~0ULL }, /* IA32_ENERGY_PERF_BIAS */
+    { 0x1b1, 6, EAX,  6,  0,  ~0ULL }, /* IA32_PACKAGE_THERM_STATUS */
+    { 0x198, 1, ECX,  7,  0, 0xffff }, /* IA32_PERF_STATUS, less its voltage */
 };
 
 static int __init cf_check msr_op_init(void)
@@ -107,7 +109,7 @@ static always_inline int access_one(struct xenpf_msr_entry *e)
 #endif
         return -EIO;
 
-    e->value = val;
+    e->value = val & a->shown;
 
     return 0;
 }

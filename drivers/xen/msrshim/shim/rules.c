@@ -36,7 +36,7 @@ static bool is_thermal(u32 msr)
 {
 	return msr == MSR_IA32_THERM_CONTROL || msr == MSR_IA32_THERM_STATUS ||
 	       msr == MSR_IA32_TEMPERATURE_TARGET || msr == MSR_IA32_ENERGY_PERF_BIAS ||
-	       msr == MSR_IA32_PACKAGE_THERM_STATUS;
+	       msr == MSR_IA32_PACKAGE_THERM_STATUS || msr == MSR_IA32_PERF_STATUS;
 }
 
 static int check_applies(const struct msrshim_rule *rule, const char **cause)
