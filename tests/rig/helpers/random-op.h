@@ -26,7 +26,7 @@ static inline void random_op(struct xenpf_msr_op *op)
 	for (unsigned int i = 0; i < op->nr_entries && i < XENPF_MSR_MAX_ENTRIES; i++) {
 		struct xenpf_msr_entry *entry = &op->u.entry[i];
 
-		entry->msr = mostly(msrs[random() % 7], 10);
+		entry->msr = mostly(msrs[random() % 8], 10);
 		entry->access = mostly(1 + random() % 2, 100);
 		entry->pad = mostly(0, 100);
 		entry->result = mostly(0, 100);

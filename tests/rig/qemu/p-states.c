@@ -151,7 +151,7 @@ static void hold_down(const char *p, bool by_ratio, Error **errp)
 		return;
 	}
 	for (; first <= last; first++)
-		qatomic_set(by_ratio ? &clocks[first].ratio_mhz : &clocks[first].cap_mhz, mhz);
+		qatomic_set((by_ratio ? &clocks[first].ratio_mhz : &clocks[first].cap_mhz), mhz);
 	lost_time_review();
 }
 
