@@ -20,11 +20,18 @@ edits_for_this_linux() {
 		s/\\buint\\([0-9]*\\)_t /u\\1 /; s/\\bint16_t /s16 /
 		s/^#ifdef MSRSHIM_HAVE_PV_READ/#ifdef CONFIG_PARAVIRT_XXL/
 		/IS_ENABLED(CONFIG_PARAVIRT_XXL)/,+1d
-		/^static noinline msr_safe_ret_t/i static __always_inline $returned msr_safe_result(int err, u64 value, $stored *out)\\n{\\n\\t$body\\n}\\n
+		/^typedef u64 msrshim_read_op/i static __always_inline $returned msr_safe_result(int err, u64 value, $stored *out)\\n{\\n\\t$body\\n}\\n
 		s/msr_safe_ret_t/$returned/; s/msr_safe_out_t/$stored/; s/msrshim_pv_ops/pv_ops.cpu/
 	EOF
 	has wrmsrq_safe arch/x86/include/asm/msr.h || echo 's/msrq_safe/msrl_safe/'
-	has system_dfl_wq include/linux/workqueue.h || echo 's/system_dfl_wq/system_unbound_wq/'
+	if has 'register_syscore\(' include/linux/syscore_ops.h; then
+		printf '%s' 's/^MSRSHIM_DEFINE_SYSCORE(syscore, \(.*\));/static void on_resume(void *unused)\n{\n\t\1();\n}\n\n' \
+			'static const struct syscore_ops syscore_ops = { .resume = on_resume };\n' \
+			$'static struct syscore syscore = { .ops = \\&syscore_ops };/\n'
+	else
+		printf '%s\n' 's/register_syscore(/register_syscore_ops(/' \
+			's/^MSRSHIM_DEFINE_SYSCORE(syscore, \(.*\));/static struct syscore_ops syscore = { .resume = \1 };/'
+	fi
 	has 'define __uninitialized' include/linux/compiler_attributes.h || echo 's/ __uninitialized//'
 	! has 'define kzalloc_obj\(' include/linux/slab.h ||
 		printf '%s\n' 's/kzalloc(sizeof(\(\*[a-z_]*\)), GFP_KERNEL)/kzalloc_obj(\1)/'
@@ -39,7 +46,7 @@ prepare() {
 	cp -r . "$final"
 	"$top/scripts/graft-linux" "$final" >/dev/null
 	edits_for_this_linux >"$work/edits"
-	rm -r "$final/$driver"/{Kbuild,compat*} "$final"/arch/x86/xen/msrshim_{answer,entry,ftrace}*
+	rm -r "$final/$driver"/{Kbuild,compat*} "$final"/arch/x86/xen/msrshim_{entry,ftrace}*
 	for file in "$final/$driver"/{,*/}*.[ch] "$final"/{arch/x86/xen/msrshim*,include/xen/interface/msr-op.h}; do
 		sed -f "$work/edits" "$file" | unifdef -x2 -B -UMODULE -UMSRSHIM_VERSION | cat -s | sed '${/^$/d}' >"$work/file"
 		cp "$work/file" "$file"
@@ -50,8 +57,8 @@ prepare() {
 # These three follow the files that are there by now.
 write_kconfig() {
 	cp "$final/$driver/Kconfig" $driver/
-	[ -d $driver/audit ] || sed -i '/^config XEN_MSRSHIM_AUDIT/,/^config/{/^config XEN_MSRSHIM_PIN/!d}' $driver/Kconfig
-	[ -d $driver/pin ] || sed -i '/^config XEN_MSRSHIM_PIN/,$d' $driver/Kconfig
+	[ -e $driver/audit/records.c ] || sed -i '/^config XEN_MSRSHIM_AUDIT/,/^config/{/^config XEN_MSRSHIM_PIN/!d}' $driver/Kconfig
+	[ -e $driver/pin/write.c ] || sed -i '/^config XEN_MSRSHIM_PIN/,$d' $driver/Kconfig
 	sed -i '${/^$/d}' $driver/Kconfig
 }
 
@@ -66,10 +73,9 @@ write_makefile() {
 	done
 }
 
-# write_maintainers PATTERN...: less those that a folder among them covers
+# write_maintainers PATTERN...
 write_maintainers() {
-	PATTERNS=$(printf '%s\n' "$@" | sort -u | awk 'folder && index($0, folder) == 1 { next }
-		/\/$/ { folder = $0 } { print "F:\t" $0 }') awk '
+	PATTERNS=$(printf 'F:\t%s\n' "$@" | sort) awk '
 		/^XEN MSR SHIM$/ { ours = 1 }
 		ours && /^F:/ { next }
 		ours && /^$/ { print ENVIRON["PATTERNS"]; ours = 0 } 1' "$final/MAINTAINERS" >MAINTAINERS
@@ -80,8 +86,9 @@ connect() {
 	case $1 in
 	base) take drivers/xen/{Kconfig,Makefile} ;;
 	manual) take Documentation/admin-guide/index.rst ;;
+	audit) take arch/x86/lib/msr-smp.c ;;
 	start)
-		take arch/x86/{xen/enlighten_{pv,hvm}.c,lib/msr-smp.c,mm/extable.c}
+		take arch/x86/{xen/enlighten_{pv,hvm}.c,mm/extable.c}
 		printf '%s\n' '' 'obj-$(CONFIG_XEN_MSRSHIM)	+= msrshim_fixup.o msrshim_paravirt.o' \
 			CFLAGS_msrshim_{fixup,paravirt}'.o += -I$(srctree)/drivers/xen/msrshim' >>arch/x86/xen/Makefile
 		;;
@@ -89,6 +96,17 @@ connect() {
 }
 
 take() { tar -C "$final" -c "$@" | tar -C "$work/repo" -x; }
+
+# without PATTERN FILE: take out each statement that matches, with the "if" or the comment before it
+without() {
+	PATTERN=$1 awk '
+		$0 ~ ENVIRON["PATTERN"] { dropping = 1; held = "" }
+		dropping { dropping = !/;$|^#include/; next }
+		{ printf "%s", held; held = "" }
+		/^\t+if .*[)]$|^\t*\/[*].*[*]\/$/ { held = $0 "\n"; next }
+		{ print }' "$2" | cat -s >"$work/file"
+	cp "$work/file" "$2"
+}
 
 refuse_if_there $driver
 import graft-linux
@@ -99,15 +117,22 @@ prepare
 : >"$final/$driver/Makefile"
 
 brought=()
-while read -r -a step; do
+mapfile -t steps < <(grep '^=== .* ' "$top/scripts/series/linux")
+for i in "${!steps[@]}"; do
+	read -r -a step <<<"${steps[i]%% -- *}"
 	patterns=("${step[@]:2}")
-	patterns=("${patterns[@]/@/$driver}")
-	brought+=("${patterns[@]}")
+	brought+=("${patterns[@]/@/$driver}")
 	# shellcheck disable=SC2068 # they are patterns
-	(cd "$final" && take ${patterns[@]})
+	(cd "$final" && take ${brought[@]})
+	later=$(printf '%s\n' "${steps[@]:i+1}" | sed -n 's/.* -- //p' | paste -sd'|')
+	[ -z "$later" ] || for file in $(grep -rlE "$later" $driver arch/x86/xen --include='*.[ch]' || true); do
+		without "$later" "$file"
+	done
 	connect "${step[1]}"
 	write_kconfig
 	write_makefile >$driver/Makefile
-	write_maintainers "${brought[@]}"
+	covered=("$driver/")
+	for pattern in "${brought[@]}"; do [[ $pattern == "$driver"/* ]] || covered+=("$pattern"); done
+	write_maintainers "${covered[@]}"
 	commit "${step[1]}"
-done < <(grep '^=== .* ' "$top/scripts/series/linux")
+done

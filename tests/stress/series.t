@@ -22,6 +22,17 @@ for patch in $(steps xen); do
 done
 XEN_WITH_CURE=$WORK/cure passes "Xen with the cure alone" cure-in-xen.t
 
+cures_alone() {
+	objcopy --strip-debug "$kernel/build/vmlinux" "$kernel/vmlinux"
+	ln -s "$kernel" "$kernel+core"
+	boot xen=patched linux="$kernel+core" vcpus=1
+	is "the first five patches cure 4 of 4 by the hypercall" "$(registers 0x19a)" "0x0 0x0 0x0 0x0"
+	boot linux="$kernel+core" vcpus=1
+	is "the first five patches give the stubs on stock Xen, with no fault" "$(dom0 probe safe 0x1b0) $(traps 0x1b0)" "0x6 0"
+	halt
+	trap 'clean_up; rm -rf "$WORK"' EXIT
+}
+
 cat "$RIG"/config/{base,y} >"$WORK/fragment"
 # The newest kernel's steps are only compiled, since linking it takes a whole build.
 declare -A targets=([6.12]="bzImage modules" [7.3]="drivers/xen/ arch/x86/xen/ arch/x86/lib/ arch/x86/mm/extable.o")
@@ -40,6 +51,7 @@ for version in 7.3 6.12; do
 		git -C "$WORK/linux" am -q "$patch"
 		"${make[@]}" -s KCONFIG_ALLCONFIG="$WORK/fragment" allnoconfig
 		builds "Linux $version: ${patch##*/}" "${make[@]}" "${wanted[@]}"
+		[[ $version != 6.12 || $patch != */0005-* ]] || cures_alone
 	done
 done
 objcopy --strip-debug "$kernel/build/vmlinux" "$kernel/vmlinux"

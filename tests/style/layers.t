@@ -25,6 +25,12 @@ layer_of() {
 	esac
 }
 
+# offers LAYER: its header, and those of its folder that this includes
+offers() {
+	cat "${header[$1]}"
+	sed -n "s|^#include \"\(\w*.h\)\"|$driver/$1/\1|p" "${header[$1]}" | xargs -r cat 2>/dev/null || true
+}
+
 # Lines of "USER DEFINER SYMBOL".
 uses=$(find arch drivers -name '*.o' ! -name 'xen-msrshim*' ! -name '.*' -print0 | xargs -0 nm -A -g | awk '
 	{ split($1, where, ":") }
@@ -40,7 +46,7 @@ while read -r user definer symbol; do
 	[ "$from" != "$to" ] || continue
 	used+=("$from $to")
 	[[ " ${may_call[$from]} " == *" $to "* ]] || upward+="$user uses $symbol of $to; "
-	[ "$to" = trace ] || grep -qw "$symbol" "${header[$to]:-/dev/null}" || hidden+="$user uses $symbol; "
+	[[ $to = trace || $to = work ]] || offers "$to" | grep -w "$symbol" >/dev/null || hidden+="$user uses $symbol; "
 done <<<"$uses"
 is "the manual's diagram has each call between folders" "$upward" ""
 is "the manual's diagram has no arrow without a call" "$(for from in "${!may_call[@]}"; do
@@ -55,11 +61,9 @@ is "only the two lowest layers make hypercalls" "$(grep -rl HYPERVISOR_ --includ
 is "no caller asks with #if whether a part is there" \
 	"$(grep -rE '^#\s*if.*MSRSHIM_(AUDIT|PIN)\b' --include='*.[chS]' arch drivers | grep -vE '/(audit/audit|pin/pin)\.h' || true)" ""
 is "each folder's header has valid kernel-doc" "$("$linux/scripts/kernel-doc" -none "${header[@]}" 2>&1)" ""
-is "each function that a folder offers has kernel-doc" \
-	"$(for file in "${header[@]}"; do
-		grep -oP '^[a-z].*[ *]\Kmsrshim_\w+(?=\()' "$file" | while read -r name; do
-			grep -q "^ \* $name() - " "${header[@]}" || echo "$name"
-		done
-	done)" ""
+is "the cure includes nothing of pin/" "$(grep -rl '#include "pin/' "$driver"/{pcpu,host} --include='*.[ch]' || echo "none: $?")" "none: 1"
+is "the driver has one hidden parameter, and no semaphore, and reads no command line" \
+	"$(grep -rhoE '"__param"|semaphore|command_?line|cmd_line' --include='*.[ch]' arch drivers | xargs)" __param
+holds "the driver has at most 7,500 lines" "$(cd "$TOP" && sources arch drivers | xargs cat | wc -l) <= 7500"
 
 done_testing

@@ -1,11 +1,10 @@
 #!/bin/bash
 # SPDX-License-Identifier: GPL-2.0-only
-# The fault audit, on cases from public reports; and the fail rule, which ends a storm.
+# The fault audit, on cases from public reports; and the fail rule.
 . "${0%/*}/../rig/rig.sh"
 
 list='grep ^0x $DEBUG/faults | tr -s " "'
 reset='echo >$DEBUG/faults; forget_log'
-storm_line='await sh -c "dmesg | grep \"times a second\""; driver_log'
 
 for linux in ${KERNEL:-5.10 6.12}; do
 	boot linux="$linux" smp=2
@@ -33,24 +32,24 @@ for linux in ${KERNEL:-5.10 6.12}; do
 		'refused: msr=0x611 access=read caller=probe_nmi_handler'
 
 	says "$linux: the count is exact when all CPUs fault at once" \
-		"$reset"'; for mask in 1 2; do taskset $mask sh -c ". /etc/functions; probe storm 0x611 2000" & done >/dev/null; wait
-		'"$list" "0x611 MSR_PKG_ENERGY_STATUS read 4000 probe_storm [rig_probe]"
-	says "$linux: with audit=N nothing is recorded" "$reset"'; echo N >$PARAM/audit; probe storm 0x606 500; echo Y >$PARAM/audit
-		driver_log; '"$list" 500
+		"$reset"'; for mask in 1 2; do taskset $mask sh -c ". /etc/functions; probe write_storm 0x611 2000" & done >/dev/null; wait
+		'"$list" "0x611 MSR_PKG_ENERGY_STATUS write 4000 probe_write_storm [rig_probe]"
+	says "$linux: with audit=N nothing is recorded" "$reset"'; echo N >$PARAM/audit; probe storm 0x606 5; echo Y >$PARAM/audit
+		probe safe 0x34; '"$list" $'5\nfault\n0x34 MSR_SMI_COUNT read 1 probe_safe [rig_probe]'
 	says "$linux: what does not fit in the list is counted" \
 		"$reset"'; probe range 0x1000 300; grep -c ^0x $DEBUG/faults; tail -n 1 $DEBUG/faults' $'300\n256\n# dropped: 44'
-	says "$linux: a storm gets one log line, which recommends fail" "forget_log; probe storm 0x606 5000; $storm_line" "5000
-reads of MSR 0x606 by probe_storm [rig_probe] fault over 200 times a second; to stop that, write +0x606=fail to /sys/module/xen_msrshim/parameters/rules"
 	says "$linux: a storm is listed in full, between two scans that each fill the list" \
-		"probe range 0x2000 600 >/dev/null; $list | head -n 1" "0x606 MSR_RAPL_POWER_UNIT read 5000 probe_storm [rig_probe]"
+		"{ probe raw_storm 0x606 5000; probe range 0x2000 600; } >/dev/null; $list | head -n 1" \
+		"0x606 MSR_RAPL_POWER_UNIT read 5000 probe_raw_storm [rig_probe]"
+	says_like "$linux: the retries of an ended storm are put down to its caller" \
+		"$reset; probe storm 0x619 1000; $reset; sleep 0.1; probe safe 0x619; probe unsafe 0x619; $list" \
+		'0x619 MSR_DRAM_ENERGY_STATUS read 1 probe_safe'
 
-	must 'eval "$(last_log | sed "s/.*write \(.*\) to /echo \1 >/")"'
+	must 'echo +0x606=fail >$PARAM/rules'
 	trapped=$(traps 0x606)
-	says "$linux: under the recommended rule a safe read still fails, and an unsafe one gives 0" \
+	says "$linux: under a fail rule a safe read still fails, and an unsafe one gives 0" \
 		'probe storm 0x606 5000; probe nmi 0x606; probe unsafe 0x606' $'5000\nfault\n0x0'
-	is "$linux: under the recommended rule no read enters Xen" "$(traps 0x606)" "$trapped"
-	says_like "$linux: a storm of raw RDMSRs gets no advice" "$reset; probe raw_storm 0x639 5000; $storm_line" \
-		'reads of MSR 0x639 by .*; no rule can stop that$'
+	is "$linux: under a fail rule no read enters Xen" "$(traps 0x606)" "$trapped"
 done
 
 done_testing

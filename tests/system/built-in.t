@@ -22,8 +22,8 @@ says "built in, raw reads and reads through another CPU are audited without ftra
 	awk "/^0x/ { print \$1, \$5 }" $DEBUG/faults | xargs' $'fault\nfault\n0x34 probe_read_on 0x19a probe_raw'
 
 boot vcpus=1 linux="$kernel" xen=patched power_on="$THROTTLED all:0x1b0=9" \
-	linux_args="xen_msrshim.rules=0x1b0=stub:1,efer=stub:0 xen_msrshim.watch=soon xen_msrshim.epb=power xen_msrshim.enforce = N"
-says "built in, a value that stands apart from its switch is obeyed" 'get $PARAM/enforce' N
+	linux_args="xen_msrshim.rules=0x1b0=stub:1,efer=stub:0 xen_msrshim.watch=soon xen_msrshim.epb=power xen_msrshim.enforce = Y"
+says "built in, a switch with no value is N" 'get $PARAM/enforce' N
 is "built in, on patched Xen, 4 of 4 are cured and get the command line's energy bias" \
 	"$(registers 0x19a), $(registers 0x1b0)" "0x0 0x0 0x0 0x0, 0xf 0xf 0xf 0xf"
 says_like "built in, bad parameters are logged and don't stop the cure" "$before_init" \
@@ -34,6 +34,9 @@ boot icount=yes vcpus=1 linux="$kernel" xen=patched cpu=hybrid dom0=pvh power_on
 says "built in, a PVH dom0 is cured, and its reads are forwarded" 'states; get $SHIM/hook; probe unsafe 0x1b0' \
 	$'repaired repaired repaired repaired\nparavirt\n0x9'
 is "built in, a PVH dom0's forwarded read does not fault" "$(traps 0x1b0)" 0
+trapped=$(traps 0x611)
+like "built in, a storm ends in a PVH dom0 on AMD" "$(dom0 poll-msr 0 5000 0 0x611) $(($(traps 0x611) - trapped))" \
+	'^5000 reads failed 2[0-4][0-9]$'
 
 boot linux="$kernel" xen=none smp=1 power_on="$THROTTLED all:0x1b0=9" linux_args=xen_msrshim.rules=0x1b0=stub:1
 says "built in, on bare metal, the driver does nothing" 'probe safe 0x1a2; ls /sys/hypervisor; dmesg | grep -c xen-msrshim' $'0x641400\n0'

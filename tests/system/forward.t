@@ -56,7 +56,20 @@ set_tpc 0
 must 'echo 1 >$PARAM/watch; await has $SHIM/pcpu2/state repaired; echo 0 >$PARAM/watch; killall udevadm'
 is "the watch repairs a valid level once its _TPC limit is lifted" "$(registers 0x19a)" "0x0 0x0 0x0 0x0"
 
-must 'echo power >$SHIM/pcpu1/energy_perf_bias; pcpu 1 0; has $SHIM/pcpu1/state offline'
+poke 2:0x19a=0x18
+set_tpc 4
+must 'echo 1 >$SHIM/rescan; has $SHIM/pcpu2/state held'
+set_tpc 0
+says "a level that someone set stays when _TPC has come and gone" \
+	'echo 1 >$PARAM/watch; await sh -c "dmesg | grep \"held by ACPI, but throttled\""; echo 0 >$PARAM/watch; get $SHIM/pcpu2/state' throttled
+poke 2:0x19a=0
+
+looks=$(reads 0x19a)
+seconds=$(dom0 'a=$(date +%s); as_user "for i in \$(seq 100); do read -r s <$SHIM/status; done"; echo $(($(date +%s) - a))')
+holds "a user's 100 reads of status interrupt each pCPU once a second at most" \
+	"$(reads 0x19a) - $looks >= 4 && $(reads 0x19a) - $looks <= 4 * ($seconds + 1)"
+
+must 'echo power >$SHIM/pcpu1/energy_perf_bias; pcpu 1 0; echo 1 >$SHIM/hotplug'
 poke 1:0x1b0=0 1:0x19a=0x12
 says "an offline pCPU's register gives an error" 'get $SHIM/pcpu1/clock_modulation' "[No such device]"
 must 'pcpu 1 1; echo 1 >$PARAM/watch; await has $SHIM/pcpu1/energy_perf_bias 15; echo 0 >$PARAM/watch'

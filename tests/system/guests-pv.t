@@ -14,7 +14,7 @@ writes >/dev/null
 
 looks=$(reads 0x1b0)
 is "a PV guest with the module reads the stub" "$(guest g 'modprobe xen-msrshim; probe safe 0x1b0; probe nmi 0x1b0' | xargs)" "0x6 0x6"
-is "a guest has none of dom0's files" "$(guest g 'cd $SHIM; ls; get hook hypercall' | xargs)" "hook hypercall rules ftrace 0"
+is "a guest has none of dom0's files" "$(guest g 'cd $SHIM; ls; get hook hypercall' | xargs)" "hook hypercall refused_count rules spared_count ftrace 0"
 like "a guest's summary says that it is a guest" "$(guest g 'cat $DEBUG/summary')" 'PV guest.*2 stubbed, 0 forwarded'
 is "a bare forward faults in a guest" "$(guest g 'echo epb=forward >$PARAM/rules; probe safe 0x1b0; echo 0x606=stub:3 >$PARAM/rules')" fault
 guest g 'probe write 0x19a 0x12; probe write 0x1b0 1' >/dev/null
@@ -25,7 +25,13 @@ guest g 'await has /sys/devices/system/cpu/online 0' >/dev/null
 must 'xl vcpu-set g 2'
 guest g 'await sh -c "echo 1 >/sys/devices/system/cpu/cpu1/online"' >/dev/null
 is "a PV guest's rules survive vCPU hotplug" "$(guest g "$both")" "0x3 0x3"
+trapped=$(traps 0x611)
+like "a storm ends in a guest" "$(guest g 'modprobe msr; poll-msr 1 5000 0 0x611') $(($(traps 0x611) - trapped))" '^5000 reads failed 2[0-4][0-9]$'
+guest g probe straddle 0x60b >/dev/null
+trapped=$(traps 0x60b)
 save_and_restore g
+is "after a migration Xen is asked at once: 201 reads begin the storm, one is remembered, and one is new" \
+	$(($(traps 0x60b) - trapped)) 203
 is "a PV guest's rules survive save and restore" "$(guest g "$both; rmmod xen-msrshim; probe safe 0x606")" $'0x3 0x3\nfault'
 must xl destroy g
 
@@ -33,6 +39,9 @@ trapped=$(traps 0x1b0)
 start_guest b pv 6.12+y
 is "a PV guest with the shim built in reads the stub" "$(guest b 'get $SHIM/hook; probe unsafe 0x1b0' | xargs)" "paravirt 0x6"
 is "a PV guest's built-in stub does not enter Xen" "$(traps 0x1b0)" "$trapped"
+trapped=$(traps 0x611)
+like "a storm ends in a guest with the shim built in" "$(guest b 'poll-msr 0 5000 0 0x611') $(($(traps 0x611) - trapped))" \
+	'^5000 reads failed 2[0-4][0-9]$'
 is "no guest's read reached the host's register" "$(reads 0x1b0)" "$looks"
 is "no guest's write reached a CPU" "$(writes)" ""
 

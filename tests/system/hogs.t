@@ -41,7 +41,7 @@ says "a measurement survives a hog that starts during it" \
 # The repair's own task is starved while it has the driver's lock.
 hog
 must 'taskset 2 sh -c "while :; do echo 1 >$SHIM/repair; done" 2>/dev/null & echo $! >/tmp/writer'
-until hog 1 && [ "$(dom0 'grep -c msrshim_run_pass /proc/$(cat /tmp/writer)/stack')" = 1 ]; do hog; done
+until hog 1 && dom0 'grep -q msrshim_sweep /proc/$(cat /tmp/writer)/stack'; do hog; done
 says "beside a repair that is stuck, the states and a quick check can be read" \
 	'get $SHIM/status; as_user states; xen-msrshim-check --quick | grep -c ^OK' $'unverified\ncleared cleared cleared\n1'
 says "beside a repair that is stuck, another gives up with EBUSY" 'put 1 $SHIM/repair' "Device or resource busy"

@@ -4,6 +4,9 @@
 . "${0%/*}/causes.sh"
 
 counts='get $SHIM/pcpu*/limited_count'
+watch='echo 1 >$PARAM/watch; sleep 3; echo 0 >$PARAM/watch'
+# Each pause of dom0 wakes these threads.
+pauses='for task in $(ps | awk "/\[msrshim\/[01]\]/ { print \$1 }"); do grep ^voluntary /proc/$task/status; done'
 cool="all:0x19c=0x883c0000 all:0x1b1=0x88370000"
 
 boot xen=patched icount=yes smp=2 with=udev power_on=
@@ -24,12 +27,20 @@ finds "an earlier PROCHOT on a pCPU that was never hot is a note about the outsi
 	'^OK \|.*\| pCPU 1 was slowed by something outside[^|]*$' --quick
 
 poke all:0x1b1=0x88370c00
-says "the watch takes a power limit at full speed for no event" "echo 1 >\$PARAM/watch; sleep 3; echo 0 >\$PARAM/watch; $counts" "0 0"
 set_clock all:40
-says "a power limit that slows the package is a uevent for each pCPU" 'echo 1 >$PARAM/watch; take_events 2' \
+says "where Xen gives no ratio, the watch counts no power limit" "$watch; $counts" "0 0"
+
+boot xen=patched icount=yes cpufreq=yes smp=2 with=udev power_on=all:0x1b1=0x88370c00
+must 'listen; modprobe xen-msrshim watch=0 rules=perf_status=forward'
+says "the hypercall gives the ratio, and not the voltage" 'probe safe 0x198' 0x1500
+set_ratio 1:800
+says "the watch takes a power limit for no event while a pCPU runs at full speed" "$watch; $counts" "0 0"
+set_ratio all:800
+says "the watch pauses dom0 for no power limit" "$pauses >/tmp/before; $watch; $pauses | cmp /tmp/before - && wc -l </tmp/before" 2
+says "a power limit that slows the package is a uevent for each pCPU" 'take_events 2' \
 	$'pcpu0 limited ok power\npcpu1 limited ok power'
 says "the start of a limit is logged" last_log "pCPUs 0-1 are at a hardware limit (power); xen-msrshim-check says more"
-set_clock all:100
+must 'echo 1 >$PARAM/watch'
 poke "$cool" 1:0x19c=0x88020004
 says "a graver limit is counted too, and any user can read the counts" "await has \$SHIM/pcpu1/limited_count 2; as_user $counts" "1 2"
 

@@ -18,9 +18,10 @@ done
 says_like "beside the graph tracer, the audit finds the caller" 'echo >$DEBUG/faults; probe safe 0x34; cat $DEBUG/faults' '0x34 .* probe_safe'
 says_like "the fault hook is of the kind that ftrace never attaches to every function" \
 	'grep ^fixup_exception $TRACING/enabled_functions' '^fixup_exception \([0-9]\) +(R )?I'
+says "a live patch can have rdmsr_safe_on_cpu() beside the module" 'probe divert 2' 0
 says "ftrace can't be switched off under the module" 'put 0 /proc/sys/kernel/ftrace_enabled' "Device or resource busy"
 says "unloading leaves other users of ftrace in place" 'rmmod xen-msrshim; echo nop >$TRACING/current_tracer; probe safe 0x606
-	grep -o "^[a-z_]* ([0-9])" $TRACING/enabled_functions' $'fault\nxen_read_msr_safe (1)'
+	grep -o "^[a-z_]* ([0-9])" $TRACING/enabled_functions' $'fault\nxen_read_msr_safe (1)\nrdmsr_safe_on_cpu (1)'
 
 expect_message 'xen-msrshim: cannot (use ftrace|hook the paravirt read)' 'xen-msrshim: rules unchanged: "0x19c'
 says "with ftrace off there is no hook, but repair works" 'cd /proc/sys/kernel; echo 0 >ftrace_enabled
@@ -34,5 +35,9 @@ says_like "under the fixup hook, a rule for 0x19c is refused, since its read nev
 	'^Operation not supported.*the fixup hook sees only faults'
 says "under the fixup hook, a fail rule fails and is not audited" \
 	'echo >$DEBUG/faults; echo 0x606=fail >$PARAM/rules; probe safe 0x606; grep -c ^0x $DEBUG/faults' $'fault\n0'
+expect_message 'xen-msrshim: .* fault over 200 times a second'
+says_like "under the fixup hook a storm goes on, and the log names the built-in shim" \
+	'probe storm 0x611 2000; await sh -c "dmesg | grep 0x611"; get $SHIM/spared_count; last_log' \
+	'^2000.0.reads of MSR 0x611 by probe_storm .*the fixup hook comes after the fault.*CONFIG_XEN_MSRSHIM=y$'
 
 done_testing

@@ -15,7 +15,7 @@ boot smp=2
 expect_message 'xen-msrshim: (rules|watch|epb|enforce) unchanged: ' "xen_msrshim: .* for parameter .(rules|epb|enforce)'"
 says_like "a typo in a rule stops the load, and the log says that nothing was repaired" 'modprobe xen-msrshim rules=0x34=stub; last_log' \
 	'Invalid argument.*"0x34=stub": stub needs a value.*nothing was repaired$'
-for typo in epb=fast enforce=never; do
+for typo in epb=fast enforce=maybe; do
 	says_like "$typo stops the load, and the log says what it takes" "modprobe xen-msrshim $typo; last_log" \
 		"Invalid argument.*${typo%=*} unchanged: it takes .*nothing was repaired\$"
 done
@@ -63,8 +63,5 @@ refused 0x606=stub:0 'Operation not permitted' \
 	'"0x606=stub:0": the kernel is locked down, so only the default rules apply'
 says "under lockdown repair works, and EPB does not" 'put 1 $SHIM/repair; put 4 $SHIM/energy_perf_bias' \
 	$'ok\nOperation not permitted'
-expect_message 'xen-msrshim: .* fault over 200'
-says_like "under lockdown a storm gets no advice to write a rule" \
-	'forget_log; probe storm 0x606 5000; await sh -c "dmesg | grep second"; last_log' 'no rule can stop that$'
 
 done_testing

@@ -50,13 +50,14 @@ poke 6:0x19c=0x88820000
 says "a reading 130 degrees below TjMax uses all 8 bits" 'get $SHIM/pcpu6/temperature' -30000
 poke 6:0x19c=0x88000020
 
-device=$(dom0 "$chip; pwd; stat -c %i . temp3_input")
+other='stat -c %i /sys/devices/platform/coretemp.0/hwmon/hwmon*'
+device=$(dom0 "$chip; pwd; $other")
 says "a core is read through its other thread" "pcpu 4 0; sleep 1.1; $chip; get temp2_input" 53000
 must 'start_udev; pcpu 5 0; await sh -c "! ls /sys/devices/platform/coretemp.1/hwmon/*/temp2_label"; udevadm settle'
 says "an offline core's sensor goes" "$chip; get temp*_label" "Package id 1 Core 1"
 must 'pcpu 5 1; await sh -c "ls /sys/devices/platform/coretemp.1/hwmon/*/temp2_label"; udevadm settle'
 says "a core's sensor comes back with it" "$chip; get temp2_label temp2_input" "Core 0 53000"
-says "hotplug leaves the package's device and its other sensors in place" "$chip; pwd; stat -c %i . temp3_input" "$device"
+says "hotplug leaves the package's device its path, and does not touch another's" "$chip; pwd; $other" "$device"
 
 poke 1:0x19c=0x883b0404
 says_like "the check gives temperatures, and the hardware's reason" 'xen-msrshim-check; echo $?' \

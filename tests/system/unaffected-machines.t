@@ -13,7 +13,7 @@ is "without Xen, the module writes nothing" "$(writes)" ""
 
 boot cpu=amd smp=2 linux_args="xen_msrshim.enforce = N xen-msrshim.ignore-tpc =off"
 must modprobe xen-msrshim
-says "a module obeys values that stand apart on the kernel's command line" 'get $PARAM/enforce $PARAM/ignore_tpc' "N N"
+says "a switch with no value on the kernel's command line is N" 'get $PARAM/enforce $PARAM/ignore_tpc' "N N"
 says "AMD has no default rules" 'probe safe 0x19a; probe safe 0x1b0' $'fault\nfault'
 says "AMD has nothing to repair, and no energy bias" 'put 1 $SHIM/repair; put 4 $SHIM/energy_perf_bias; states; get $SHIM/status' \
 	$'ok\nOperation not supported\nok ok\nok'

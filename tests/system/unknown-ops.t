@@ -36,7 +36,8 @@ misnumbered=$(cached module-misnumbered "$(digest "${kernel##*/}" "${MODULE_SOUR
 	"building the module as for Linux 4.19.48 (15 seconds)" misnumbered_build "$kernel")
 is "with warnings off the probes find the same features" "$(cat "$misnumbered/drivers/xen/msrshim/features.h")" \
 	"$(cat "$(module_dir "$kernel")/drivers/xen/msrshim/features.h")"
-is "built for Linux 4.19.48, the module calls nothing of ftrace" "$(nm -u "$misnumbered/misnumbered.ko" | grep 'register_ftrace' || true)" ""
+is "built for Linux 4.19.48, the module calls the kernel, but nothing of ftrace" \
+	"$(nm -u "$misnumbered/misnumbered.ko" | grep -oE 'register_(ftrace|pm_notifier)' | sort -u)" register_pm_notifier
 
 files=$(mktemp -d)
 cp "$built/files/changed.ko" "$misnumbered/misnumbered.ko" "$files"

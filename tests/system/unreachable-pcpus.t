@@ -26,11 +26,11 @@ says "a pCPU that is back in dom0's pool is reached" 'put 1 $SHIM/repair; states
 writes >/dev/null
 must 'start_udev; pcpu 1 1; await has $SHIM/pcpu1/state cleared; udevadm control --exit'
 is "udev gets a pCPU cured as it comes online" "$(writes)" "1:0x19a=0x0"
-must 'pcpu 1 0; has $SHIM/pcpu1/state offline; pcpu 1 1; rm /run/systemd-udevd; start_udev
+must 'pcpu 1 0; echo 1 >$SHIM/hotplug; pcpu 1 1; rm /run/systemd-udevd; start_udev
 	for device in /sys/bus/xen_cpu/devices/*; do echo remove >$device/uevent; done; udevadm settle; udevadm control --exit'
 is "when Linux loses an event and drops its devices, only the pCPU that arrived is written" "$(writes)" "1:0x19a=0x0"
 says "the core of a pCPU that came online is found" 'awk "\$1 == 1 { print \$6 }" $DEBUG/summary' 1
-must 'pcpu 1 0; has $SHIM/pcpu1/state offline; pcpu 1 1'
+must 'pcpu 1 0; echo 1 >$SHIM/hotplug; pcpu 1 1'
 says "without udev, a pCPU that came online is unknown" states "cleared unknown cleared cleared"
 must 'echo 1 >$PARAM/watch; await has $SHIM/pcpu1/state cleared; sleep 2.5; echo 0 >$PARAM/watch'
 is "the watch cures a pCPU that came online, and writes no other" "$(writes)" "1:0x19a=0x0"

@@ -12,9 +12,8 @@ compile() {
 	shift
 
 	# kernel.h and xen.h stand in for these.
-	for header in compat trace wait asm/{msr,msr-index,processor,tsc} public/{msr-op,platform} \
-		linux/{atomic,bits,cpufeature,ctype,delay,kconfig,kernel,log2,mm,overflow,printk} \
-		linux/{ratelimit,rculist,security,slab,string,types} \
+	for header in compat trace work audit/audit shim/shim asm/{msr,msr-index,processor,tsc} public/{msr-op,platform} \
+		linux/{atomic,bits,ctype,delay,kernel,moduleparam,overflow,rculist,security,slab,string,types,user_namespace} \
 		xen/{cpu,guest_access,hypercall,init,lib,nospec,param,sched,smp,xen}; do
 		install -D /dev/null "$WORK/include/$header.h"
 	done
@@ -22,9 +21,9 @@ compile() {
 	case $test in
 	op) inputs=(-include "$TOP/tests/unit/xen.h" -I"$TOP/include") ;;
 	rules) inputs+=("$driver"/shim/{names,parse,table}.c) ;;
-	words) inputs+=("$driver"/{ui/words,pin/scheduler}.c) ;;
+	words) inputs+=("$driver/ui/words.c") ;;
 	cycles) inputs+=("$driver/pin/cycles.c") ;;
-	repair) inputs+=("$driver"/{host/route,pin/{cycles,evidence},pcpu/{decide,epb,limits,list,pass,query,repair,temperature},ui/log}.c
+	repair) inputs+=("$driver"/{pin/{cycles,timing},pcpu/{access,decide,epb,limits,list,query,repair,sweep,temperature},ui/log}.c
 		"$TOP/tests/unit/fake-host.c") ;;
 	esac
 	"$@" -g -O1 -no-pie -Wall -Werror -fsanitize=address,undefined -fno-sanitize-recover=all -I"$WORK/include" \

@@ -1,11 +1,11 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* See fake-host.h. */
 #include "fake-host.h"
-#include "host/internal.h"
 #include "pin/internal.h"
 
 struct fake_host fake;
-bool fake_cpu_modulates, fake_lockdown;
+bool fake_lockdown;
+unsigned long jiffies;
 char fake_log[4096];
 
 static bool believed;	/* that the hypercall is there */
@@ -18,6 +18,8 @@ static u64 *register_of(unsigned int nr, u32 msr)
 		return &pcpu->modulation;
 	if (msr == MSR_IA32_ENERGY_PERF_BIAS)
 		return &pcpu->epb;
+	if (msr == MSR_IA32_PERF_STATUS)
+		return &pcpu->perf_status;
 	if (msr == MSR_IA32_PACKAGE_THERM_STATUS)
 		return &pcpu->package_status;
 	return msr == MSR_IA32_TEMPERATURE_TARGET ? &pcpu->target : &pcpu->status;
@@ -37,46 +39,53 @@ static int store(unsigned int nr, u32 msr, u64 value)
 	return 0;
 }
 
-bool msrshim_op_probe(void)
+void msrshim_op_probe(void)
 {
 	believed = fake.hypercall;
-	return false;
 }
 
-static int op_serves(u32 msr, bool write)
+unsigned int msrshim_op_version(void)
 {
-	if (!believed)
-		return -EOPNOTSUPP;
-	return msr == MSR_IA32_THERM_CONTROL && !fake_cpu_modulates ? -ENXIO : 0;
+	believed &= fake.hypercall;
+	return believed;
+}
+
+bool msrshim_host_lacks(u32 msr)
+{
+	return msr == MSR_IA32_THERM_CONTROL && fake.lacks_modulation;
+}
+
+bool msrshim_op_can_write(u32 msr)
+{
+	return believed && !msrshim_host_lacks(msr);
 }
 
 static int op_reach(unsigned int nr)
 {
 	struct fake_pcpu *pcpu = &fake.pcpu[nr];
 
-	believed = fake.hypercall;
-	if (!believed)
-		return -ESTALE;
+	if (!msrshim_op_version())
+		return -EOPNOTSUPP;
 	if (pcpu->offline)
 		return -ENODEV;
 	pcpu->offline = pcpu->stays_for && !--pcpu->stays_for;
 	return 0;
 }
 
-static int op_read(unsigned int nr, u32 msr, u64 *value)
+int msrshim_host_read(unsigned int nr, u32 msr, u64 *value)
 {
-	int err = op_reach(nr);
+	int err = msr == MSR_IA32_PERF_STATUS && fake.hides_ratio ? -EOPNOTSUPP : op_reach(nr);
 
-	if (!err)
-		*value = *register_of(nr, msr);
-	return err;
+	if (err)
+		return err;
+	fake.pcpu[nr].reads++;
+	*value = *register_of(nr, msr);
+	return 0;
 }
 
-static int op_write(unsigned int nr, u32 msr, u64 value)
+int msrshim_op_write(unsigned int nr, u32 msr, u64 value)
 {
-	int err = op_reach(nr);
-
-	return err ? err : store(nr, msr, value);
+	return op_reach(nr) ?: store(nr, msr, value);
 }
 
 int msrshim_pin_check(void)
@@ -84,27 +93,15 @@ int msrshim_pin_check(void)
 	return fake.can_pin ? 0 : -EPERM;
 }
 
-int msrshim_pin_write(unsigned int nr, u32 msr, u64 value)
+static int pin(unsigned int nr)
 {
-	if (fake.pcpu[nr].offline || fake.pcpu[nr].other_pool)
-		return -EHOSTUNREACH;
-	fake.pcpu[nr].pins++;
-	return store(nr, msr, value);
+	if (!fake.can_pin)
+		return -EPERM;
+	fake.pauses_tried++;
+	if (fake.cannot_pause)
+		return -EBUSY;
+	return fake.pcpu[nr].offline || fake.pcpu[nr].other_pool ? -EHOSTUNREACH : 0;
 }
-
-bool msrshim_resource_probe(void)
-{
-	return false;
-}
-
-static int serves_nothing(u32 msr, bool write)
-{
-	return -EOPNOTSUPP;
-}
-
-const struct msrshim_route msrshim_op_route = {
-	.serves = op_serves, .read = op_read, .write = op_write,
-};
 
 static unsigned int duty_of(unsigned int nr)
 {
@@ -126,44 +123,59 @@ static struct msrshim_sample sample_of(unsigned int nr)
 	return (struct msrshim_sample){ fake.gapless ? SPEEDUP_NONE : 1600 / duty, piece, piece };
 }
 
-int msrshim_clear_timed(unsigned int nr, struct msrshim_timing *timing)
+static int write_blind(struct msrshim_pcpu *real, u32 msr, u64 value)
 {
-	struct fake_pcpu *pcpu = &fake.pcpu[nr];
-	int err;
+	struct fake_pcpu *pcpu = &fake.pcpu[real->nr];
+	struct msrshim_sample before = sample_of(real->nr), after;
+	int err = pin(real->nr);
 
-	fake.pauses_tried++;
-	if (fake.cannot_pause)
-		return -EBUSY;
-	timing->before = sample_of(nr);
-	err = msrshim_pin_write(nr, MSR_IA32_THERM_CONTROL, 0);
+	if (err)
+		return err;
+	pcpu->pins++;
+	err = fake.drops_pinned_writes ? 0 : store(real->nr, msr, value);
+	if (err || msr != MSR_IA32_THERM_CONTROL)
+		return err;
+
 	pcpu->sped_up = pcpu->governor_steps;
-	timing->after = sample_of(nr);
+	after = sample_of(real->nr);
 	pcpu->sped_up = false;
 	if (pcpu->disturbed_after)
-		timing->after.gaps = SPEEDUP_UNKNOWN;
-	return err;
+		after.gaps = SPEEDUP_UNKNOWN;
+	msrshim_note_timing(real, before, after, false);
+	return 0;
 }
 
 int msrshim_take_sample(unsigned int nr, bool optional, struct msrshim_sample *sample)
 {
-	*sample = sample_of(nr);
+	int err = pin(nr);
+
+	if (!err)
+		*sample = sample_of(nr);
+	return err;
+}
+
+int msrshim_op_topology(unsigned int nr, struct msrshim_topology *topology)
+{
+	if (!believed)
+		return -EOPNOTSUPP;
+	topology->threads = fake.threads ? 2 : 1;
 	return 0;
 }
 
-int msrshim_measure_mhz(unsigned int nr)
+static void locate(void)
 {
-	fake.pcpu[nr].measurements++;
-	return fake.can_pin ? fake.pcpu[nr].mhz : -EPERM;
+	struct msrshim_pcpu *pcpu;
+
+	fake.pauses_tried++;
+	for_each_pcpu(pcpu)
+		if (pcpu->id.online && !fake.cannot_pause)
+			pcpu->topology.threads = fake.threads ? 2 : 1;
 }
 
-int msrshim_mca_topology(struct msrshim_topology *topology, unsigned int nr_pcpus)
-{
-	for (unsigned int nr = 0; nr < nr_pcpus; nr++)
-		topology[nr].threads = fake.threads ? 2 : 1;
-	return 0;
-}
-
-const struct msrshim_route msrshim_resource_route = { .serves = serves_nothing };
+const struct msrshim_blind_ops fake_blind_ops = {
+	msrshim_pin_check, write_blind, msrshim_before_write, msrshim_after_write,
+	msrshim_conclude_timings, locate
+};
 
 int msrshim_host_identify(unsigned int nr, struct msrshim_identity *id, unsigned int *nr_pcpus)
 {
@@ -173,18 +185,11 @@ int msrshim_host_identify(unsigned int nr, struct msrshim_identity *id, unsigned
 	return 0;
 }
 
-bool msrshim_acpi_limits(const struct msrshim_pcpu *pcpu)
+bool msrshim_acpi_holds(const struct msrshim_pcpu *pcpu)
 {
 	fake.pcpu[pcpu->nr].tpc_evaluations++;
 	return fake.pcpu[pcpu->nr].tpc;
 }
 
-/* The code under test calls these, and the fake host needs nothing done for them. */
-int msrshim_acpi_bind(struct list_head *pcpus) { return 0; }
-int msrshim_op_topology(struct msrshim_topology *topology, unsigned int nr) { return -ESTALE; }
-int msrshim_pin_init(void) { return 0; }
-void msrshim_pin_exit(void) {}
-void msrshim_host_confirm(void) {}
-int msrshim_monitor_init(void) { return 0; }
-void msrshim_monitor_exit(void) {}
-void msrshim_monitor_set(void (*fn)(void)) {}
+/* The fake pCPUs need no ACPI handles. */
+int msrshim_acpi_bind(void) { return 0; }

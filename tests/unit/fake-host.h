@@ -1,24 +1,26 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
-/* A host of four pCPUs behind fake routes, for the real choice of route and care of the pCPUs. */
+/* A host of four pCPUs behind a fake hypercall and fake pins, for the real cure and timing. */
 #include "pcpu/internal.h"
 
 #define NR_FAKES 4
 
 struct fake_pcpu {
 	u64 modulation, epb, status, package_status, target;
-	unsigned int mhz, measurements;
+	u64 perf_status;
 	bool offline, other_pool, tpc, ignores_writes;
 	bool hot;			/* it has gaps that no write ends */
 	bool disturbed_after;		/* the sample just after a write shows nothing of gaps */
 	bool governor_steps, sped_up;	/* its clock rate doubles at a write, for a moment */
 	unsigned int stays_for;		/* if set, it goes offline after so many hypercalls */
-	unsigned int writes, pins;	/* of 0x19a or EPB */
+	unsigned int writes, pins;	/* of 0x19a or EPB: all, and those through a pin */
+	unsigned int reads;
 	unsigned int tpc_evaluations;
 };
 
 extern struct fake_host {
 	bool hypercall;		/* Xen has it; the driver finds out for itself */
 	bool can_pin, cannot_pause;
+	bool drops_pinned_writes, lacks_modulation, hides_ratio;
 	bool threads;		/* pCPUs 0-1 are a core, and 2-3 */
 	bool gapless;		/* modulation lowers the clock rate */
 	unsigned int pauses_tried;
@@ -27,3 +29,5 @@ extern struct fake_host {
 	unsigned int epb_busy;	/* the same, for the energy bias alone */
 	struct fake_pcpu pcpu[NR_FAKES];
 } fake;
+
+extern const struct msrshim_blind_ops fake_blind_ops;

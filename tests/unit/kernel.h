@@ -25,15 +25,23 @@
 #define CONFIG_XEN_MSRSHIM_PIN
 #define xen_pv_domain() true
 #define X86_VENDOR_INTEL 0
-#define IS_REACHABLE(...) 1
+#define IS_ENABLED(...) 1
 #define READ_ONCE(x) (x)
 #define WRITE_ONCE(x, value) ((x) = (value))
 #define roundup_pow_of_two(n) BIT(32 - __builtin_clz((n) - 1))
-#define is_power_of_2(n) (__builtin_popcount(n) == 1)
 #define tsc_khz 2100000
 #define trace_xen_msrshim_write(...) ((void)0)
+#define msrshim_rules_set_epb(...) ((void)0)
+#define ns_capable_noaudit(...) false
+#define MODULE_PARAM_PREFIX
 
-static inline u64 min(u64 a, u64 b)
+struct seq_file;
+
+struct kernel_param {
+	const char *name;
+};
+
+static inline long min(long a, long b)
 {
 	return a < b ? a : b;
 }
@@ -54,15 +62,18 @@ static const struct {
 	int x86_vendor;
 } boot_cpu_data;
 
+#define MSR_IA32_PERF_STATUS		0x198
 #define MSR_IA32_THERM_CONTROL		0x19a
 #define MSR_IA32_THERM_STATUS		0x19c
 #define MSR_IA32_TEMPERATURE_TARGET	0x1a2
 #define MSR_IA32_ENERGY_PERF_BIAS	0x1b0
 #define MSR_IA32_PACKAGE_THERM_STATUS	0x1b1
 
-/* The test decides these two. */
-extern bool fake_cpu_modulates, fake_lockdown;
-#define boot_cpu_has(...) fake_cpu_modulates
+/* The test decides these. */
+extern bool fake_lockdown;
+extern unsigned long jiffies;
+#define HZ 100
+#define time_after(a, b) ((a) > (b))
 #define security_locked_down(...) fake_lockdown
 
 /* The test reads the log, which has no rate limit here. */
@@ -70,25 +81,30 @@ extern char fake_log[4096];
 #define pr_warn(...) \
 	scnprintf(strchr(fake_log, 0), sizeof(fake_log) - strlen(fake_log), __VA_ARGS__)
 #define pr_notice pr_warn
-#define pr_info pr_warn
+#define printk pr_warn
+#define pr_fmt(format) format
+#define KERN_DEFAULT
+#define KERN_WARNING
+#define KERN_NOTICE
+#define KERN_INFO
 #define DEFINE_RATELIMIT_STATE(name, ...) bool name = true
 #define __ratelimit(state) (*(state))
 #define ratelimit_set_flags(...) ((void)0)
 
 #define kzalloc(size, ...) calloc(1, size)
-#define kvcalloc(count, size, ...) calloc(count, size)
 #define kfree free
-#define kvfree free
 
 /* There is one thread, so the wait for a lock that is taken always times out. */
-struct semaphore {
+struct mutex {
 	bool taken;
 };
 
-#define __SEMAPHORE_INITIALIZER(...) {}
-#define msrshim_lock(lock, ...) (down_trylock(lock) ? -EBUSY : 0)
-#define up(lock) ((lock)->taken = false)
-#define down_trylock(lock) __atomic_exchange_n(&(lock)->taken, true, __ATOMIC_RELAXED)
+#define DEFINE_MUTEX(name) struct mutex name
+#define mutex_init(lock) ((lock)->taken = false)
+#define mutex_unlock mutex_init
+#define mutex_lock_interruptible(lock) __atomic_exchange_n(&(lock)->taken, true, __ATOMIC_RELAXED)
+#define msrshim_lock(lock, ...) (mutex_lock_interruptible(lock) ? -EBUSY : 0)
+#define msrshim_unlock mutex_unlock
 #define usleep_range(...) ((void)0)
 
 #define atomic_t int
@@ -108,9 +124,14 @@ static inline void list_add_rcu(struct list_head *node, struct list_head *before
 	before->next = node;
 }
 
-static inline bool list_empty(const struct list_head *head)
+static inline void list_add_tail(struct list_head *node, struct list_head *head)
 {
-	return head->next == head;
+	list_add_rcu(node, head->prev);
+}
+
+static inline void INIT_LIST_HEAD(struct list_head *head)
+{
+	*head = (struct list_head){ head, head };
 }
 
 static inline void list_del(struct list_head *node)
@@ -122,9 +143,66 @@ static inline void list_del(struct list_head *node)
 /* The node of each list under test is the first member of its entry. */
 #define list_first_entry(head, ...) ((void *)(head)->next)
 #define LIST_HEAD(name...) struct list_head name = { &name, &name }
-#define list_for_each_entry_lockless(entry, head, ...) \
+#define list_for_each_entry(entry, head, ...) \
+	for (struct list_head *stop = (head), *at = stop->next, *ahead; \
+	     ahead = at->next, at != stop && ((entry) = (void *)at); at = ahead)
+#define list_for_each_entry_lockless list_for_each_entry
+#define list_for_each_entry_safe(entry, spare, head, ...) \
 	for (struct list_head *stop = (head), *at = stop->next; \
-	     at != stop && ((entry) = (void *)at); at = at->next)
+	     (spare) = (void *)at->next, at != stop && ((entry) = (void *)at); at = (void *)(spare))
+
+/* A bitmap has a byte for each bit. */
+#define DECLARE_BITMAP(name, bits) bool name[bits]
+#define bitmap_zero(map, bits) memset(map, 0, bits)
+#define __set_bit(nr, map) ((map)[nr] = true)
+#define test_bit(nr, map) ((map)[nr])
+
+static inline int bitmap_weight(const bool *map, int bits)
+{
+	int weight = 0;
+
+	while (bits--)
+		weight += map[bits];
+	return weight;
+}
+
+/* snprintf(), which also knows the kernel's %*pbl in the one format that has it. */
+static inline int kernel_snprintf(char *buf, size_t size, const char *format, ...)
+{
+	const char *mark = "";
+	const bool *map;
+	va_list args;
+	int len, bits;
+
+	va_start(args, format);
+	if (strcmp(format, "pCPU%s %*pbl")) {
+		len = vsnprintf(buf, size, format, args);
+	} else {
+		len = sprintf(buf, "pCPU%s ", va_arg(args, char *));
+		bits = va_arg(args, int);
+		map = va_arg(args, bool *);
+		for (int i = 0; i < bits - 1; i++) {
+			if (map[i] && (!i || !map[i - 1]))
+				len += sprintf(buf + len, "%s%d", mark, i);
+			else if (map[i] && !map[i + 1])
+				len += sprintf(buf + len, "-%d", i);
+			mark = map[i] ? "," : mark;
+		}
+	}
+	va_end(args);
+	return len;
+}
+
+#undef snprintf
+#define snprintf kernel_snprintf
+
+static inline int match_string(const char * const *words, size_t count, const char *word)
+{
+	for (size_t i = 0; i < count; i++)
+		if (!strcmp(words[i], word))
+			return i;
+	return -EINVAL;
+}
 
 static inline bool strstarts(const char *text, const char *prefix)
 {

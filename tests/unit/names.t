@@ -29,7 +29,7 @@ registers_of() {
 		grep -E '^0x([0-9a-f]{1,3}|1[0-9a-f]{3}|c00[01][0-9a-f]{4}) '
 }
 
-table=$(sed -nE 's/^\s*\{ (0x[0-9a-f]+), "(\w+)" \},.*/\1 \2/p' "$names" | canonical)
+table=$(awk -F'[ ",]+' '/^\t\{ 0x[0-9a-f]+, "/ { for (i = 3; $i != "}"; i++) print $2, $i }' "$names" | canonical)
 released=$(grep -v '^#' "$TOP/tests/releases/1/msr-names" | canonical)
 # lacking: the lines of the input that the table does not have
 lacking() { bare | comm -23 - <(bare <<<"$table"); }

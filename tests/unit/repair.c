@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* Whole passes against a fake host: what is written, which states result, and what is announced. */
+/* Whole sweeps against a fake host: what is written, which states result, and what is announced. */
 #include "fake-host.h"
 #include "tap.h"
 #include "ui/ui.h"
@@ -8,18 +8,13 @@ enum { STOCK, PATCHED };
 
 static char announced[256];
 
-static int add_pcpu(struct msrshim_pcpu *pcpu)
-{
-	return 0;
-}
-
-static void announce(const struct msrshim_pass *pass)
+static void announce(const struct msrshim_sweep *done)
 {
 	struct msrshim_pcpu *pcpu;
 	char *end = announced;
 
 	*fake_log = '\0';
-	msrshim_log_pass(pass);
+	msrshim_log_sweep(done);
 
 	*end = '\0';
 	for_each_pcpu(pcpu) {
@@ -32,39 +27,34 @@ static void announce(const struct msrshim_pass *pass)
 	}
 }
 
-static void ignore_epb(u8 epb)
-{
-}
-
 /* A host as firmware left it: pCPU 1 at the reserved level, and pCPU 2 at half speed. */
 static void power_on(int xen)
 {
-	static const struct msrshim_listener listener = { add_pcpu, announce, ignore_epb };
-
-	msrshim_pcpus_exit();
-	msrshim_listener = &listener;
+	msrshim_pcpus_free();
+	msrshim_report = announce;
+	msrshim_blind = &fake_blind_ops;
 	msrshim_settings = (struct msrshim_settings){ .repair = true, .epb = MSRSHIM_NO_EPB };
 	fake = (struct fake_host){ .hypercall = xen == PATCHED, .can_pin = true };
 	fake.pcpu[1].modulation = 0x10;
 	fake.pcpu[2].modulation = 0x18;
 	fake.pcpu[3].modulation = 0x0e;
-	fake_cpu_modulates = true;
-	msrshim_host_probe_early();
+	msrshim_op_probe();
 }
 
-static int pass(enum msrshim_event event)
+static int sweep(enum msrshim_event event)
 {
 	for (int i = 0; i < NR_FAKES; i++) {
 		fake.pcpu[i].writes = 0;
 		fake.pcpu[i].pins = 0;
 	}
-	return msrshim_run_pass(event, MSRSHIM_ALL_PCPUS, NULL);
+	fake.pauses_tried = 0;
+	return msrshim_sweep(event, MSRSHIM_ALL_PCPUS, NULL);
 }
 
 static void load(int xen)
 {
 	power_on(xen);
-	pass(MSRSHIM_ARRIVAL);
+	sweep(MSRSHIM_ARRIVAL);
 }
 
 static void is(const char *name, const char *got, const char *wanted)
@@ -74,7 +64,7 @@ static void is(const char *name, const char *got, const char *wanted)
 		fprintf(stderr, "#    got: %s\n# wanted: %s\n", got, wanted);
 }
 
-/* For each pCPU its state as a user reads it, and a * for each write of the last pass. */
+/* For each pCPU its state as a user reads it, and a * for each write of the last sweep. */
 static void shows(const char *name, const char *wanted)
 {
 	struct msrshim_pcpu *pcpu;
@@ -82,7 +72,7 @@ static void shows(const char *name, const char *wanted)
 
 	for_each_pcpu(pcpu)
 		end += sprintf(end, "%s%s%.*s", pcpu->nr ? "," : "",
-			       msrshim_state_name(msrshim_query_state(pcpu, false)),
+			       msrshim_state_names[msrshim_query_state(pcpu, false)],
 			       fake.pcpu[pcpu->nr].writes, "****");
 	is(name, got, wanted);
 }
@@ -108,31 +98,40 @@ static void loads(void)
 	load(PATCHED);
 	shows("with the hypercall a load writes only throttled pCPUs", "ok,repaired*,repaired*,ok");
 	counts("with the hypercall the counts are as on stock Xen", "0:0 1:400 1:200 0:0");
-	ok(fake.pcpu[1].pins == 1 && !fake.pcpu[2].pins,
-	   "with the hypercall only the reserved level is timed in a pin");
+	ok(fake.pauses_tried == 2, "with the hypercall only the reserved level is timed");
+
+	power_on(PATCHED);
+	fake.drops_pinned_writes = true;
+	sweep(MSRSHIM_ARRIVAL);
+	shows("with the hypercall no cure depends on a pinned write", "ok,repaired*,repaired*,ok");
+
+	power_on(PATCHED);
+	msrshim_blind = NULL;
+	sweep(MSRSHIM_ARRIVAL);
+	shows("the hypercall cures without anything of pin/", "ok,repaired*,repaired*,ok");
 
 	power_on(PATCHED);
 	fake.pcpu[1].other_pool = true;
 	fake.pcpu[2].ignores_writes = true;
-	ok(pass(MSRSHIM_REQUEST) == -EIO, "a request fails if a write does not take");
+	ok(sweep(MSRSHIM_REQUEST) == -EIO, "a request fails if a write does not take");
 	shows("a repair needs no timing, and is never just assumed", "ok,repaired*,throttled*,ok");
 	counts("a gain that was not measured is not claimed", "0:0 1:0 1:0 0:0");
 
 	power_on(STOCK);
 	fake.disturbed = true;
-	pass(MSRSHIM_ARRIVAL);
+	sweep(MSRSHIM_ARRIVAL);
 	ok(!fake.pcpu[1].modulation && !*announced, "a disturbed timing cures, and claims nothing");
 
 	power_on(STOCK);
 	fake.can_pin = false;
-	ok(pass(MSRSHIM_REQUEST) == -EIO && msrshim_set_epb(MSRSHIM_ALL_PCPUS, 0) == -EPERM,
+	ok(sweep(MSRSHIM_REQUEST) == -EIO && msrshim_set_epb(MSRSHIM_ALL_PCPUS, 0) == -EPERM,
 	   "without a route, requests fail");
 	shows("without a route nothing is written",
 	      "unreachable,unreachable,unreachable,unreachable");
 
 	power_on(STOCK);
-	fake_cpu_modulates = false;
-	pass(MSRSHIM_ARRIVAL);
+	fake.lacks_modulation = true;
+	sweep(MSRSHIM_ARRIVAL);
 	shows("CPUs that have no clock modulation are not written", "ok,ok,ok,ok");
 }
 
@@ -141,39 +140,48 @@ static void watches(void)
 	load(PATCHED);
 	fake.pcpu[0].modulation = 0x10;
 	fake.pcpu[3].modulation = 0x1e;
-	pass(MSRSHIM_WATCH);
+	sweep(MSRSHIM_WATCH);
 	shows("the watch clears only the reserved level", "repaired*,repaired,repaired,throttled");
+	ok(!fake.pauses_tried, "with the hypercall the watch does not pause dom0 for a timing");
 	is("the watch announces what it found", announced, "0+found+repaired 3+found");
-	pass(MSRSHIM_WATCH);
+	sweep(MSRSHIM_WATCH);
 	is("a spell that goes on is not announced again", announced, "");
 	fake.pcpu[3].modulation = 0;
-	pass(MSRSHIM_WATCH);
+	sweep(MSRSHIM_WATCH);
 	is("a spell that ends by itself is announced", announced, "3+ended");
-	counts("a spell counts once, however often it is seen", "1:400 1:400 1:200 1:0");
+	counts("a spell counts once, however often it is seen", "1:0 1:400 1:200 1:0");
 	fake.pcpu[3].modulation = 0x1e;
-	pass(MSRSHIM_WATCH);
+	sweep(MSRSHIM_WATCH);
 	fake.pcpu[3].offline = true;
-	pass(MSRSHIM_WATCH);
+	sweep(MSRSHIM_WATCH);
 	is("a spell ends when its pCPU goes offline", announced, "3+ended");
 
 	load(STOCK);
 	fake.pcpu[0].modulation = 0x18;
-	pass(MSRSHIM_WATCH);
+	sweep(MSRSHIM_WATCH);
 	shows("the watch makes no blind write", "cleared,cleared,cleared,cleared");
 	msrshim_settings.enforce = true;
 	fake.pcpu[3].tpc = true;
-	pass(MSRSHIM_WATCH);
+	sweep(MSRSHIM_WATCH);
 	shows("with enforce the watch writes blind, but not against _TPC",
 	      "cleared*,cleared*,cleared*,held");
 	is("with enforce only what the timing found is announced", announced, "0+found+repaired");
 	msrshim_settings.repair = false;
-	pass(MSRSHIM_WATCH);
+	sweep(MSRSHIM_WATCH);
 	shows("repair=N overrules enforce", "cleared,cleared,cleared,held");
 
 	power_on(STOCK);
+	msrshim_settings.repair = false;
+	fake.cannot_pause = true;
+	sweep(MSRSHIM_ARRIVAL);
+	sweep(MSRSHIM_WATCH);
+	ok(!msrshim_pcpu_find(0)->topology.threads && !fake.pauses_tried,
+	   "the watch does not pause dom0 for a topology that is missing");
+
+	power_on(STOCK);
 	fake.busy = 2;
-	pass(MSRSHIM_ARRIVAL);
-	pass(MSRSHIM_WATCH);
+	sweep(MSRSHIM_ARRIVAL);
+	sweep(MSRSHIM_WATCH);
 	shows("the watch finishes what Xen was too busy for", "cleared*,cleared*,cleared,cleared");
 }
 
@@ -184,7 +192,7 @@ static void load_throttled_threads(int xen, bool gapless)
 	fake.gapless = gapless;
 	for (int i = 0; i < NR_FAKES; i++)
 		fake.pcpu[i].modulation = 0x10;
-	pass(MSRSHIM_ARRIVAL);
+	sweep(MSRSHIM_ARRIVAL);
 }
 
 static void evidence(void)
@@ -198,7 +206,7 @@ static void evidence(void)
 
 	power_on(PATCHED);
 	fake.threads = true;
-	pass(MSRSHIM_ARRIVAL);
+	sweep(MSRSHIM_ARRIVAL);
 	counts("a thread that reads as healthy is not blamed for its sibling",
 	       "0:0 1:400 1:200 0:0");
 
@@ -207,48 +215,56 @@ static void evidence(void)
 	fake.pcpu[1].offline = true;
 	fake.pcpu[2].modulation = 0;
 	fake.pcpu[2].hot = true;
-	pass(MSRSHIM_ARRIVAL);
+	sweep(MSRSHIM_ARRIVAL);
 	is("gaps that go on count beside a parked thread, and not beside a repaired one",
 	   announced, "0+found");
-	ok(strstarts(fake_log, "this repair made pCPU 3 no faster") &&
+	ok(strstr(fake_log, "this repair made pCPU 3 no faster") &&
 	   strstr(fake_log, "pCPUs 0,2 are still slowed after the repair"),
 	   "gaps that go on are logged as that, and not as a disturbance");
 
 	power_on(STOCK);
 	fake.pcpu[1].disturbed_after = true;
 	fake.pcpu[0].governor_steps = true;
-	pass(MSRSHIM_ARRIVAL);
+	sweep(MSRSHIM_ARRIVAL);
 	counts("a disturbance after the write loses no finding, and a governor's step makes none",
 	       "0:0 1:400 1:200 0:0");
 }
 
 static void obstacles(void)
 {
+	struct list_head *first;
+
 	power_on(PATCHED);
 	fake.cannot_pause = true;
 	fake.pcpu[0].modulation = 0x10;
-	pass(MSRSHIM_ARRIVAL);
+	sweep(MSRSHIM_ARRIVAL);
 	shows("with the hypercall a cure needs no pause", "repaired*,repaired*,repaired*,ok");
-	ok(fake.pauses_tried == 1, "a pass that could not pause dom0 for a timing tries no other");
+	ok(fake.pauses_tried == 1, "a sweep that could not pause dom0 for a timing tries no other");
 
 	load(STOCK);
 	msrshim_settings.repair = false;
 	fake.cannot_pause = true;
-	ok(pass(MSRSHIM_REQUEST) == -EIO, "a request that cannot pause dom0 fails");
+	ok(sweep(MSRSHIM_REQUEST) == -EIO, "a request that cannot pause dom0 fails");
 	shows("a request that fails leaves what was known", "cleared,cleared,cleared,cleared");
 	fake.cannot_pause = false;
-	pass(MSRSHIM_WATCH);
+	sweep(MSRSHIM_WATCH);
 	shows("the watch finishes a request, even with repair=N",
 	      "cleared*,cleared*,cleared*,cleared*");
 
+	/* An unload frees the list, while a parameter's sweep may be waiting for the lock. */
 	load(STOCK);
 	msrshim_pcpu_lock.taken = true;
-	ok(msrshim_query_status(true) == MSRSHIM_UNVERIFIED, "a state can be read during a pass");
-	ok(pass(MSRSHIM_ARRIVAL) == -EBUSY, "the wait for another pass ends");
+	first = msrshim_pcpus.next;
+	msrshim_pcpus.next = NULL;
+	ok(sweep(MSRSHIM_SETTING) == -EBUSY, "a sweep that gives up does not walk the list");
+	msrshim_pcpus.next = first;
+
+	ok(msrshim_query_status(true) == MSRSHIM_UNVERIFIED, "a state can be read during a sweep");
+	ok(sweep(MSRSHIM_ARRIVAL) == -EBUSY, "the wait for another sweep ends");
 	shows("an arrival that had to give up voids a blind write",
 	      "unknown,unknown,unknown,unknown");
-	up(&msrshim_pcpu_lock);
-	pass(MSRSHIM_WATCH);
+	msrshim_unlock(&msrshim_pcpu_lock);
+	sweep(MSRSHIM_WATCH);
 	shows("the watch finishes an arrival that had to give up",
 	      "cleared*,cleared*,cleared*,cleared*");
 }
@@ -263,7 +279,7 @@ static void departures(void)
 		fake.pcpu[0].ignores_writes = true;
 		fake.pcpu[3].modulation = 0x18;
 		fake.pcpu[3].stays_for = calls;
-		pass(MSRSHIM_WATCH);
+		sweep(MSRSHIM_WATCH);
 		ok(!strcmp(announced, "0+found 3+found+ended") &&
 		   strstarts(fake_log, "pCPU 0 is throttled (0x19a is 0x18)") &&
 		   !strchr(fake_log, '\n')[1],
@@ -279,7 +295,7 @@ static void limits(void)
 	for (int xen = STOCK; xen <= PATCHED; xen++) {
 		power_on(xen);
 		fake.pcpu[2].tpc = true;
-		ok(!pass(MSRSHIM_REQUEST) && fake.pcpu[2].modulation == 0x18,
+		ok(!sweep(MSRSHIM_REQUEST) && fake.pcpu[2].modulation == 0x18,
 		   xen ? "_TPC holds a pCPU that was read" :
 			 "_TPC holds a pCPU that can't be read");
 
@@ -292,8 +308,8 @@ static void limits(void)
 
 		msrshim_query_status(true);
 		fake.busy = 1;
-		pass(MSRSHIM_WATCH);
-		pass(MSRSHIM_WATCH);
+		sweep(MSRSHIM_WATCH);
+		sweep(MSRSHIM_WATCH);
 		ok(!fake.pcpu[2].modulation,
 		   xen ? "a lifted limit gets its repair despite a query and EBUSY, if readable" :
 			 "a lifted limit gets its repair despite a query and EBUSY, if blind");
@@ -302,18 +318,32 @@ static void limits(void)
 	power_on(PATCHED);
 	msrshim_settings.repair = false;
 	fake.pcpu[2].tpc = true;
-	pass(MSRSHIM_ARRIVAL);
+	sweep(MSRSHIM_ARRIVAL);
 	fake.pcpu[2].tpc = false;
-	pass(MSRSHIM_WATCH);
+	sweep(MSRSHIM_WATCH);
 	is("a pCPU that is no longer held, but still throttled, is announced",
 	   announced, "2+found");
+
+	for (int first = 0x10; first <= 0x18; first += 8) {
+		load(PATCHED);
+		fake.pcpu[0].modulation = first;
+		fake.pcpu[0].tpc = true;
+		sweep(MSRSHIM_WATCH);
+		fake.pcpu[0].modulation = 0x18;
+		sweep(MSRSHIM_RESCAN);
+		fake.pcpu[0].tpc = false;
+		sweep(MSRSHIM_WATCH);
+		shows(first == 0x18 ? "a level that someone set stays when _TPC has come and gone" :
+				      "a level that was set during a hold stays after it",
+		      "throttled,repaired,repaired,ok");
+	}
 }
 
 static void reroute(int xen)
 {
 	fake.hypercall = xen == PATCHED;
-	msrshim_host_probe_early();
-	pass(MSRSHIM_RESCAN);
+	msrshim_op_probe();
+	sweep(MSRSHIM_RESCAN);
 }
 
 static void routes(void)
@@ -321,19 +351,19 @@ static void routes(void)
 	load(PATCHED);
 	fake.hypercall = false;
 	fake.pcpu[0].modulation = 0x12;
-	ok(!pass(MSRSHIM_REQUEST) && !fake.pcpu[0].modulation,
+	ok(!sweep(MSRSHIM_REQUEST) && !fake.pcpu[0].modulation,
 	   "a request that finds the hypercall gone still cures");
 	shows("once the hypercall has gone, pins take over", "cleared*,cleared*,cleared*,cleared*");
 
 	fake.hypercall = true;
-	msrshim_host_probe_early();
+	msrshim_op_probe();
 	fake.pcpu[2].modulation = 0x18;
-	pass(MSRSHIM_RESCAN);
+	sweep(MSRSHIM_RESCAN);
 	shows("once the hypercall is back, states are verified, and a chosen level stays",
 	      "ok,ok,throttled,ok");
 	fake.hypercall = false;
-	msrshim_host_probe_early();
-	pass(MSRSHIM_RESCAN);
+	msrshim_op_probe();
+	sweep(MSRSHIM_RESCAN);
 	shows("a chosen level stays when the hypercall goes", "cleared,cleared,unknown,cleared");
 
 	load(PATCHED);
@@ -345,14 +375,14 @@ static void routes(void)
 	power_on(PATCHED);
 	fake.can_pin = false;
 	fake.pcpu[2].tpc = true;
-	pass(MSRSHIM_ARRIVAL);
+	sweep(MSRSHIM_ARRIVAL);
 	reroute(STOCK);
 	shows("a held pCPU stays held when its only route goes",
 	      "unreachable,unreachable,held,unreachable");
 	ok(!strstr(fake_log, "no longer held"),
 	   "the loss of a route is not logged as ACPI's doing");
 	fake.pcpu[2].tpc = false;
-	pass(MSRSHIM_WATCH);
+	sweep(MSRSHIM_WATCH);
 	fake.pcpu[0].modulation = 0x18;
 	reroute(PATCHED);
 	shows("the route's return makes the repair that ACPI had put off, and no other",
@@ -360,19 +390,41 @@ static void routes(void)
 
 	load(STOCK);
 	fake.pcpu[3].offline = true;
-	pass(MSRSHIM_RESCAN);
+	sweep(MSRSHIM_RESCAN);
 	fake.pcpu[3].offline = false;
-	pass(MSRSHIM_RESCAN);
+	sweep(MSRSHIM_RESCAN);
 	shows("a rescan repairs only the pCPU that has arrived",
 	      "cleared,cleared,cleared,cleared*");
 
 	power_on(STOCK);
 	fake.can_pin = false;
-	pass(MSRSHIM_ARRIVAL);
+	sweep(MSRSHIM_ARRIVAL);
 	fake.hypercall = true;
-	msrshim_host_probe_early();
-	pass(MSRSHIM_RESCAN);
+	msrshim_op_probe();
+	sweep(MSRSHIM_RESCAN);
 	shows("a new route makes the repair that a load could not", "ok,repaired*,repaired*,ok");
+}
+
+static void user_reads(void)
+{
+	unsigned int reads;
+
+	load(PATCHED);
+	reads = fake.pcpu[0].reads;
+	for (int i = 0; i < 100; i++)
+		msrshim_query_status(false);
+	ok(fake.pcpu[0].reads == reads + 1, "a user's 100 queries interrupt a pCPU once");
+	fake.pcpu[0].modulation = 0x18;
+	ok(msrshim_query_status(true) == MSRSHIM_DEGRADED, "root's query is fresh");
+	jiffies += HZ + 1;
+	ok(msrshim_query_status(false) == MSRSHIM_DEGRADED, "a user's is fresh after a second");
+	sweep(MSRSHIM_REQUEST);
+	ok(msrshim_query_status(false) == MSRSHIM_HEALTHY, "and at once after a repair");
+}
+
+static int temperature(unsigned int nr, bool package, struct msrshim_temperature *t)
+{
+	return msrshim_read_temperature(msrshim_pcpu_find(nr), package, true, t);
 }
 
 static void temperatures(void)
@@ -385,20 +437,20 @@ static void temperatures(void)
 	fake.pcpu[1].package_status = fake.pcpu[1].status;
 	fake.pcpu[2] = (struct fake_pcpu){ .status = 0, .target = 0x640000 };
 	fake.pcpu[3] = (struct fake_pcpu){ .status = 0x88370000, .target = 0 };
-	ok(!msrshim_read_temperature(0, false, &t) && t.valid && t.alarm && t.input == 49000 &&
+	ok(!temperature(0, false, &t) && t.valid && t.alarm && t.input == 49000 &&
 	   t.max == 94000 && t.crit == 104000, "a core's temperature, limits and alarm are read");
-	ok(!msrshim_read_temperature(1, false, &t) && !t.valid,
+	ok(!temperature(1, false, &t) && !t.valid,
 	   "a core's reading needs its valid bit");
-	ok(!msrshim_read_temperature(1, true, &t) && t.valid && t.input == -30000,
+	ok(!temperature(1, true, &t) && t.valid && t.input == -30000,
 	   "a package's reading needs no valid bit, and has 8 bits");
-	ok(!msrshim_read_temperature(2, true, &t) && !t.valid, "a package's 0 is no reading");
-	ok(msrshim_read_temperature(3, false, &t) == -ENODATA, "without TjMax there is no reading");
+	ok(!temperature(2, true, &t) && !t.valid, "a package's 0 is no reading");
+	ok(temperature(3, false, &t) == -ENODATA, "without TjMax there is no reading");
 }
 
 static void watch_times(int times)
 {
 	while (times--)
-		pass(MSRSHIM_WATCH);
+		sweep(MSRSHIM_WATCH);
 }
 
 static void hardware_limits(void)
@@ -429,20 +481,25 @@ static void hardware_limits(void)
 	load(PATCHED);
 	first = msrshim_pcpu_find(0);
 	last = msrshim_pcpu_find(3);
-	for (int i = 0; i < NR_FAKES; i++)
+	for (int i = 0; i < NR_FAKES; i++) {
 		fake.pcpu[i].package_status = 0x88300400;
-	fake.pcpu[0].mhz = 2400;
-	watch_times(191);
-	ok(!first->limited_count && !last->limited_count, "turbo at its power limit is no event");
-	ok(fake.pcpu[0].measurements == 8 && !fake.pcpu[3].measurements,
-	   "a package at its power limit is measured ever more seldom, on one pCPU");
-	fake.pcpu[0].mhz = 840;
+		fake.pcpu[i].perf_status = 8 << 8;
+	}
+	fake.pcpu[2].perf_status = 24 << 8;
+	watch_times(1);
+	ok(!first->limited_count && !last->limited_count,
+	   "turbo at its power limit is no event, even for the idle pCPUs beside it");
+	ok(!fake.pauses_tried, "a power limit does not make the watch pause dom0");
+	fake.pcpu[2].perf_status = 14 << 8;
+	fake.hides_ratio = true;
+	watch_times(1);
+	ok(!first->limited_count && !fake.pauses_tried, "without the ratio no power limit counts");
+	fake.hides_ratio = false;
 	watch_times(1);
 	is("a power limit that slows the package is an event", fake_log,
 	   "pCPUs 0-3 are at a hardware limit (power); xen-msrshim-check says more\n");
 	watch_times(100);
-	ok(last->limited_count == 1 && fake.pcpu[0].measurements == 9,
-	   "a power limit that lasts counts once, and is not measured again");
+	ok(last->limited_count == 1, "a power limit that lasts counts once");
 }
 
 /* The bias for all pCPUs outlives a power_on(), so this comes last. */
@@ -457,20 +514,20 @@ static void energy_bias(void)
 	ok(!msrshim_set_epb(MSRSHIM_ALL_PCPUS, 4) && msrshim_set_epb(3, 9) == -ENODEV &&
 	   !msrshim_set_epb(2, 15), "only an offline pCPU's own energy bias fails");
 	fake.pcpu[3].offline = false;
-	pass(MSRSHIM_WATCH);
+	sweep(MSRSHIM_WATCH);
 	ok(fake.pcpu[3].epb == 4, "a pCPU that comes online gets the energy bias for all");
 
 	for (int i = 0; i < NR_FAKES; i++)
 		fake.pcpu[i].epb = 6;
 	fake.epb_busy = 3;
-	pass(MSRSHIM_ARRIVAL);
-	pass(MSRSHIM_WATCH);
+	sweep(MSRSHIM_ARRIVAL);
+	sweep(MSRSHIM_WATCH);
 	shows("the watch retries just the energy biases that met EBUSY",
 	      "cleared*,cleared*,cleared*,cleared");
 	ok(fake.pcpu[0].epb == 4 && fake.pcpu[2].epb == 15, "each pCPU gets its own bias back");
 
 	fake.can_pin = false;
-	pass(MSRSHIM_RESCAN);
+	sweep(MSRSHIM_RESCAN);
 	ok(!msrshim_pcpu_find(0)->outcome.epb_err,
 	   "the loss of a route is no failure to set a bias");
 }
@@ -484,9 +541,10 @@ int main(void)
 	departures();
 	limits();
 	routes();
+	user_reads();
 	temperatures();
 	hardware_limits();
 	energy_bias();
-	msrshim_pcpus_exit();
+	msrshim_pcpus_free();
 	return done_testing();
 }

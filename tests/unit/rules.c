@@ -26,13 +26,13 @@ static void check_lookup(const struct msrshim_table *table, const struct msrshim
 {
 	const struct msrshim_rule *rule = msrshim_find(rules, msr);
 	unsigned long slot = msrshim_slot(table, msr);
-	int action = table->msr[slot] == msr ? table->action[slot] : MSRSHIM_PASS;
+	int action = table->msr[slot] == msr ? table->action[slot] : MSRSHIM_NO_RULE;
 
 	must((table->stub_msr[slot] == msr) == (action == MSRSHIM_STUB));
 	if (!rule || (rule->action == MSRSHIM_FORWARD && !even(msr)))
-		must(action == MSRSHIM_PASS);
-	else if (rule->action == MSRSHIM_FAIL)
-		must(action == MSRSHIM_FAIL);
+		must(action == MSRSHIM_NO_RULE);
+	else if (rule->action == MSRSHIM_FAIL || rule->action == MSRSHIM_PASS)
+		must(action == rule->action);
 	else
 		must(action == (even(msr) ? rule->action : MSRSHIM_STUB) &&
 		     table->value[slot] == rule->value);
@@ -58,7 +58,7 @@ static int check_text(const char *text)
 	msrshim_format(&set, canonical, sizeof(canonical));
 	must(!msrshim_parse(canonical, &none, NULL, &again, &error) && same(&set, &again));
 
-	msrshim_overlay(&defaults, &set, &merged);
+	msrshim_overlay(&defaults, &set, true, &merged);
 	must(!msrshim_build(&merged, even, &table));
 	check_lookup(&table, &merged, 0);
 	check_lookup(&table, &merged, 0x80000000);
@@ -138,13 +138,14 @@ static void type_rules(struct msrshim_rules *want, char *text)
 
 	*p = '\0';
 	for (want->count = 0; want->count < count; base = regular ? base + stride : random()) {
-		struct msrshim_rule rule = { base, random() % ARRAY_SIZE(actions) };
+		struct msrshim_rule rule = { base, MSRSHIM_PASS + random() % ARRAY_SIZE(actions) };
 		const char *name = msrshim_msr_name(rule.msr);
 
 		if (msrshim_msr_protected(rule.msr) || msrshim_find(want, rule.msr))
 			continue;
 		p += name ? sprintf(p, "%s", name) : sprintf(p, "0x%x", rule.msr);
-		p += sprintf(p, "%s%s", any("=", " = ", "\t="), actions[rule.action]);
+		p += sprintf(p, "%s%s", any("=", " = ", "\t="),
+			     actions[rule.action - MSRSHIM_PASS]);
 		if (rule.action == MSRSHIM_STUB || rule.action == MSRSHIM_FORWARD_OR_STUB) {
 			rule.value = ((u64)random() << 33 ^ random()) >> random() % 64;
 			p += sprintf(p, any(":%llu", ": 0x%llx", " :0x%016llx"), rule.value);
@@ -240,10 +241,10 @@ int main(void)
 		   strstr(error.cause, bad[i][2]), bad[i][0]);
 
 	check_text("0x19a=pass,0x34=stub:1");
-	msrshim_overlay(&defaults, &set, &merged);
+	msrshim_overlay(&defaults, &set, false, &merged);
 	msrshim_format(&merged, text, sizeof(text));
 	ok(!strcmp(text, "0x1b0=forward:6,0x34=stub:1"), "rules lie over Intel's defaults");
-	msrshim_overlay(&none, &set, &merged);
+	msrshim_overlay(&none, &set, false, &merged);
 	ok(merged.count == 1, "without defaults only the user's rules are in force");
 
 	adding();

@@ -1,10 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* Single values as people type them, and the scheduler on Xen's command line. */
-#include "pin/internal.h"
+/* Single values as people type them. */
 #include "tap.h"
 #include "ui/words.h"
 
-#define REFUSED (-1)
+#define REFUSED (-EINVAL)
 
 struct example {
 	const char *text;
@@ -25,16 +24,6 @@ static const struct example switches[] = {
 	{ "n ", 0 }, { "Off\n", 0 }, { "", REFUSED }, { "10", REFUSED }, { "never", REFUSED },
 };
 
-static const struct example lax[] = {
-	{ "Y,", 1 }, { "yep", 1 }, { "on;watch=5", 1 }, { "1#why", 1 }, { "typo", 0 }, { "Y|N", 0 },
-	{ "yes/no", 0 }, { "10", 0 }, { "only", 0 }, { "N,enforce=Y", 0 },
-};
-
-static const struct example command_lines[] = {
-	{ "", true }, { "sched=null sched=credit2", true }, { "x-sched=null ", true },
-	{ "smt=0  sched=null", false }, { "sched=arinc653 smt=0", false }, { "<denied>", false },
-};
-
 static void check(const char *what, const struct example *example, int got)
 {
 	char name[256];
@@ -46,16 +35,10 @@ static void check(const char *what, const struct example *example, int got)
 int main(void)
 {
 	bool on;
-	u8 epb;
 
 	for (const struct example *e = biases; e < biases + ARRAY_SIZE(biases); e++)
-		check("an energy bias", e, msrshim_parse_epb(e->text, &epb) ? REFUSED : epb);
+		check("an energy bias", e, msrshim_parse_epb(e->text));
 	for (const struct example *e = switches; e < switches + ARRAY_SIZE(switches); e++)
 		check("a switch", e, msrshim_parse_bool(e->text, &on) ? REFUSED : on);
-	for (const struct example *e = lax; e < lax + ARRAY_SIZE(lax); e++)
-		check("a stored switch", e, msrshim_starts_with_yes(e->text));
-	for (unsigned int i = 0; i < ARRAY_SIZE(command_lines); i++)
-		check("Xen's command line, for whether a pin is safe", &command_lines[i],
-		      msrshim_scheduler_can_pin(command_lines[i].text));
 	return done_testing();
 }

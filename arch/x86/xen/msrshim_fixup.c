@@ -1,39 +1,37 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* An MSR instruction that faulted: answer it if no earlier hook could, or else audit it. */
-#include <linux/uaccess.h>
-#include <asm/ptrace.h>
+/* An MSR instruction that faulted: count it, and answer it if no earlier hook could. */
 #include <asm/traps.h>
 #include <asm/xen/msrshim.h>
 
 #include "audit/audit.h"
 #include "shim/shim.h"
 
-#define INSN_RDMSR	"\x0f\x32"
-#define INSN_WRMSR	"\x0f\x30"
-#define INSN_DS_WRMSR	"\x3e\x0f\x30"
-#define INSN_WRMSRNS	"\x0f\x01\xc6"
+/* Their bytes, as a little-endian number. */
+#define INSN_RDMSR	0x320f
+#define INSN_WRMSR	0x300f
+#define INSN_DS_WRMSR	0x300f3e
+#define INSN_WRMSRNS	0xc6010f
 
-#define insn_is(bytes, insn) (!memcmp(bytes, insn, sizeof(insn) - 1))
+/* Or 0, after a wild jump. copy_from_kernel_nofault() would add 2% to each fault. */
+static u32 three_bytes_at(unsigned long ip)
+{
+	u32 bytes = 0;
+
+	asm("1: movl (%1), %0\n2:\n" _ASM_EXTABLE(1b, 2b) : "+r" (bytes) : "r" (ip));
+	return bytes & 0xffffff;
+}
 
 bool msrshim_fixup(struct pt_regs *regs, int trapnr)
 {
-	bool answering = msrshim_hook == MSRSHIM_HOOK_FIXUP;
-	bool auditing = IS_ENABLED(CONFIG_XEN_MSRSHIM_AUDIT) && READ_ONCE(msrshim_audit_enabled);
-	u32 msr = regs->cx;
-	u8 insn[4];
-	bool write;
+	u32 insn = trapnr == X86_TRAP_GP ? three_bytes_at(regs->ip) : 0, msr = regs->cx;
+	bool write = (u16)insn == INSN_WRMSR || insn == INSN_DS_WRMSR || insn == INSN_WRMSRNS;
 
-	if (trapnr != X86_TRAP_GP || (!answering && !auditing) || msrshim_is_own_fault(regs) ||
-	    copy_from_kernel_nofault(insn, (const void *)regs->ip, sizeof(insn)))
+	if ((!write && (u16)insn != INSN_RDMSR) || msrshim_is_own_fault(regs))
 		return false;
 
-	write = !insn_is(insn, INSN_RDMSR);
-	if (write && !insn_is(insn, INSN_WRMSR) && !insn_is(insn, INSN_DS_WRMSR) &&
-	    !insn_is(insn, INSN_WRMSRNS))
-		return false;
-
-	if (answering && !write) {
-		struct msrshim_answer answer = msrshim_read(msr, false);
+	msrshim_count_refusal(msr, write);
+	if (msrshim_hook == MSRSHIM_HOOK_FIXUP && !write) {
+		struct msrshim_answer answer = msrshim_read(msr);
 
 		/* The kernel's own handling of the fault is the failure that the rule asks for. */
 		if (answer.err)
@@ -41,12 +39,12 @@ bool msrshim_fixup(struct pt_regs *regs, int trapnr)
 		if (answer.given) {
 			regs->ax = lower_32_bits(answer.value);
 			regs->dx = upper_32_bits(answer.value);
-			regs->ip += sizeof(INSN_RDMSR) - 1;
+			regs->ip += sizeof(u16);
 			return true;
 		}
 	}
 
-	if (auditing)
+	if (READ_ONCE(msrshim_audit_enabled))
 		msrshim_audit(regs, msr, write);
 	return false;
 }

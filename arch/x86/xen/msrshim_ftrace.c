@@ -1,13 +1,97 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* A module's hooks: which it gets, and those on the fault handler and on cross-CPU requests. */
+/* A module's hooks: on the paravirt read ops, the fault handler and cross-CPU requests. */
 #include <linux/ftrace.h>
+#include <asm/xen/msrshim.h>
 #include <xen/xen.h>
 
 #include "audit/audit.h"
-#include "msrshim_ftrace.h"
+#include "shim/shim.h"
+
+#ifdef MSRSHIM_CAN_TRACE_READS
+#include "msrshim_ops.h"
+
+/* The paravirt call sites are direct calls by now, so hook the functions that they call. */
+static struct ftrace_ops read_ops, read_safe_ops;
+
+u64 msrshim_op_read(u32 msr, msrshim_read_op *rest)
+{
+	return msrshim_answer(msr, rest);
+}
+
+msr_safe_ret_t msrshim_op_read_safe(u32 msr, msr_safe_out_t *out, msrshim_read_safe_op *rest)
+{
+	return msrshim_answer_safe(msr, out, rest);
+}
+
+#ifdef MSRSHIM_READS_BY_CALLBACK
+/* What msrshim_entry.S does, where ftrace has no direct calls. */
+void msrshim_entry_read(unsigned long ip, unsigned long parent_ip, struct ftrace_ops *ops,
+			struct ftrace_regs *fregs)
+{
+	struct pt_regs *regs = msrshim_saved_regs(fregs);
+
+	if (msrshim_may_answer(regs->di)) {
+		regs->si = ip + MCOUNT_INSN_SIZE;
+		regs->ip = (unsigned long)msrshim_op_read;
+	}
+}
+
+void msrshim_entry_read_safe(unsigned long ip, unsigned long parent_ip, struct ftrace_ops *ops,
+			     struct ftrace_regs *fregs)
+{
+	struct pt_regs *regs = msrshim_saved_regs(fregs);
+
+	if (msrshim_may_answer(regs->di)) {
+		regs->dx = ip + MCOUNT_INSN_SIZE;
+		regs->ip = (unsigned long)msrshim_op_read_safe;
+	}
+}
+#endif
+
+/* With no ops_func, ftrace keeps everyone else who would divert @function off it. */
+static int __init attach(struct ftrace_ops *ops, const void *function, msrshim_entry_t *entry)
+{
+	int err;
+
+	err = ftrace_set_filter_ip(ops, (unsigned long)function, 0, 0);
+	if (!err)
+		err = register_ftrace_direct(ops, (unsigned long)entry);
+	if (err)
+		msrshim_free_filter(ops);
+	return err;
+}
+
+/* ftrace waits until no task, preempted or not, is still in the trampoline or what it ran. */
+static void detach(struct ftrace_ops *ops, msrshim_entry_t *entry)
+{
+	WARN_ON(unregister_ftrace_direct(ops, (unsigned long)entry, false));
+	msrshim_free_filter(ops);
+}
+
+static int __init attach_reads(void)
+{
+	int err;
+
+	err = attach(&read_ops, msrshim_pv_ops.read_msr, msrshim_entry_read);
+	if (err)
+		return err;
+	err = attach(&read_safe_ops, msrshim_pv_ops.read_msr_safe, msrshim_entry_read_safe);
+	if (err)
+		detach(&read_ops, msrshim_entry_read);
+	return err;
+}
+
+static void detach_reads(void)
+{
+	detach(&read_safe_ops, msrshim_entry_read_safe);
+	detach(&read_ops, msrshim_entry_read);
+}
+#elif defined(MSRSHIM_CAN_TRACE_FAULTS)
+static int attach_reads(void) { return -EOPNOTSUPP; }
+static void detach_reads(void) {}
+#endif
 
 #ifdef MSRSHIM_CAN_TRACE_FAULTS
-
 static bool senders_hooked;
 
 /* Runs in place of fixup_exception(). */
@@ -36,7 +120,7 @@ static void on_request(unsigned long ip, unsigned long parent_ip, struct ftrace_
 {
 	const struct pt_regs *args = msrshim_saved_regs(fregs);
 
-	if (IS_ENABLED(CONFIG_XEN_MSRSHIM_AUDIT))
+	if (MSRSHIM_AUDITS)
 		msrshim_note_sender(number_or_any(args->di), number_or_any(args->si), parent_ip);
 }
 
@@ -50,10 +134,9 @@ static struct ftrace_ops fixup_ops = {
 	.flags = MSRSHIM_DIVERTS | FTRACE_OPS_FL_PERMANENT,
 };
 
-/* The same guard, at the price that it keeps live patches off these functions. */
 static struct ftrace_ops request_ops = {
 	.func = on_request,
-	.flags = MSRSHIM_DIVERTS,
+	.flags = MSRSHIM_CALLBACK_FLAGS,
 };
 
 static int __init attach_by_name(struct ftrace_ops *ops, const char *pattern)
@@ -62,10 +145,21 @@ static int __init attach_by_name(struct ftrace_ops *ops, const char *pattern)
 	int err;
 
 	strscpy((char *)copy, pattern, sizeof(copy));
-	err = ftrace_set_filter(ops, copy, strlen(pattern), 1);
+	err = ftrace_set_filter(ops, copy, strlen(pattern), 0);
 	if (!err)
 		err = register_ftrace_function(ops);
 	return err;
+}
+
+/*
+ * Without this hook the audit only lacks some names. IPMODIFY would keep live patches off
+ * these functions, so one of them is added by its address, and the filter is never empty.
+ */
+static bool __init hook_senders(void)
+{
+	return MSRSHIM_AUDITS && IS_ENABLED(CONFIG_SMP) &&
+	       !(ftrace_set_filter_ip)(&request_ops, (unsigned long)rdmsr_safe_regs_on_cpu, 0, 0) &&
+	       !attach_by_name(&request_ops, "[rw][dr]msr*_on_cpu*");
 }
 
 static int __init hook_faults(void)
@@ -91,7 +185,7 @@ static void __init hook_reads(void)
 	if (!xen_pv_domain())
 		return;
 
-	err = msrshim_hook_reads();
+	err = attach_reads();
 	if (err == -EOPNOTSUPP)
 		pr_notice("built without a hook for this kernel's paravirt read, so ruled reads still fault\n");
 	else if (err)
@@ -110,7 +204,7 @@ void __init msrshim_hooks_install(void)
 	if (err) {
 		/* Only that hook can be permanent, and so proves that ftrace is and stays on. */
 		if (msrshim_hook == MSRSHIM_HOOK_FTRACE)
-			msrshim_unhook_reads();
+			detach_reads();
 		msrshim_hook = MSRSHIM_HOOK_NONE;
 		pr_warn("cannot use ftrace (error %d), so reads are neither answered nor audited\n",
 			err);
@@ -118,10 +212,7 @@ void __init msrshim_hooks_install(void)
 	}
 	if (msrshim_hook == MSRSHIM_HOOK_NONE)
 		msrshim_hook = MSRSHIM_HOOK_FIXUP;
-
-	/* Without this one the audit only lacks some names. */
-	if (IS_ENABLED(CONFIG_XEN_MSRSHIM_AUDIT))
-		senders_hooked = !attach_by_name(&request_ops, "[rw][dr]msr*_on_cpu*");
+	senders_hooked = hook_senders();
 }
 
 void msrshim_hooks_remove(void)
@@ -135,18 +226,13 @@ void msrshim_hooks_remove(void)
 	WARN_ON(unregister_ftrace_function(&fixup_ops));
 	msrshim_free_filter(&fixup_ops);
 	if (msrshim_hook == MSRSHIM_HOOK_FTRACE)
-		msrshim_unhook_reads();
+		detach_reads();
 }
-
 #else
-
 void __init msrshim_hooks_install(void)
 {
 	pr_notice("this kernel has no dynamic ftrace that we can use, so reads are neither answered nor audited\n");
 }
 
-void msrshim_hooks_remove(void)
-{
-}
-
+void msrshim_hooks_remove(void) {}
 #endif

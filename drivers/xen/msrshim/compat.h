@@ -31,7 +31,14 @@
 #endif
 
 #ifdef __ASSEMBLY__
-#include "compat/asm.h"
+/* Mitigations that older kernels lack. The annotation matters only with IBT. */
+#ifndef CALL_DEPTH_ACCOUNT
+#define CALL_DEPTH_ACCOUNT
+#endif
+#ifndef CONFIG_X86_KERNEL_IBT
+#undef ANNOTATE_NOENDBR
+#define ANNOTATE_NOENDBR
+#endif
 #else
 #include "compat/kernel.h"
 #include "compat/ftrace.h"

@@ -3,97 +3,28 @@
  * Thermal and energy bias MSRs under Xen: start, stop, and the wiring between
  * the layers. Calls go one way, and what must go back up goes through here.
  */
-#include <linux/init.h>
 #include <asm/xen/msrshim.h>
 #include <xen/xen.h>
 
-#include "audit/audit.h"
-#include "host/host.h"
 #include "pcpu/pcpu.h"
+#include "pin/pin.h"
 #include "shim/shim.h"
 #include "ui/ui.h"
 
-#ifdef CONFIG_XEN_DOM0
-static void on_pass_done(const struct msrshim_pass *pass)
+static void report_sweep(const struct msrshim_sweep *sweep)
 {
-	msrshim_hwmon_update();
-	msrshim_log_pass(pass);
+	msrshim_sysfs_add_host();
+	if (IS_REACHABLE(CONFIG_HWMON))
+		msrshim_hwmon_update();
+	msrshim_log_sweep(sweep);
 	msrshim_send_uevents();
 }
-
-static const struct msrshim_listener listener = {
-	.pcpu_added = msrshim_sysfs_add_pcpu,
-	.pass_done = on_pass_done,
-	.epb_set = msrshim_rules_set_epb,
-};
-
-static void on_routes_changed(void)
-{
-	msrshim_rules_refresh();
-	msrshim_pcpus_review(MSRSHIM_RESCAN,
-			     msrshim_host_version() ? "Xen now offers XENPF_msr_op" :
-						      "Xen does not offer XENPF_msr_op any more");
-}
-
-static void forget_pcpus(void)
-{
-	msrshim_sysfs_remove_pcpus();
-	msrshim_hwmon_exit();
-	msrshim_pcpus_exit();
-	msrshim_host_exit();
-}
-
-static void stop_passes(void)
-{
-	msrshim_host_subscribe(NULL);
-	msrshim_pcpus_stop();
-}
-
-static int __init start_dom0(const char *occasion)
-{
-	int err;
-
-	err = msrshim_host_init();
-	if (err)
-		return err;
-	err = msrshim_pcpus_start(&listener, occasion);
-	if (err)
-		goto forget;
-	msrshim_host_subscribe(on_routes_changed);
-	err = msrshim_sysfs_dom0_init();
-	if (err)
-		goto stop;
-	return 0;
-
-stop:
-	stop_passes();
-forget:
-	forget_pcpus();
-	return err;
-}
-
-static void __exit stop_dom0(void)
-{
-	msrshim_sysfs_dom0_exit();
-	stop_passes();
-	forget_pcpus();
-}
-#else
-static int __init start_dom0(const char *occasion) { return -ENODEV; }
-static void __exit stop_dom0(void) {}
-#endif
 
 static void __init start_hooks(void)
 {
 	if (xen_initial_domain())
-		msrshim_host_probe_early();
+		msrshim_op_probe();
 	msrshim_hooks_install();
-}
-
-static void stop_hooks(void)
-{
-	msrshim_hooks_remove();
-	msrshim_storms_stop();
 }
 
 #ifndef MODULE
@@ -107,49 +38,58 @@ void __init xen_msrshim_init_platform(void)
 }
 #endif
 
-static int __init msrshim_init(void)
-{
-	char occasion[48];
-	int err;
-
-	msrshim_params_end_load();
-	if (!xen_domain())
-		return -ENODEV;
-
-	if (__is_defined(MODULE))
-		start_hooks();
-	msrshim_rules_start();
-	msrshim_storms_start();
-	snprintf(occasion, sizeof(occasion), "hook %s, %d rules", msrshim_hook_name(),
-		 msrshim_rules_show(true, NULL, 0));
-
-	err = msrshim_sysfs_init();
-	if (err)
-		goto unhook;
-	if (xen_initial_domain())
-		err = start_dom0(occasion);
-	else
-		pr_info("%s; this is a guest, so reads get stubs\n", occasion);
-	if (err)
-		goto remove_sysfs;
-	msrshim_debugfs_init();
-	return 0;
-
-remove_sysfs:
-	msrshim_sysfs_exit();
-unhook:
-	stop_hooks();
-	pr_err("cannot start: error %d\n", err);
-	return err;
-}
-
-static void __exit msrshim_exit(void)
+/* The files go before the pCPUs that they show. */
+static void msrshim_exit(void)
 {
 	msrshim_debugfs_exit();
 	if (xen_initial_domain())
-		stop_dom0();
+		msrshim_pcpus_stop();
+	if (IS_REACHABLE(CONFIG_HWMON) && xen_initial_domain())
+		msrshim_hwmon_exit();
 	msrshim_sysfs_exit();
-	stop_hooks();
+	if (xen_initial_domain()) {
+		msrshim_pcpus_free();
+		msrshim_pin_exit();
+	}
+	/* Built in, the call sites have been patched, so the hooks stay. */
+	if (__is_defined(MODULE))
+		msrshim_hooks_remove();
+	msrshim_storms_stop();
+	destroy_workqueue(msrshim_wq);
+}
+
+static int __init msrshim_init(void)
+{
+	char occasion[48];
+	int err = 0;
+
+	WRITE_ONCE(msrshim_stage, MSRSHIM_LOADED);
+	if (!xen_domain())
+		return -ENODEV;
+
+	/* The kernel's freezable queues are per CPU, where a real-time task can stop work. */
+	msrshim_wq = alloc_workqueue("msrshim", WQ_UNBOUND | WQ_FREEZABLE, 0);
+	if (!msrshim_wq)
+		return -ENOMEM;
+	msrshim_storms_start(msrshim_log_storms);
+	if (__is_defined(MODULE))
+		start_hooks();
+	msrshim_rules_start();
+	snprintf(occasion, sizeof(occasion), "hook %s, %d rules", msrshim_hook_names[msrshim_hook],
+		 msrshim_rules_show(true, NULL));
+
+	msrshim_sysfs_init();
+	if (xen_initial_domain())
+		err = msrshim_pcpus_start(report_sweep, msrshim_pin_init(), occasion);
+	else
+		pr_info("%s; this is a guest, so reads get stubs\n", occasion);
+	if (err) {
+		pr_err("cannot start: error %d\n", err);
+		msrshim_exit();
+		return err;
+	}
+	msrshim_debugfs_init();
+	return 0;
 }
 
 /* After ACPI's namespace and the hwmon class, and before ACPI's processor driver. */

@@ -46,7 +46,7 @@ TRACE_EVENT(xen_msrshim_refused,
 			     __array(char, caller, MSRSHIM_CALLER_LEN)),
 	    TP_fast_assign(__entry->msr = msr;
 			   __entry->write = write;
-			   memcpy(__entry->caller, caller, MSRSHIM_CALLER_LEN);),
+			   strscpy(__entry->caller, caller, MSRSHIM_CALLER_LEN);),
 	    TP_printk("msr=0x%x access=%s caller=%s", __entry->msr,
 		      __entry->write ? "write" : "read", __entry->caller)
 );

@@ -10,6 +10,7 @@
 #include <linux/module.h>
 #include <linux/sched.h>
 #include <linux/sort.h>
+#include <linux/syscore_ops.h>
 #include <asm/msr.h>
 #include <asm/nmi.h>
 #include <asm/tsc.h>
@@ -35,6 +36,8 @@
 #define BENCH_READS 1000
 #define WORK_ROUNDS 5000
 #define WORK_TRIES 51
+
+enum { BENCH_SAFE, BENCH_UNSAFE, BENCH_WRITE };
 
 struct nmi_read {
 	u32 msr;
@@ -319,6 +322,69 @@ static int probe_raw_storm(char *out, u64 msr, u64 count)
 	return sprintf(out, "%u", faults);
 }
 
+static int probe_write_storm(char *out, u64 msr, u64 count)
+{
+	unsigned int faults = 0;
+
+	while (count--)
+		faults += !!wrmsrq_safe(msr, 0);
+	return sprintf(out, "%u", faults);
+}
+
+/* With one vCPU, jiffies stand still meanwhile. */
+static int probe_irqoff_storm(char *out, u64 msr, u64 count)
+{
+	unsigned int faults = 0;
+	u64 value;
+
+	local_irq_disable();
+	while (count--)
+		faults += !!rdmsrq_safe(msr, &value);
+	local_irq_enable();
+	return sprintf(out, "%u", faults);
+}
+
+static int probe_nmi_storm(char *out, u64 msr, u64 count)
+{
+	unsigned int faults = 0;
+	u64 value;
+
+	while (count--)
+		faults += !!read_in_nmi(msr, &value);
+	return sprintf(out, "%u", faults);
+}
+
+#ifdef HAVE_SYSCORE_OPS
+static u32 straddled_msr;
+
+static int storm_at_suspend(void)
+{
+	unsigned int i;
+	u64 value;
+
+	for (i = 0; i < 1000; i++)
+		rdmsrq_safe(straddled_msr, &value);
+	return 0;
+}
+
+static void read_at_resume(void)
+{
+	u64 value;
+
+	rdmsrq_safe(straddled_msr, &value);
+}
+
+/* Once only: storm at the very end of each suspend, and read once before any time has passed. */
+static int probe_straddle(char *out, u64 msr, u64 unused)
+{
+	static struct syscore_ops ops = { .suspend = storm_at_suspend, .resume = read_at_resume };
+
+	straddled_msr = msr;
+	register_syscore_ops(&ops);
+	return sprintf(out, "0");
+}
+#endif
+
 /* Read for a while, now and then from an NMI. Tests give values whose two halves are equal. */
 static int probe_race(char *out, u64 msr, u64 ms)
 {
@@ -336,7 +402,7 @@ static int probe_race(char *out, u64 msr, u64 ms)
 }
 
 /* TSC ticks per read, with the loop around it. Under icount a tick is an instruction. */
-static int probe_bench(char *out, u64 msr, u64 unsafe)
+static int probe_bench(char *out, u64 msr, u64 kind)
 {
 	u64 best = U64_MAX, value;
 	int try, i;
@@ -346,7 +412,10 @@ static int probe_bench(char *out, u64 msr, u64 unsafe)
 
 		local_irq_disable();
 		start = rdtsc_ordered();
-		if (unsafe)
+		if (kind == BENCH_WRITE)
+			for (i = 0; i < BENCH_READS; i++)
+				wrmsrq_safe(msr, 0);
+		else if (kind == BENCH_UNSAFE)
 			for (i = 0; i < BENCH_READS; i++)
 				rdmsrq(msr, value);
 		else
@@ -356,6 +425,22 @@ static int probe_bench(char *out, u64 msr, u64 unsafe)
 		local_irq_enable();
 	}
 	return sprintf(out, "%llu", DIV_ROUND_CLOSEST_ULL(best, BENCH_READS));
+}
+
+/* The mean over a whole storm that goes round so many of a poller's MSRs, with its start. */
+static int probe_mean(char *out, u64 nr_msrs, u64 rounds)
+{
+	static const u32 msrs[] = {
+		0x606, 0x611, 0x619, 0x639, 0x641, 0x613, 0x61b, 0x60d,
+		0x3f8, 0x3f9, 0x3fa, 0x3fc, 0x3fd, 0x3fe, 0x34, 0x1a2,
+	};
+	const u32 *msr, *end = msrs + min_t(u64, nr_msrs, ARRAY_SIZE(msrs));
+	u64 value, left, start = rdtsc_ordered();
+
+	for (left = rounds; left; left--)
+		for (msr = msrs; msr < end; msr++)
+			rdmsrq_safe(*msr, &value);
+	return sprintf(out, "%llu", div64_u64(rdtsc_ordered() - start, rounds * (end - msrs)));
 }
 
 #ifdef CONFIG_ACPI
@@ -375,11 +460,14 @@ static void notrace do_nothing(unsigned long ip, unsigned long parent_ip, struct
 {
 }
 
-/* Claim the safe read, or the fault handler, as a live patch would. A new claim ends the last. */
-static int probe_divert(char *out, u64 faults, u64 unused)
+/* Claim one of these functions, as a live patch would. A new claim ends the last. */
+static int probe_divert(char *out, u64 which, u64 unused)
 {
+	static const char * const names[] = {
+		"xen_read_msr_safe", "fixup_exception", "rdmsr_safe_on_cpu"
+	};
 	static struct ftrace_ops ops = { .func = do_nothing, .flags = FTRACE_OPS_FL_IPMODIFY };
-	char *name = faults ? "fixup_exception" : "xen_read_msr_safe";
+	const char *name = names[which % ARRAY_SIZE(names)];
 
 	if (ops.flags & FTRACE_OPS_FL_ENABLED)
 		unregister_ftrace_function(&ops);
@@ -439,6 +527,11 @@ static const struct {
 	{ "race", probe_race },		{ "bench", probe_bench },
 	{ "write_sweep", probe_write_sweep },	{ "loaded", probe_loaded },
 	{ "storm_on", probe_storm_on },	{ "raw_storm", probe_raw_storm },
+	{ "write_storm", probe_write_storm },	{ "irqoff_storm", probe_irqoff_storm },
+	{ "nmi_storm", probe_nmi_storm },	{ "mean", probe_mean },
+#ifdef HAVE_SYSCORE_OPS
+	{ "straddle", probe_straddle },
+#endif
 #ifdef CONFIG_ACPI
 	{ "idle", probe_idle },
 #endif

@@ -3,7 +3,7 @@
  * DOC: The audit
  *
  * The hooks bring each MSR access that Xen refused here, to be counted by register
- * and caller. A storm, which is one that faults again and again, is logged.
+ * and caller. To name a caller costs several faults, so frequent ones are sampled.
  */
 #ifndef MSRSHIM_AUDIT_H
 #define MSRSHIM_AUDIT_H
@@ -15,59 +15,29 @@ struct pt_regs;
 /* For msrshim_note_sender(), where a request is not for one known CPU or MSR. */
 #define MSRSHIM_ANY U32_MAX
 
-/**
- * msrshim_note_sender() - remember who asks another CPU for an access, in case it faults
- * @cpu: the CPU that will make it, or MSRSHIM_ANY
- * @msr: the MSR, or MSRSHIM_ANY
- * @return_address: in the function that asks
- *
- * Context: Any but NMI. Only if CONFIG_XEN_MSRSHIM_AUDIT is enabled.
- */
+/* Remember who asks @cpu for an access, in case it faults. Only with the audit; not in an NMI. */
 void msrshim_note_sender(u32 cpu, u32 msr, unsigned long return_address);
+
+#define MSRSHIM_AUDITS IS_ENABLED(CONFIG_XEN_MSRSHIM_AUDIT)
 
 #ifdef CONFIG_XEN_MSRSHIM_AUDIT
 extern bool msrshim_audit_enabled;
 
-/**
- * msrshim_audit() - count an access that Xen refused
- * @regs: at the fault
- * @msr: the MSR
- * @write: whether it was a write
- *
- * Context: The fault handler, in any context.
- */
+/* From the fault handler, in any context. */
 void msrshim_audit(struct pt_regs *regs, u32 msr, bool write);
 
-/**
- * msrshim_audit_show() - list the refused accesses, the most frequent first
- * @m: where to
- * @most: how many lines at most
- *
- * Return: 0 or an error.
- */
+/* Copy the name of the latest caller into MSRSHIM_CALLER_LEN bytes, if there is one. */
+void msrshim_audit_caller(u32 msr, bool write, char *name);
+
+/* List up to @most accesses, the most frequent first. */
 int msrshim_audit_show(struct seq_file *m, unsigned int most);
-
-/**
- * msrshim_audit_reset() - empty that list
- */
 void msrshim_audit_reset(void);
-
-/**
- * msrshim_storms_start() - begin to log fault storms, which needs workqueues
- */
-void msrshim_storms_start(void);
-
-/**
- * msrshim_storms_stop() - wait for a storm that is being logged, once the hooks are gone
- */
-void msrshim_storms_stop(void);
 #else
 static bool msrshim_audit_enabled __maybe_unused;
 
 static inline void msrshim_audit(struct pt_regs *regs, u32 msr, bool write) {}
+static inline void msrshim_audit_caller(u32 msr, bool write, char *name) {}
 static inline void msrshim_audit_reset(void) {}
-static inline void msrshim_storms_start(void) {}
-static inline void msrshim_storms_stop(void) {}
 
 static inline int msrshim_audit_show(struct seq_file *m, unsigned int most)
 {

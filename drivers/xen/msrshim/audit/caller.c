@@ -3,154 +3,101 @@
  * Who asked for a refused access: the first function on the stack that is not a
  * helper. It is worked out after the fault, so that a good access pays nothing,
  * and is named at once, since a driver whose probe failed is soon unloaded.
- *
- * Unwinding costs several times what the fault does. So the paths that were
- * unwound lately are kept, and a fault whose stack has the same return addresses
- * in the same places needs no unwinding. "make bench" shows what that saves.
  */
 #include <linux/ctype.h>
-#include <linux/jiffies.h>
-#include <asm/unwind.h>
+#include <linux/stacktrace.h>
 
 #include "internal.h"
 
-#define MAX_FRAMES	12
-#define NR_PATHS	16
+/* About ten of them are the fault handler's and our own. */
+#define MAX_FRAMES 28
 
-struct call_path {
-	unsigned long fault_ip, unwound;
-	unsigned long end;		/* in the first function that is no helper, or 0 */
-	bool by_read_op;
-	unsigned int nr_frames;
-	struct {
-		unsigned long offset;	/* from the stack pointer at the fault */
-		unsigned long return_address;
-	} frames[MAX_FRAMES];
+/* What a function on the stack has to do with an MSR access. */
+enum role {
+	ROLE_CALLER,		/* it wants the access */
+	ROLE_HELPER,		/* it makes the access for its caller */
+	ROLE_DISPATCHER,	/* it runs the access for another CPU */
+	ROLE_DEVICE,		/* /dev/cpu/N/msr, which makes it for a program */
 };
 
-static struct call_path paths[NR_PATHS];
-static unsigned int latest_path;
-
-/* Where the unwinder found its address. unwind_get_return_address_ptr() is not exported. */
-static unsigned long return_address_slot(const struct unwind_state *state)
+/* The compiler may add a suffix, and kallsyms the module. */
+static bool is_function(const char *name, const char *function)
 {
-#if defined(CONFIG_UNWINDER_ORC)
-	return state->sp - sizeof(long);
-#elif defined(CONFIG_UNWINDER_FRAME_POINTER)
-	return (unsigned long)(state->bp + 1);
-#else
-	return 0;
-#endif
+	return strstarts(name, function) && strchr(" .", name[strlen(function)]);
 }
 
-static unsigned long stack_word(const struct pt_regs *regs, unsigned long offset)
+/* This also puts the function's name in @name. */
+static enum role role_at(unsigned long address, char *name)
 {
-	return READ_ONCE_NOCHECK(*(unsigned long *)(regs->sp + offset));
-}
-
-/* Each frame that matches shows that the next is there, so this stays within the stack. */
-static bool path_matches(const struct call_path *path, const struct pt_regs *regs)
-{
+	static const char * const helpers[] = {
+		"xen_read_msr", "xen_do_read_msr", "xen_write_msr", "xen_do_write_msr", "pmu_msr_",
+		"native_read_msr", "native_write_msr", "paravirt_read_msr", "paravirt_write_msr",
+		"rdmsr", "wrmsr", "__rdmsr", "__wrmsr", "__rwmsr", "msr_set_bit", "msr_clear_bit",
+		"__flip_bit", "generic_exec_single", "smp_call_function", "__smp_call_function",
+		"on_each_cpu", "csd_do_func", "return_to_handler",
+	};
+	bool in_module;
 	unsigned int i;
 
-	if (path->fault_ip != regs->ip || jiffies - path->unwound > HZ)
-		return false;
-	for (i = 0; i < path->nr_frames; i++)
-		if (stack_word(regs, path->frames[i].offset) != path->frames[i].return_address)
-			return false;
-	return true;
-}
+	snprintf(name, MSRSHIM_CALLER_LEN, "%ps", (void *)address);
+	in_module = strchr(name, '[');
 
-static bool is_end_of_path(struct call_path *path, unsigned long address)
-{
-	enum msrshim_role role = msrshim_symbol_at(address)->role;
-
-	path->by_read_op |= role == ROLE_READ_OP;
-	if (role == ROLE_HELPER || role == ROLE_READ_OP)
-		return false;
-	path->end = address;
-	return true;
-}
-
-static noinline void unwind_path(struct call_path *path, struct pt_regs *regs)
-{
-	struct unwind_state state;
-	bool repeatable = true;
-
-	*path = (struct call_path){ .unwound = jiffies };
-	unwind_start(&state, current, regs, NULL);
-
-	if (!is_end_of_path(path, regs->ip)) {
-		for (; path->nr_frames < MAX_FRAMES; unwind_next_frame(&state)) {
-			unsigned long address = unwind_get_return_address(&state);
-			unsigned long offset = return_address_slot(&state) - regs->sp;
-
-			if (!address)
-				break;
-			if (address == regs->ip)
-				continue;
-			/* The graph tracer replaces return addresses, and stacks can change. */
-			repeatable &= offset < PAGE_SIZE && stack_word(regs, offset) == address;
-			path->frames[path->nr_frames].offset = offset;
-			path->frames[path->nr_frames++].return_address = address;
-			if (is_end_of_path(path, address - 1))
-				break;
-		}
-	}
-	if (repeatable && path->end)
-		path->fault_ip = regs->ip;
-}
-
-static const struct call_path *find_path(struct pt_regs *regs)
-{
-	unsigned int age;
-
-	for (age = 0; age < NR_PATHS; age++) {
-		const struct call_path *path = &paths[(latest_path - age) % NR_PATHS];
-
-		if (path_matches(path, regs))
-			return path;
-	}
-	latest_path++;
-	unwind_path(&paths[latest_path % NR_PATHS], regs);
-	return &paths[latest_path % NR_PATHS];
+	if (is_function(name, "msr_read") || is_function(name, "msr_write") ||
+	    is_function(name, "msr_ioctl"))
+		return !in_module || strstr(name, "[msr]") ? ROLE_DEVICE : ROLE_CALLER;
+	if (strstarts(name, "msrshim_"))
+		return ROLE_HELPER;
+	if (strstr(name, "flush_smp_call_function_queue"))
+		return ROLE_DISPATCHER;
+	for (i = 0; i < ARRAY_SIZE(helpers) && !in_module; i++)
+		if (strstarts(name, helpers[i]))
+			return ROLE_HELPER;
+	return ROLE_CALLER;
 }
 
 /* A program chooses its own name, so only printable text is taken from it. */
-static void name_program(const char *comm, union msrshim_name *name)
+static void name_program(const char *comm, char *name)
 {
-	static const char suffix[] = " (via /dev/cpu/N/msr)";
 	unsigned int len;
 	char c;
 
-	*name = (union msrshim_name){};
 	for (len = 0; len < TASK_COMM_LEN - 1 && (c = READ_ONCE(comm[len])); len++)
-		name->text[len] = isascii(c) && isprint(c) ? c : '?';
-	memcpy(name->text + len, suffix, sizeof(suffix));
+		name[len] = isascii(c) && isprint(c) ? c : '?';
+	strscpy(name + len, " (via /dev/cpu/N/msr)", MSRSHIM_CALLER_LEN - len);
 }
 
-void msrshim_name_caller(struct pt_regs *regs, struct msrshim_refusal *refusal)
+/* Where one helper that sends requests calls another, the outer one's note is older. */
+static void name_sender(u32 msr, char *name)
 {
-	const struct call_path *path = find_path(regs);
-	const struct msrshim_symbol *symbol;
-	const char *comm = current->comm;
-	struct msrshim_sender sender __uninitialized;
+	const struct msrshim_sender *sender;
+	unsigned int age = 0;
 
-	/* Early in boot there is no unwinder, and so no end. */
-	symbol = msrshim_symbol_at(path->end ? path->end : regs->ip);
-	refusal->by_read_op = path->by_read_op;
+	while ((sender = msrshim_next_sender(msr, &age))) {
+		enum role role = role_at(sender->return_address - 1, name);
 
-	if (symbol->role == ROLE_DISPATCHER) {
-		if (!msrshim_find_sender(refusal->msr, &sender)) {
-			refusal->caller = (union msrshim_name){ "(another CPU)" };
+		if (role == ROLE_DEVICE)
+			name_program(sender->comm, name);
+		if (role == ROLE_DEVICE || role == ROLE_CALLER)
 			return;
-		}
-		symbol = msrshim_symbol_at(sender.return_address - 1);
-		comm = sender.comm;
 	}
+	strscpy(name, "(another CPU)", MSRSHIM_CALLER_LEN);
+}
 
-	if (symbol->role == ROLE_DEVICE)
-		name_program(comm, &refusal->caller);
-	else
-		refusal->caller = symbol->name;
+void msrshim_name_caller(const struct pt_regs *regs, u32 msr, char *name)
+{
+	enum role role = role_at(regs->ip, name);
+	unsigned long frames[MAX_FRAMES];
+	unsigned int i = 0, count;
+
+	/* Early in boot there is no unwinder, and so the helper's own name stays. */
+	count = role == ROLE_HELPER ? stack_trace_save(frames, MAX_FRAMES, 0) : 0;
+	while (i < count && frames[i] != regs->ip)
+		i++;
+	while (role == ROLE_HELPER && ++i < count)
+		role = role_at(frames[i] - 1, name);
+
+	if (role == ROLE_DISPATCHER)
+		name_sender(msr, name);
+	else if (role == ROLE_DEVICE)
+		name_program(current->comm, name);
 }

@@ -5,17 +5,27 @@
 #include <linux/seq_file.h>
 #include <linux/slab.h>
 #include <linux/sort.h>
-#include <linux/spinlock.h>
 
 #include "internal.h"
 
 #define NR_RECORDS	256
 #define BUCKET_BITS	8
 
+/* Callers are named for so many faults: of one access in 0.1 s, and of all in a second. */
+#define SAMPLES_EACH	16
+#define SAMPLES_IN_ALL	1000
+
+struct allowance {
+	unsigned long since;
+	unsigned int used;
+};
+
 struct record {
-	struct hlist_node node;
-	struct msrshim_refusal what;
-	struct msrshim_meter meter;
+	struct hlist_node node;	/* of one access's records, the last that was named comes first */
+	u32 msr;
+	bool write;
+	char caller[MSRSHIM_CALLER_LEN];
+	struct allowance samples;
 	u64 count;
 	u64 inherited;		/* the weight of the record that this one replaced */
 };
@@ -30,6 +40,7 @@ static DEFINE_PER_CPU(bool, in_audit);
 static struct record records[NR_RECORDS];
 static unsigned int nr_records;
 static DEFINE_HASHTABLE(buckets, BUCKET_BITS);
+static struct allowance all_samples;
 static atomic64_t dropped;
 
 static __always_inline bool lock_audit(unsigned long *flags)
@@ -53,21 +64,6 @@ static __always_inline void unlock_audit(unsigned long flags)
 	local_irq_restore(flags);
 }
 
-static bool is_same(const struct msrshim_refusal *a, const struct msrshim_refusal *b)
-{
-	unsigned int i;
-
-	if (a->msr != b->msr || a->write != b->write)
-		return false;
-	for (i = 0; i < ARRAY_SIZE(a->caller.words); i++) {
-		if (a->caller.words[i] != b->caller.words[i])
-			return false;
-		if (!a->caller.words[i])
-			break;
-	}
-	return true;
-}
-
 static u64 weight_of(const struct record *record)
 {
 	return record->inherited + record->count;
@@ -77,7 +73,7 @@ static u64 weight_of(const struct record *record)
  * In a full table, a new record takes the place and the weight of the lightest.
  * So whatever makes up more than 1 in NR_RECORDS of all faults stays listed.
  */
-static noinline struct record *add_record(const struct msrshim_refusal *what)
+static struct record *add_record(u32 msr, bool write, const char *caller)
 {
 	struct record *record = &records[0];
 	u64 inherited = 0;
@@ -94,24 +90,45 @@ static noinline struct record *add_record(const struct msrshim_refusal *what)
 		hash_del(&record->node);
 	}
 
-	*record = (struct record){ .what = *what, .inherited = inherited };
-	hash_add(buckets, &record->node, what->msr);
+	*record = (struct record){ .msr = msr, .write = write, .inherited = inherited };
+	strscpy(record->caller, caller, sizeof(record->caller));
 	return record;
 }
 
-static struct record *find_record(const struct msrshim_refusal *what)
+/* With no @caller, the latest one's. */
+static __always_inline struct record *find_record(u32 msr, bool write, const char *caller)
 {
 	struct record *record;
 
-	hash_for_each_possible(buckets, record, node, what->msr)
-		if (is_same(&record->what, what))
+	hash_for_each_possible(buckets, record, node, msr)
+		if (record->msr == msr && record->write == write &&
+		    (!caller || !strcmp(record->caller, caller)))
 			return record;
-	return add_record(what);
+	return NULL;
+}
+
+static noinline struct record *take_sample(struct pt_regs *regs, u32 msr, bool write)
+{
+	char caller[MSRSHIM_CALLER_LEN];
+	struct record *record;
+
+	msrshim_name_caller(regs, msr, caller);
+	record = find_record(msr, write, caller) ?: add_record(msr, write, caller);
+	hash_del(&record->node);
+	hash_add(buckets, &record->node, msr);
+	return record;
+}
+
+static __always_inline bool draw_on(struct allowance *allowance, unsigned int most,
+				    unsigned long period)
+{
+	if (jiffies - allowance->since > period)
+		*allowance = (struct allowance){ jiffies };
+	return allowance->used < most && ++allowance->used;
 }
 
 void msrshim_audit(struct pt_regs *regs, u32 msr, bool write)
 {
-	struct msrshim_refusal what __uninitialized;
 	struct record *record;
 	unsigned long flags;
 
@@ -120,15 +137,31 @@ void msrshim_audit(struct pt_regs *regs, u32 msr, bool write)
 		return;
 	}
 
-	what.msr = msr;
-	what.write = write;
-	msrshim_name_caller(regs, &what);
-	record = find_record(&what);
-	record->count++;
-	msrshim_meter_refusal(&record->meter, &what);
-	unlock_audit(flags);
+	/* Storms leave half of the samples to accesses that are not listed yet. */
+	record = find_record(msr, write, NULL);
+	if ((!record || draw_on(&record->samples, SAMPLES_EACH, HZ / 10)) &&
+	    draw_on(&all_samples, record ? SAMPLES_IN_ALL / 2 : SAMPLES_IN_ALL, HZ))
+		record = take_sample(regs, msr, write);
 
-	trace_xen_msrshim_refused(msr, write, what.caller.text);
+	if (record)
+		record->count++;
+	else
+		atomic64_inc(&dropped);
+	trace_xen_msrshim_refused(msr, write, record ? record->caller : "-");
+	unlock_audit(flags);
+}
+
+void msrshim_audit_caller(u32 msr, bool write, char *name)
+{
+	const struct record *record;
+	unsigned long flags;
+
+	if (!READ_ONCE(msrshim_audit_enabled) || WARN_ON(!lock_audit(&flags)))
+		return;
+	record = find_record(msr, write, NULL);
+	if (record)
+		memcpy(name, record->caller, MSRSHIM_CALLER_LEN);
+	unlock_audit(flags);
 }
 
 void msrshim_audit_reset(void)
@@ -139,6 +172,7 @@ void msrshim_audit_reset(void)
 		return;
 	nr_records = 0;
 	hash_init(buckets);
+	all_samples.used = 0;
 	atomic64_set(&dropped, 0);
 	unlock_audit(flags);
 }
@@ -164,7 +198,7 @@ static int by_count(const void *left, const void *right)
 
 	if (a->count != b->count)
 		return a->count < b->count ? 1 : -1;
-	return (a->what.msr > b->what.msr) - (a->what.msr < b->what.msr);
+	return (a->msr > b->msr) - (a->msr < b->msr);
 }
 
 int msrshim_audit_show(struct seq_file *m, unsigned int most)
@@ -188,11 +222,11 @@ int msrshim_audit_show(struct seq_file *m, unsigned int most)
 		seq_puts(m, "# audit=N, so nothing is being added\n");
 	seq_printf(m, "%-10s %-28s %-6s %10s %s\n", "# msr", "name", "access", "count", "caller");
 	for (i = 0; i < min(count, most); i++) {
-		const struct msrshim_refusal *what = &copy[i].what;
-		const char *name = msrshim_msr_name(what->msr);
+		const struct record *record = &copy[i];
 
-		seq_printf(m, "0x%-8x %-28s %-6s %10llu %s\n", what->msr, name ? name : "-",
-			   what->write ? "write" : "read", copy[i].count, what->caller.text);
+		seq_printf(m, "0x%-8x %-28s %-6s %10llu %s\n", record->msr,
+			   msrshim_msr_name(record->msr) ?: "-", record->write ? "write" : "read",
+			   record->count, record->caller);
 	}
 	if (count > most)
 		seq_printf(m, "# and %u more\n", count - most);

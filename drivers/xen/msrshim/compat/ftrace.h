@@ -1,8 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
 /* ftrace's callbacks and direct calls, as the newest kernel has them. */
-#ifndef MSRSHIM_COMPAT_FTRACE_H
-#define MSRSHIM_COMPAT_FTRACE_H
-
 #include <linux/ftrace.h>
 
 /* A callback once had to ask for its registers, and to decline the guard against recursion. */
@@ -67,7 +64,5 @@ static inline int msrshim_register_callback(struct ftrace_ops *ops, unsigned lon
 	register_ftrace_direct((unsigned long)(ops)->private, addr)
 #define unregister_ftrace_direct(ops, addr, ...) \
 	unregister_ftrace_direct((unsigned long)(ops)->private, addr)
-
-#endif
 
 #endif

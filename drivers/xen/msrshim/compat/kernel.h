@@ -1,17 +1,16 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
 /* The core kernel's helpers that are newer than Linux 4.19. */
-#ifndef MSRSHIM_COMPAT_KERNEL_H
-#define MSRSHIM_COMPAT_KERNEL_H
-
 #include <linux/hrtimer.h>
 #include <linux/kobject.h>
 #include <linux/module.h>
 #include <linux/rcupdate.h>
 #include <linux/security.h>
-#include <linux/uaccess.h>
-#include <linux/workqueue.h>
+#include <linux/stacktrace.h>
+#include <linux/syscore_ops.h>
 
-#include "assert.h"
+#ifndef static_assert
+#define static_assert(condition) struct __UNIQUE_ID(assertion) { int holds : (condition) ? 1 : -1; }
+#endif
 
 /* Opts a variable out of automatic zeroing. */
 #if !defined(__uninitialized) && defined(__has_attribute)
@@ -23,20 +22,38 @@
 #define __uninitialized
 #endif
 
+#ifndef __nocfi
+#define __nocfi
+#endif
+
 /* The type became const. No kernel writes to it. */
 #define kobject_init_and_add(kobj, type, ...) \
 	kobject_init_and_add(kobj, (void *)(type), __VA_ARGS__)
-
-#ifndef MSRSHIM_HAVE_DFL_WQ
-#define system_dfl_wq system_unbound_wq
-#endif
 
 #ifndef MSRSHIM_HAVE_SYSFS_EMIT
 #define sysfs_emit(buf, ...) scnprintf(buf, PAGE_SIZE, __VA_ARGS__)
 #endif
 
-#ifndef MSRSHIM_HAVE_NOFAULT_COPY
-#define copy_from_kernel_nofault probe_kernel_read
+#if !defined(MSRSHIM_HAVE_STACK_TRACE_SAVE) && defined(CONFIG_STACKTRACE)
+static inline unsigned int stack_trace_save(unsigned long *store, unsigned int size, int skip)
+{
+	struct stack_trace trace = { .entries = store, .max_entries = size, .skip = skip };
+
+	save_stack_trace(&trace);
+	return trace.nr_entries;
+}
+#endif
+
+/* Define @name, which calls @fn at each resume. The callbacks have gained an argument. */
+#ifdef MSRSHIM_HAVE_SYSCORE
+#define MSRSHIM_DEFINE_SYSCORE(name, fn) \
+	static void name##_resume(void *unused) { fn(); } \
+	static const struct syscore_ops name##_ops = { .resume = name##_resume }; \
+	static struct syscore name = { .ops = &name##_ops }
+#else
+#define MSRSHIM_DEFINE_SYSCORE(name, fn) static struct syscore_ops name = { .resume = (fn) }
+#define register_syscore register_syscore_ops
+#define unregister_syscore unregister_syscore_ops
 #endif
 
 /* Before the flavours of RCU were merged, only this one waited for code that can't be preempted. */
@@ -67,6 +84,4 @@ static inline void hrtimer_setup(struct hrtimer *timer,
 	hrtimer_init(timer, clock, mode);
 	timer->function = function;
 }
-#endif
-
 #endif

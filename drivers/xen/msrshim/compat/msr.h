@@ -1,8 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
 /* The MSR helpers' names, and the place and shape of the paravirt read ops. */
-#ifndef MSRSHIM_COMPAT_MSR_H
-#define MSRSHIM_COMPAT_MSR_H
-
 #include <asm/msr.h>
 
 #ifndef MSRSHIM_HAVE_WRMSRQ
@@ -35,6 +32,4 @@ static __always_inline int msr_safe_result(int err, u64 value, u64 *out)
 	*out = value;
 	return err;
 }
-#endif
-
 #endif

@@ -1,7 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* The route through XENPF_msr_op, which a live patch can bring and take away. */
-#include <linux/build_bug.h>
-#include <linux/spinlock.h>
+#include <linux/cpufeature.h>
 #include <asm/xen/hypercall.h>
 #include <xen/interface/msr-op.h>
 #include <xen/interface/platform.h>
@@ -20,6 +19,10 @@ union msr_call {
 static_assert(XENPF_MSR_LAYOUT_OK);
 static_assert(offsetof(union msr_call, op) == offsetof(struct xen_platform_op, u));
 static_assert(sizeof(union msr_call) == sizeof(struct xen_platform_op));
+
+enum offer { NO_CALL, NOT_LISTED, READABLE, WRITABLE };
+
+struct msrshim_alarm msrshim_route_lost;
 
 static DEFINE_SPINLOCK(offer_lock);	/* covers offer */
 static struct xenpf_msr_info offer;	/* at the last probe; all zero if there was none */
@@ -45,148 +48,136 @@ static __always_inline void prepare_access(union msr_call *call, u16 flags, unsi
 }
 
 /*
- * Pass on the result of a call, or -ESTALE if the call has gone. That is any error
- * which a well-formed call cannot get, since Xen and FLASK each have their own.
+ * Pass on the result of a call, or -EOPNOTSUPP if the call has gone. That is any
+ * error which a well-formed call cannot get, since Xen and FLASK each have their own.
  */
 static noinline int note_if_gone(int err)
 {
 	if (!err || err == -ENODEV || err == -EBUSY || err == -EINTR)
 		return err;
 	if (xchg(&version, 0))
-		msrshim_monitor_kick();
-	return -ESTALE;
+		msrshim_alarm_raise(&msrshim_route_lost);
+	return -EOPNOTSUPP;
 }
 
-bool msrshim_op_probe(void)
+void msrshim_op_probe(void)
 {
-	struct xenpf_msr_info found = {};
 	union msr_call call;
-	bool changed;
+	bool there;
 
 	prepare_info(&call, XENPF_MSR_THIS_CPU, 0);
-	if (!HYPERVISOR_platform_op(&call.platform) &&
-	    call.op.u.info.nr_msrs <= XENPF_MSR_MAX_LISTED)
-		found = call.op.u.info;
-	/* These depend on where the vCPU happens to be. */
-	found.package = 0;
-	found.core = 0;
-	found.threads = 0;
-
 	spin_lock(&offer_lock);
-	changed = memcmp(&offer, &found, sizeof(offer));
-	offer = found;
-	changed |= xchg(&version, found.version) != found.version;
+	there = !HYPERVISOR_platform_op(&call.platform) &&
+		call.op.u.info.nr_msrs <= XENPF_MSR_MAX_LISTED;
+	offer = there ? call.op.u.info : (struct xenpf_msr_info){};
+	WRITE_ONCE(version, offer.version);
 	spin_unlock(&offer_lock);
-	return changed;
 }
 
-void msrshim_host_confirm(void)
+unsigned int msrshim_op_version(void)
 {
 	union msr_call call;
 
-	if (!READ_ONCE(version))
-		return;
 	prepare_info(&call, XENPF_MSR_THIS_CPU, 0);
-	note_if_gone(HYPERVISOR_platform_op(&call.platform));
-}
-
-unsigned int msrshim_host_version(void)
-{
+	if (READ_ONCE(version))
+		note_if_gone(HYPERVISOR_platform_op(&call.platform));
 	return READ_ONCE(version);
 }
 
-/* Xen lists every register of ours that the CPUs have. */
-static int op_serves(u32 msr, bool write)
+static enum offer offer_for(u32 msr)
 {
-	int err = -ENXIO;
+	enum offer found = NOT_LISTED;
 	unsigned int i;
 
 	spin_lock(&offer_lock);
 	for (i = 0; i < offer.nr_msrs; i++)
 		if (offer.msr[i] == msr)
-			err = !write || (offer.writable & BIT(i)) ? 0 : -EOPNOTSUPP;
+			found = offer.writable & BIT(i) ? WRITABLE : READABLE;
 	if (!READ_ONCE(version))
-		err = -EOPNOTSUPP;
+		found = NO_CALL;
 	spin_unlock(&offer_lock);
+	return found;
+}
+
+bool msrshim_op_can_read(u32 msr)
+{
+	return offer_for(msr) >= READABLE;
+}
+
+bool msrshim_op_can_write(u32 msr)
+{
+	return offer_for(msr) == WRITABLE;
+}
+
+bool msrshim_host_can_read(u32 msr)
+{
+	return msrshim_op_can_read(msr) || msrshim_resource_can_read(msr);
+}
+
+bool msrshim_host_lacks(u32 msr)
+{
+	enum offer found = offer_for(msr);
+
+	/* The call lists every register of ours that the CPUs have. */
+	if (found != NO_CALL)
+		return found == NOT_LISTED;
+	/* Of the CPUID bits for our registers, Xen shows dom0 only this one. */
+	return msr == MSR_IA32_THERM_CONTROL && !boot_cpu_has(X86_FEATURE_ACPI);
+}
+
+static __always_inline int result_of(const union msr_call *call, int err, u64 *value)
+{
+	if (unlikely(err))
+		return note_if_gone(err);
+	err = call->op.u.entry[0].result;
+	if (likely(!err))
+		*value = call->op.u.entry[0].value;
 	return err;
 }
 
-bool msrshim_host_forwards(u32 msr)
-{
-	return !op_serves(msr, false);
-}
-
-int msrshim_host_read_here(u32 msr, u64 *value)
+int msrshim_op_read_here(u32 msr, u64 *value)
 {
 	struct xenpf_msr_entry entry = { .msr = msr, .access = XENPF_MSR_READ };
 	union msr_call call __uninitialized;
-	int err;
 
 	prepare_access(&call, XENPF_MSR_THIS_CPU, 0, entry);
-	err = HYPERVISOR_platform_op(&call.platform);
-	if (unlikely(err))
-		return note_if_gone(err);
-	err = call.op.u.entry[0].result;
-	if (likely(!err))
-		*value = call.op.u.entry[0].value;
-	return err;
+	return result_of(&call, HYPERVISOR_platform_op(&call.platform), value);
 }
 
 static int op_access(unsigned int pcpu, struct xenpf_msr_entry entry, u64 *value)
 {
 	union msr_call call = {};
-	int err;
 
 	prepare_access(&call, 0, pcpu, entry);
-	err = note_if_gone(msrshim_platform_op(&call.platform));
-	if (!err)
-		err = call.op.u.entry[0].result;
-	if (!err)
-		*value = call.op.u.entry[0].value;
-	return err;
+	return result_of(&call, msrshim_platform_op(&call.platform), value);
 }
 
-static int op_read(unsigned int pcpu, u32 msr, u64 *value)
+int msrshim_host_read(unsigned int pcpu, u32 msr, u64 *value)
 {
 	struct xenpf_msr_entry entry = { .msr = msr, .access = XENPF_MSR_READ };
+	int err = msrshim_op_can_read(msr) ? op_access(pcpu, entry, value) : -EOPNOTSUPP;
 
-	return op_access(pcpu, entry, value);
+	return err == -EOPNOTSUPP ? msrshim_resource_read(pcpu, msr, value) : err;
 }
 
-static int op_write(unsigned int pcpu, u32 msr, u64 value)
+int msrshim_op_write(unsigned int pcpu, u32 msr, u64 value)
 {
 	struct xenpf_msr_entry entry = { .msr = msr, .access = XENPF_MSR_WRITE, .value = value };
 
-	return op_access(pcpu, entry, &value);
+	return msrshim_op_can_write(msr) ? op_access(pcpu, entry, &value) : -EOPNOTSUPP;
 }
 
-int msrshim_op_topology(struct msrshim_topology *topology, unsigned int nr_pcpus)
+int msrshim_op_topology(unsigned int pcpu, struct msrshim_topology *topology)
 {
 	union msr_call call;
 	const struct xenpf_msr_info *info = &call.op.u.info;
-	unsigned int pcpu;
 	int err;
 
-	if (!READ_ONCE(version))
-		return -ESTALE;
-
-	for (pcpu = 0; pcpu < nr_pcpus; pcpu++) {
-		prepare_info(&call, 0, pcpu);
-		err = note_if_gone(msrshim_platform_op(&call.platform));
-		if (err == -ENODEV)
-			continue;
-		if (err)
-			return err;
-		topology[pcpu].package = info->package;
-		topology[pcpu].core = info->core;
-		topology[pcpu].threads = max(info->threads, 1U);
-	}
-	return 0;
+	prepare_info(&call, 0, pcpu);
+	err = READ_ONCE(version) ? note_if_gone(msrshim_platform_op(&call.platform)) : -EOPNOTSUPP;
+	if (!err)
+		*topology = (struct msrshim_topology){
+			info->package, info->core, max(info->threads, 1U)
+		};
+	return err;
 }
-
-const struct msrshim_route msrshim_op_route = {
-	.description = "read and verified through XENPF_msr_op",
-	.serves = op_serves,
-	.read = op_read,
-	.write = op_write,
-};

@@ -1,7 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* Platform hypercalls that may have to wait, and what every Xen says about its pCPUs. */
 #include <linux/delay.h>
-#include <linux/jiffies.h>
 #include <linux/sched/signal.h>
 #include <asm/xen/hypercall.h>
 #include <xen/interface/platform.h>

@@ -1,7 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* The route through XENPF_resource_op, which reads temperatures in Xen 4.22 and in XCP-ng. */
-#include <linux/kernel.h>
-#include <linux/string.h>
 #include <asm/xen/hypercall.h>
 #include <xen/interface/platform.h>
 
@@ -47,30 +45,27 @@ static int resource_read(unsigned int pcpu, u32 msr, u64 *value)
 	return 0;
 }
 
-bool msrshim_resource_probe(void)
+void msrshim_resource_probe(void)
 {
-	unsigned long found = 0;
 	unsigned int i;
 	u64 value;
 
 	/* pCPU 0 is never offline. */
 	for (i = 0; i < ARRAY_SIZE(msrs); i++)
-		if (!resource_read(0, msrs[i], &value))
-			found |= BIT(i);
-	return xchg(&readable, found) != found;
+		assign_bit(i, &readable, !resource_read(0, msrs[i], &value));
 }
 
-static int resource_serves(u32 msr, bool write)
+bool msrshim_resource_can_read(u32 msr)
 {
 	unsigned int i;
 
-	for (i = 0; i < ARRAY_SIZE(msrs) && !write; i++)
-		if (msrs[i] == msr && (READ_ONCE(readable) & BIT(i)))
-			return 0;
-	return -EOPNOTSUPP;
+	for (i = 0; i < ARRAY_SIZE(msrs); i++)
+		if (msrs[i] == msr)
+			return test_bit(i, &readable);
+	return false;
 }
 
-const struct msrshim_route msrshim_resource_route = {
-	.serves = resource_serves,
-	.read = resource_read,
-};
+int msrshim_resource_read(unsigned int pcpu, u32 msr, u64 *value)
+{
+	return msrshim_resource_can_read(msr) ? resource_read(pcpu, msr, value) : -EOPNOTSUPP;
+}

@@ -15,7 +15,6 @@ static acpi_status bind_processor(acpi_handle handle, u32 level, void *context, 
 {
 	union acpi_object object;
 	struct acpi_buffer buffer = { sizeof(object), &object };
-	struct list_head *pcpus = context;
 	struct msrshim_pcpu *pcpu;
 	unsigned long long acpi_id;
 	acpi_object_type type;
@@ -32,27 +31,24 @@ static acpi_status bind_processor(acpi_handle handle, u32 level, void *context, 
 		return status == AE_NO_MEMORY ? status : AE_OK;
 
 	/* Firmware may describe a CPU both ways, and give only one of them a _TPC. */
-	list_for_each_entry(pcpu, pcpus, node)
+	for_each_pcpu(pcpu)
 		if (pcpu->id.present && pcpu->id.acpi_id == acpi_id &&
 		    (!pcpu->acpi_handle || acpi_has_method(handle, "_TPC")))
-			pcpu->acpi_handle = handle;
+			WRITE_ONCE(pcpu->acpi_handle, handle);
 	return AE_OK;
 }
 
-int msrshim_acpi_bind(struct list_head *pcpus)
+int msrshim_acpi_bind(void)
 {
-	struct msrshim_pcpu *pcpu;
 	acpi_status status;
 
 	if (acpi_disabled)
 		return 0;
 
-	list_for_each_entry(pcpu, pcpus, node)
-		pcpu->acpi_handle = NULL;
 	status = acpi_walk_namespace(ACPI_TYPE_PROCESSOR, ACPI_ROOT_OBJECT, ACPI_UINT32_MAX,
-				     bind_processor, NULL, pcpus, NULL);
+				     bind_processor, NULL, NULL, NULL);
 	if (status != AE_NO_MEMORY)
-		status = acpi_get_devices(ACPI_PROCESSOR_DEVICE_HID, bind_processor, pcpus, NULL);
+		status = acpi_get_devices(ACPI_PROCESSOR_DEVICE_HID, bind_processor, NULL, NULL);
 	return status == AE_NO_MEMORY ? -ENOMEM : 0;
 }
 
@@ -103,11 +99,11 @@ static int check_package(acpi_handle handle, acpi_string name, unsigned int coun
 
 /*
  * As in processor_throttling.c, _TPC counts only beside a valid _PTC and _TSS, and
- * one that fails leaves the limit as it was. For lack of memory, assume a limit.
+ * one that fails leaves things as they were. For lack of memory, assume a hold.
  */
-bool msrshim_acpi_limits(const struct msrshim_pcpu *pcpu)
+bool msrshim_acpi_holds(const struct msrshim_pcpu *pcpu)
 {
-	acpi_handle handle = pcpu->acpi_handle;
+	acpi_handle handle = READ_ONCE(pcpu->acpi_handle);
 	unsigned long long tpc;
 	acpi_status status;
 
@@ -116,7 +112,7 @@ bool msrshim_acpi_limits(const struct msrshim_pcpu *pcpu)
 
 	status = acpi_evaluate_integer(handle, "_TPC", NULL, &tpc);
 	if (ACPI_FAILURE(status))
-		return pcpu->limited || status == AE_NO_MEMORY;
+		return pcpu->held || status == AE_NO_MEMORY;
 
 	return tpc && check_package(handle, "_PTC", PTC_REGISTERS, is_ptc_register) != -EINVAL &&
 	       check_package(handle, "_TSS", 0, is_tss_state) != -EINVAL;

@@ -1,8 +1,19 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* What the facts about a pCPU mean, and whether to write to it. These functions are pure. */
-#include <linux/kernel.h>
-
+/* What the facts about a pCPU mean, and whether to write to it. */
 #include "internal.h"
+
+const char * const msrshim_state_names[MSRSHIM_NR_STATES] = {
+	"unknown", "ok", "repaired", "cleared", "throttled", "held", "unreachable", "offline"
+};
+
+const char * const msrshim_status_names[] = { "ok", "unverified", "degraded" };
+const char * const msrshim_limit_names[] = { "none", "power", "prochot", "thermal" };
+
+static bool repair_is_due(const struct msrshim_facts *facts)
+{
+	return (facts->due & DUE_REPAIR) ||
+	       (msrshim_settings.enforce && facts->event == MSRSHIM_WATCH);
+}
 
 static bool may_write(const struct msrshim_facts *facts)
 {
@@ -10,9 +21,9 @@ static bool may_write(const struct msrshim_facts *facts)
 		return false;
 	if (facts->due & DUE_REQUEST)
 		return true;
-	if (!facts->repair)
+	if (!msrshim_settings.repair)
 		return false;
-	if ((facts->due & DUE_REPAIR) || (facts->enforce && facts->event == MSRSHIM_WATCH))
+	if (repair_is_due(facts))
 		return true;
 	/* Nobody would choose the reserved level. Any other may be someone's choice. */
 	return facts->readable && !(facts->modulation & MODULATION_LEVEL);
@@ -21,7 +32,7 @@ static bool may_write(const struct msrshim_facts *facts)
 /* Whether _TPC can change the verdict. It runs firmware's code, so it is asked only then. */
 bool msrshim_tpc_matters(const struct msrshim_facts *facts)
 {
-	if (facts->ignore_tpc)
+	if (msrshim_settings.ignore_tpc)
 		return false;
 	if (facts->readable)
 		return facts->modulation & MODULATION_ON;
@@ -39,17 +50,10 @@ static enum msrshim_state blind_state(const struct msrshim_facts *facts)
 		return MSRSHIM_UNREACHABLE;
 	if (facts->due & DUE_FORGET)
 		return MSRSHIM_UNKNOWN;
-
-	switch (facts->state) {
-	case MSRSHIM_OK:
-	case MSRSHIM_REPAIRED:
-	case MSRSHIM_CLEARED:
+	if (facts->state == MSRSHIM_OK || facts->state == MSRSHIM_REPAIRED ||
+	    facts->state == MSRSHIM_CLEARED)
 		return MSRSHIM_CLEARED;
-	case MSRSHIM_UNREACHABLE:
-		return MSRSHIM_UNREACHABLE;
-	default:
-		return MSRSHIM_UNKNOWN;
-	}
+	return facts->state == MSRSHIM_UNREACHABLE ? MSRSHIM_UNREACHABLE : MSRSHIM_UNKNOWN;
 }
 
 struct msrshim_verdict msrshim_decide(const struct msrshim_facts *facts)
@@ -58,8 +62,9 @@ struct msrshim_verdict msrshim_decide(const struct msrshim_facts *facts)
 
 	if (facts->readable && !(facts->modulation & MODULATION_ON)) {
 		verdict.state = facts->state == MSRSHIM_REPAIRED ? MSRSHIM_REPAIRED : MSRSHIM_OK;
-	} else if (facts->limited) {
+	} else if (facts->held) {
 		verdict.state = MSRSHIM_HELD;
+		verdict.put_off = repair_is_due(facts);
 	} else {
 		verdict.state = facts->readable ? MSRSHIM_THROTTLED : blind_state(facts);
 		verdict.write = facts->writable && may_write(facts);
@@ -75,33 +80,9 @@ unsigned int msrshim_speedup_of(u64 modulation)
 	return level ? (16 * 100 + level / 2) / level : SPEEDUP_UNKNOWN;
 }
 
-static const struct {
-	const char *name;
-	enum msrshim_status status;
-} states[MSRSHIM_NR_STATES] = {
-	[MSRSHIM_UNKNOWN] = { "unknown", MSRSHIM_DEGRADED },
-	[MSRSHIM_OK] = { "ok", MSRSHIM_HEALTHY },
-	[MSRSHIM_REPAIRED] = { "repaired", MSRSHIM_HEALTHY },
-	[MSRSHIM_CLEARED] = { "cleared", MSRSHIM_UNVERIFIED },
-	[MSRSHIM_THROTTLED] = { "throttled", MSRSHIM_DEGRADED },
-	[MSRSHIM_HELD] = { "held", MSRSHIM_DEGRADED },
-	[MSRSHIM_UNREACHABLE] = { "unreachable", MSRSHIM_DEGRADED },
-	[MSRSHIM_OFFLINE] = { "offline", MSRSHIM_HEALTHY },
-};
-
-const char *msrshim_state_name(enum msrshim_state state)
-{
-	return states[state].name;
-}
-
 enum msrshim_status msrshim_status_of(enum msrshim_state state)
 {
-	return states[state].status;
-}
-
-const char *msrshim_status_name(enum msrshim_status status)
-{
-	static const char * const names[] = { "ok", "unverified", "degraded" };
-
-	return names[status];
+	if (state == MSRSHIM_OK || state == MSRSHIM_REPAIRED || state == MSRSHIM_OFFLINE)
+		return MSRSHIM_HEALTHY;
+	return state == MSRSHIM_CLEARED ? MSRSHIM_UNVERIFIED : MSRSHIM_DEGRADED;
 }

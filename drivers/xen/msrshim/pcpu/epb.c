@@ -1,10 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* Set the energy bias that root asks for, and put it back after firmware has had a pCPU. */
-#include <linux/errno.h>
-#include <linux/printk.h>
 #include <linux/security.h>
 
 #include "internal.h"
+#include "shim/shim.h"
 
 int msrshim_epb_for_all = MSRSHIM_NO_EPB;
 
@@ -15,10 +14,10 @@ static void choose_for_all(u8 epb)
 	WRITE_ONCE(msrshim_epb_for_all, epb);
 	for_each_pcpu(pcpu)
 		WRITE_ONCE(pcpu->epb, epb);
-	msrshim_listener->epb_set(epb);
+	msrshim_rules_set_epb(epb);
 }
 
-/* Take the epb parameter as root's request. The first pass carries it out. */
+/* Take the epb parameter as root's request. The first sweep carries it out. */
 void __init msrshim_epb_start(void)
 {
 	if (msrshim_settings.epb == MSRSHIM_NO_EPB)
@@ -29,15 +28,15 @@ void __init msrshim_epb_start(void)
 		choose_for_all(msrshim_settings.epb);
 }
 
-static bool is_passing(int err)
+static bool is_transient(int err)
 {
 	return err == -EBUSY || err == -EINTR;
 }
 
-/* After a passing error the next pass tries again, and after another the next rescan. */
+/* The next sweep tries again after a transient error, and the next rescan after any other. */
 static void keep_due(struct msrshim_pcpu *pcpu, int err)
 {
-	if (is_passing(err))
+	if (is_transient(err))
 		atomic_or(DUE_EPB, &pcpu->due);
 	else if (err && err != -ENODEV)
 		pcpu->stranded |= DUE_EPB;
@@ -55,10 +54,10 @@ void msrshim_epb_restore(struct msrshim_pcpu *pcpu)
 		return;
 
 	if (msrshim_host_read(pcpu->nr, MSR_IA32_ENERGY_PERF_BIAS, &now) || now != pcpu->epb)
-		err = msrshim_host_write(pcpu->nr, MSR_IA32_ENERGY_PERF_BIAS, pcpu->epb);
+		err = msrshim_pcpu_write(pcpu, MSR_IA32_ENERGY_PERF_BIAS, pcpu->epb);
 	keep_due(pcpu, err);
 	/* A pCPU that has just gone offline, or is out of reach, shows that in its state. */
-	if (!is_passing(err) && err != -ENODEV && err != -EHOSTUNREACH)
+	if (!is_transient(err) && err != -ENODEV && err != -EHOSTUNREACH)
 		pcpu->outcome.epb_err = err;
 }
 
@@ -71,7 +70,7 @@ static int write_epb(struct msrshim_pcpu *pcpu, u8 epb)
 		return err;
 	if (!pcpu->id.online)
 		return -ENODEV;
-	return msrshim_host_write(pcpu->nr, MSR_IA32_ENERGY_PERF_BIAS, epb);
+	return msrshim_pcpu_write(pcpu, MSR_IA32_ENERGY_PERF_BIAS, epb);
 }
 
 static int set_all(u8 epb)
@@ -97,11 +96,11 @@ int msrshim_set_epb(unsigned int which, u8 epb)
 
 	if (security_locked_down(LOCKDOWN_MSR))
 		return -EPERM;
-	err = msrshim_host_check_write(MSR_IA32_ENERGY_PERF_BIAS);
+	err = msrshim_check_write(MSR_IA32_ENERGY_PERF_BIAS);
 	if (err)
 		return err;
 
-	err = msrshim_lock(&msrshim_pcpu_lock, TASK_INTERRUPTIBLE, MSRSHIM_TURN_TIMEOUT);
+	err = msrshim_lock(&msrshim_pcpu_lock, MSRSHIM_TURN_TIMEOUT);
 	if (err)
 		return err;
 	if (which == MSRSHIM_ALL_PCPUS) {
@@ -113,6 +112,6 @@ int msrshim_set_epb(unsigned int which, u8 epb)
 		if (!err)
 			WRITE_ONCE(pcpu->epb, epb);
 	}
-	up(&msrshim_pcpu_lock);
+	msrshim_unlock(&msrshim_pcpu_lock);
 	return err;
 }

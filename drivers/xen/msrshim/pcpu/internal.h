@@ -1,10 +1,9 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
-/* What the files of this folder share. */
+/* What the files of this folder share. Whatever changes a pCPU needs msrshim_pcpu_lock. */
 #ifndef MSRSHIM_PCPU_INTERNAL_H
 #define MSRSHIM_PCPU_INTERNAL_H
 
 #include "pcpu.h"
-#include "wait.h"
 
 /* IA32_CLOCK_MODULATION: the clock runs for level/16 of the time. Level 0 is reserved. */
 #define MODULATION_ON		0x10
@@ -15,22 +14,21 @@
 #define DUE_REPAIR		BIT(1)	/* if repair=Y */
 #define DUE_REQUEST		BIT(2)	/* a repair even with repair=N */
 #define DUE_EPB			BIT(3)
+#define DUE_STRANDED		BIT(4)	/* whatever had no route */
 #define DUE_ON_ARRIVAL		(DUE_FORGET | DUE_REPAIR | DUE_EPB)
 
-/* All that a decision about a pCPU rests on. */
+/* All that a decision about a pCPU rests on, beside the settings. */
 struct msrshim_facts {
 	enum msrshim_event event;
 	int due;
 	enum msrshim_state state;	/* until now */
-	bool repair, ignore_tpc, enforce;
-	bool readable;
-	bool writable;
-	bool limited;			/* by _TPC */
+	bool readable, writable, held;
 	u64 modulation;			/* 0 unless readable */
 };
 
 struct msrshim_verdict {
 	bool write;
+	bool put_off;			/* a repair is due, and waits for ACPI's hold to end */
 	enum msrshim_state state;	/* unless a write changes it */
 };
 
@@ -38,32 +36,32 @@ struct msrshim_verdict {
 bool msrshim_tpc_matters(const struct msrshim_facts *facts);
 struct msrshim_verdict msrshim_decide(const struct msrshim_facts *facts);
 unsigned int msrshim_speedup_of(u64 modulation);
-enum msrshim_status msrshim_status_of(enum msrshim_state state);
 
-/* list.c: its functions that change anything need the lock, as in the next four files */
-extern struct semaphore msrshim_pcpu_lock;
-extern const struct msrshim_listener *msrshim_listener;	/* NULL unless passes may run */
-bool msrshim_are_siblings(const struct msrshim_pcpu *pcpu, const struct msrshim_identity *other);
+/* list.c */
+extern struct mutex msrshim_pcpu_lock;
 int msrshim_pcpu_refresh(struct msrshim_pcpu *pcpu);
 struct msrshim_pcpu *msrshim_pcpu_find(unsigned int nr);
 int msrshim_pcpus_scan(void);
-void msrshim_pcpus_locate(bool anew);
+
+/* access.c */
+extern const struct msrshim_blind_ops *msrshim_blind;
+int msrshim_pcpu_write(struct msrshim_pcpu *pcpu, u32 msr, u64 value);
+void msrshim_drop_readings(void);
+
+/* sweep.c */
+extern msrshim_report_fn *msrshim_report;	/* NULL unless sweeps may run */
+extern atomic_t msrshim_due_for_all;		/* from sweeps that could not begin */
 
 /* repair.c */
-int msrshim_gather_facts(const struct msrshim_pcpu *pcpu, bool evaluate_tpc,
-			 struct msrshim_facts *facts);
-int msrshim_repair(struct msrshim_pcpu *pcpu, struct msrshim_pass *pass, int due);
+int msrshim_gather_facts(struct msrshim_pcpu *pcpu, bool fresh, struct msrshim_facts *facts);
+int msrshim_repair(struct msrshim_pcpu *pcpu, enum msrshim_event event, int due);
 void msrshim_conclude_repair(struct msrshim_pcpu *pcpu);
 
-/* limits.c: in the order of the list */
-void msrshim_look_for_limit(struct msrshim_pcpu *pcpu);
-
-/* epb.c */
+/* limits.c, epb.c and acpi.c */
+void msrshim_look_for_limits(void);
 void msrshim_epb_start(void);
 void msrshim_epb_restore(struct msrshim_pcpu *pcpu);
-
-/* acpi.c */
-int msrshim_acpi_bind(struct list_head *pcpus);
-bool msrshim_acpi_limits(const struct msrshim_pcpu *pcpu);
+int msrshim_acpi_bind(void);
+bool msrshim_acpi_holds(const struct msrshim_pcpu *pcpu);
 
 #endif

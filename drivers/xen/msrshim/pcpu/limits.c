@@ -1,6 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* The watch notices when a thermal, PROCHOT or power limit begins. Nothing here lifts one. */
-#include <linux/log2.h>
 #include <asm/tsc.h>
 
 #include "internal.h"
@@ -11,16 +10,9 @@
 #define STATUS_POWER		BIT(10)
 #define STATUS_CURRENT		BIT(12)
 
+#define BUS_KHZ			100000UL
 #define SLOW_PERCENT		70
-#define MEASURE_EVERY		64
 #define QUIET_LOOKS		10
-
-const char *msrshim_limit_name(enum msrshim_limit limit)
-{
-	static const char * const names[] = { "none", "power", "prochot", "thermal" };
-
-	return names[limit];
-}
 
 /* A failed read tells nothing new. */
 static enum msrshim_limit read_limit(const struct msrshim_pcpu *pcpu)
@@ -30,64 +22,61 @@ static enum msrshim_limit read_limit(const struct msrshim_pcpu *pcpu)
 	if (!pcpu->id.online)
 		return MSRSHIM_NO_LIMIT;
 	if (msrshim_host_read(pcpu->nr, MSR_IA32_THERM_STATUS, &core))
-		return pcpu->limits.counted;
+		return pcpu->counted_limit;
 	msrshim_host_read(pcpu->nr, MSR_IA32_PACKAGE_THERM_STATUS, &package);
 
 	bits = core | (package & ~STATUS_CURRENT);
 	if (bits & STATUS_THERMAL)
-		return MSRSHIM_THERMAL_LIMIT;
+		return MSRSHIM_HEAT_LIMIT;
 	if (bits & STATUS_PROCHOT)
 		return MSRSHIM_PROCHOT;
 	return bits & (STATUS_POWER | STATUS_CURRENT) ? MSRSHIM_POWER_LIMIT : MSRSHIM_NO_LIMIT;
 }
 
-/*
- * Turbo normally runs at the power limit, so only the speed tells whether that harms. A
- * measurement disturbs dom0, and a host that is always at the limit gets ever fewer.
- */
-static bool is_found_slow(struct msrshim_pcpu *pcpu)
+static bool has_low_ratio(const struct msrshim_pcpu *pcpu)
 {
-	unsigned int looks = ++pcpu->limits.looks_at_power;
-	int mhz;
+	u64 status;
+	u8 ratio;
 
-	if (!is_power_of_2(looks) && looks % MEASURE_EVERY)
-		return false;
-	mhz = msrshim_measure_mhz(pcpu->nr);
-	return mhz > 0 && mhz * 1000UL < tsc_khz / 100 * SLOW_PERCENT;
+	ratio = msrshim_host_read(pcpu->nr, MSR_IA32_PERF_STATUS, &status) ? 0 : status >> 8;
+	return ratio && ratio * BUS_KHZ < tsc_khz / 100 * SLOW_PERCENT;
 }
 
-/* The first pCPU of a package that shows the power limit stands for the others. */
-static bool power_limit_harms(struct msrshim_pcpu *pcpu)
+/* Turbo normally runs at the power limit, and an idle pCPU is slow anyway. So all must be slow. */
+static bool power_limit_harms(const struct msrshim_pcpu *pcpu)
 {
-	const struct msrshim_pcpu *first;
+	const struct msrshim_pcpu *other;
 
-	for_each_pcpu(first) {
-		if (first == pcpu)
-			break;
-		if (first->limits.shown == MSRSHIM_POWER_LIMIT &&
-		    first->topology.package == pcpu->topology.package)
-			return first->limits.counted;
+	for_each_pcpu(other)
+		if (other->shown_limit == MSRSHIM_POWER_LIMIT && !other->slow &&
+		    other->topology.package == pcpu->topology.package)
+			return false;
+	return true;
+}
+
+void msrshim_look_for_limits(void)
+{
+	struct msrshim_pcpu *pcpu;
+
+	for_each_pcpu(pcpu) {
+		pcpu->shown_limit = read_limit(pcpu);
+		pcpu->slow = pcpu->shown_limit == MSRSHIM_POWER_LIMIT && has_low_ratio(pcpu);
 	}
-	return pcpu->limits.counted == MSRSHIM_POWER_LIMIT || is_found_slow(pcpu);
-}
 
-void msrshim_look_for_limit(struct msrshim_pcpu *pcpu)
-{
-	struct msrshim_limits *limits = &pcpu->limits;
-	enum msrshim_limit limit = read_limit(pcpu);
+	for_each_pcpu(pcpu) {
+		enum msrshim_limit limit = pcpu->shown_limit;
 
-	limits->shown = limit;
-	if (limit == MSRSHIM_POWER_LIMIT && !power_limit_harms(pcpu))
-		limit = MSRSHIM_NO_LIMIT;
-
-	if (limits->quiet_looks)
-		limits->quiet_looks--;
-	if (limit > limits->counted) {
-		WRITE_ONCE(pcpu->limited_count, pcpu->limited_count + 1);
-		if (!limits->quiet_looks) {
-			pcpu->outcome.limit = limit;
-			limits->quiet_looks = QUIET_LOOKS;
+		if (limit == MSRSHIM_POWER_LIMIT && !power_limit_harms(pcpu))
+			limit = MSRSHIM_NO_LIMIT;
+		if (pcpu->quiet_looks)
+			pcpu->quiet_looks--;
+		if (limit > pcpu->counted_limit) {
+			WRITE_ONCE(pcpu->limited_count, pcpu->limited_count + 1);
+			if (!pcpu->quiet_looks) {
+				pcpu->outcome.limit = limit;
+				pcpu->quiet_looks = QUIET_LOOKS;
+			}
 		}
+		pcpu->counted_limit = limit;
 	}
-	limits->counted = limit;
 }

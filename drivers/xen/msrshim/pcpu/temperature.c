@@ -1,8 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* Read and decode Intel's digital thermal sensors. */
-#include <linux/bits.h>
-#include <linux/errno.h>
-
 #include "pcpu.h"
 
 #define STATUS_CRITICAL_LOG	BIT(5)
@@ -13,17 +10,18 @@ static long millidegrees(u64 reg, unsigned int shift)
 	return (long)((reg >> shift) & 0xff) * 1000;
 }
 
-int msrshim_read_temperature(unsigned int pcpu, bool package, struct msrshim_temperature *temp)
+int msrshim_read_temperature(struct msrshim_pcpu *pcpu, bool package, bool fresh,
+			     struct msrshim_temperature *temp)
 {
 	u32 sensor = package ? MSR_IA32_PACKAGE_THERM_STATUS : MSR_IA32_THERM_STATUS;
 	u64 status, target;
 	int err;
 
-	err = msrshim_host_read(pcpu, sensor, &status);
+	err = msrshim_pcpu_read(pcpu, sensor, fresh, &status);
 	if (err)
 		return err;
 	/* The sensor gives the distance below TjMax, which can change while the CPU runs. */
-	err = msrshim_host_read(pcpu, MSR_IA32_TEMPERATURE_TARGET, &target);
+	err = msrshim_pcpu_read(pcpu, MSR_IA32_TEMPERATURE_TARGET, fresh, &target);
 	if (err)
 		return err;
 

@@ -1,10 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* The passes that nobody asks for: at the start, after a resume or a change, and by the timer. */
-#include <linux/spinlock.h>
+/* When to sweep: at the start, after a resume or a change of route, and by the timer. */
 #include <linux/suspend.h>
-#include <linux/workqueue.h>
 
 #include "internal.h"
+#include "shim/shim.h"
 
 static void watch_fn(struct work_struct *work);
 
@@ -20,7 +19,7 @@ void msrshim_watch_rearm(void)
 	seconds = READ_ONCE(msrshim_settings.watch);
 
 	/* With nothing to repair and no sensor, don't wake the machine at all. */
-	if (msrshim_host_check_write(MSR_IA32_THERM_CONTROL) &&
+	if (msrshim_check_write(MSR_IA32_THERM_CONTROL) &&
 	    !msrshim_host_can_read(MSR_IA32_THERM_STATUS))
 		seconds = 0;
 
@@ -43,60 +42,64 @@ static void set_running(bool value)
 static void watch_fn(struct work_struct *work)
 {
 	/* What fails now is tried again next time. */
-	msrshim_run_pass(MSRSHIM_WATCH, MSRSHIM_ALL_PCPUS, NULL);
+	msrshim_sweep(MSRSHIM_WATCH, MSRSHIM_ALL_PCPUS, NULL);
 	msrshim_watch_rearm();
 }
 
-void msrshim_pcpus_review(enum msrshim_event event, const char *occasion)
+int msrshim_rescan(void)
 {
 	int err;
 
-	err = msrshim_run_pass(event, MSRSHIM_ALL_PCPUS, occasion);
-	if (err)
-		pr_err("%s: cannot examine the pCPUs: error %d\n", occasion, err);
+	msrshim_op_probe();
+	msrshim_resource_probe();
+	msrshim_rules_refresh();
+	err = msrshim_sweep(MSRSHIM_RESCAN, MSRSHIM_ALL_PCPUS, NULL);
 	msrshim_watch_rearm();
+	return err;
+}
+
+static void on_route_lost(struct work_struct *work)
+{
+	msrshim_rescan();
 }
 
 static int on_pm_event(struct notifier_block *nb, unsigned long action, void *unused)
 {
-	if (action != PM_POST_SUSPEND && action != PM_POST_HIBERNATION)
-		return NOTIFY_DONE;
-
-	msrshim_pcpus_review(MSRSHIM_ARRIVAL, "resume");
+	if (action == PM_POST_SUSPEND || action == PM_POST_HIBERNATION)
+		msrshim_sweep(MSRSHIM_ARRIVAL, MSRSHIM_ALL_PCPUS, "resume");
 	return NOTIFY_OK;
 }
 
 static struct notifier_block pm_notifier = { .notifier_call = on_pm_event };
 
-int __init msrshim_pcpus_start(const struct msrshim_listener *listener, const char *occasion)
+int __init msrshim_pcpus_start(msrshim_report_fn *report, const struct msrshim_blind_ops *blind,
+			       const char *occasion)
 {
 	int err;
 
-	err = register_pm_notifier(&pm_notifier);
-	if (err)
-		return err;
-
-	down(&msrshim_pcpu_lock);
-	msrshim_listener = listener;
+	msrshim_resource_probe();
+	mutex_lock(&msrshim_pcpu_lock);
+	msrshim_blind = blind;
+	msrshim_report = report;
 	msrshim_epb_start();
-	up(&msrshim_pcpu_lock);
+	msrshim_unlock(&msrshim_pcpu_lock);
 
-	err = msrshim_run_pass(MSRSHIM_ARRIVAL, MSRSHIM_ALL_PCPUS, occasion);
-	if (err)
-		msrshim_pcpus_stop();
-	else
-		set_running(true);
+	err = register_pm_notifier(&pm_notifier) ?:
+	      msrshim_sweep(MSRSHIM_ARRIVAL, MSRSHIM_ALL_PCPUS, occasion);
+	msrshim_alarm_start(&msrshim_route_lost, on_route_lost);
+	set_running(!err);
 	return err;
 }
 
 void msrshim_pcpus_stop(void)
 {
+	msrshim_alarm_stop(&msrshim_route_lost);
 	unregister_pm_notifier(&pm_notifier);
 	set_running(false);
 	cancel_delayed_work_sync(&watch_work);
 
 	/* A parameter can still be written. */
-	down(&msrshim_pcpu_lock);
-	msrshim_listener = NULL;
-	up(&msrshim_pcpu_lock);
+	mutex_lock(&msrshim_pcpu_lock);
+	msrshim_report = NULL;
+	msrshim_unlock(&msrshim_pcpu_lock);
 }

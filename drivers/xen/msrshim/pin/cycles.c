@@ -6,8 +6,6 @@
  * that are uneven or that go on after the write. A CPU that lowers its clock rate
  * instead shows only as a step in its speed. These functions are pure.
  */
-#include <linux/kernel.h>
-
 #include "cycles.h"
 
 /* These suit a period of up to 100 us. */

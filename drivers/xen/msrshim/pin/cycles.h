@@ -3,10 +3,16 @@
 #ifndef MSRSHIM_CYCLES_H
 #define MSRSHIM_CYCLES_H
 
-#include "pin.h"
+#include "pcpu/pcpu.h"
 
 #define MSRSHIM_MAX_CYCLES	9
 #define MSRSHIM_LAG_NS		100000	/* how long modulation may outlast the write that ends it */
+
+/* What a short timing shows of a CPU. All zero is nothing. */
+struct msrshim_sample {
+	unsigned int gaps;	/* the speedup that an end of its regular gaps would bring */
+	u32 fastest, slowest;	/* the time of a piece while it ran, at the best and at the worst */
+};
 
 /* A stretch in which the CPU ran, and the gap that ended it. */
 struct msrshim_cycle {

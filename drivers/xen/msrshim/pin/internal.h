@@ -3,9 +3,8 @@
 #ifndef MSRSHIM_PIN_INTERNAL_H
 #define MSRSHIM_PIN_INTERNAL_H
 
-#include "compat.h"
+#include "cycles.h"
 #include "pin.h"
-#include "wait.h"
 
 /* The time for which the calling vCPU is on the pCPU that it was moved to. */
 struct msrshim_stay {
@@ -14,8 +13,31 @@ struct msrshim_stay {
 	u64 since;
 };
 
-/* scheduler.c */
-bool msrshim_scheduler_can_pin(const char *cmdline);
+#define CHAIN_ADDITIONS 128	/* in a round */
+
+/* Work of a known length: additions that each wait for the last take one cycle apiece. */
+static __always_inline void run_chain(unsigned long rounds)
+{
+	unsigned long sum = 1;
+
+	/* Register to register: some CPUs fold additions of a constant. */
+	asm volatile("1: .rept %c[count]\n"
+		     "add %[sum], %[sum]\n"
+		     ".endr\n"
+		     "dec %[rounds]\n"
+		     "jnz 1b"
+		     : [sum] "+r" (sum), [rounds] "+r" (rounds)
+		     : [count] "i" (CHAIN_ADDITIONS) : "cc");
+}
+
+/* How often to take the sample before a write, while it is disturbed. */
+#define TIMING_TRIES 8
+
+/* With @optional, these give up with -EBUSY unless dom0 can be paused at once. */
+
+/* scheduler.c and mca.c */
+bool msrshim_scheduler_can_pin(void);
+void msrshim_mca_locate(void);
 
 /* pause.c */
 int msrshim_pause_init(void);
@@ -23,6 +45,7 @@ int msrshim_pause_call(unsigned int cpu, int (*fn)(void *arg), void *arg, unsign
 bool msrshim_pause_end(void);
 
 /* override.c */
+extern int msrshim_pin_obstacle;
 int msrshim_pin_call(unsigned int pcpu, int (*fn)(void *arg), void *arg, bool optional);
 bool msrshim_vcpu_is_bound(unsigned int cpu);
 int msrshim_pin(unsigned int pcpu);
@@ -37,5 +60,12 @@ u64 msrshim_vcpu_waited(void);
 /* sample.c */
 struct msrshim_sample msrshim_sample_here(bool after_write);
 int msrshim_take_sample(unsigned int pcpu, bool optional, struct msrshim_sample *sample);
+
+/* timing.c */
+void msrshim_note_timing(struct msrshim_pcpu *pcpu, struct msrshim_sample before,
+			 struct msrshim_sample after, bool optional);
+void msrshim_before_write(struct msrshim_pcpu *pcpu);
+void msrshim_after_write(struct msrshim_pcpu *pcpu);
+void msrshim_conclude_timings(void);
 
 #endif

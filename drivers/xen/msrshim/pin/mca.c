@@ -18,35 +18,33 @@ static int get_cpu_records(void *data)
 	return 0;
 }
 
-/* Xen writes a record for every online pCPU, so there must be room for all that could be. */
-int msrshim_mca_topology(struct msrshim_topology *topology, unsigned int nr_pcpus)
+void msrshim_mca_locate(void)
 {
 	struct xen_mc op = { .cmd = XEN_MC_physcpuinfo };
-	struct mcinfo_logical_cpu *cpus;
-	unsigned int i;
-	int err;
+	struct mcinfo_logical_cpu *cpus, *cpu;
+	struct msrshim_identity id;
+	struct msrshim_pcpu *pcpu;
+	unsigned int room;
 
-	if (!xen_pv_domain())
-		return 0;
-
-	cpus = kvcalloc(nr_pcpus, sizeof(*cpus), GFP_KERNEL);
+	/* Xen writes a record for every online pCPU, so make room for all that could be. */
+	if (!xen_pv_domain() || msrshim_host_identify(0, &id, &room))
+		return;
+	cpus = kvcalloc(room, sizeof(*cpus), GFP_KERNEL);
 	if (!cpus)
-		return -ENOMEM;
-	op.u.mc_physcpuinfo.ncpus = nr_pcpus;
+		return;
+	op.u.mc_physcpuinfo.ncpus = room;
 	set_xen_guest_handle(op.u.mc_physcpuinfo.info, cpus);
 
 	/* Xen overruns its own buffer if a pCPU comes online during this call. */
-	err = msrshim_pause_call(0, get_cpu_records, &op, MSRSHIM_BUSY_TIMEOUT);
+	if (msrshim_pause_call(0, get_cpu_records, &op, MSRSHIM_BUSY_TIMEOUT))
+		room = 0;
 
-	for (i = 0; !err && i < min(op.u.mc_physcpuinfo.ncpus, nr_pcpus); i++) {
-		const struct mcinfo_logical_cpu *cpu = &cpus[i];
-
-		/* A pCPU that went offline meanwhile leaves a blank record. */
-		if (cpu->mc_cpunr < nr_pcpus && cpu->mc_nthreads)
-			topology[cpu->mc_cpunr] = (struct msrshim_topology){
-				cpu->mc_chipid, cpu->mc_coreid, cpu->mc_nthreads
-			};
-	}
+	/* A pCPU that went offline meanwhile leaves a blank record. */
+	for (cpu = cpus; cpu < cpus + min(op.u.mc_physcpuinfo.ncpus, room); cpu++)
+		for_each_pcpu(pcpu)
+			if (pcpu->nr == cpu->mc_cpunr && cpu->mc_nthreads)
+				pcpu->topology = (struct msrshim_topology){
+					cpu->mc_chipid, cpu->mc_coreid, cpu->mc_nthreads
+				};
 	kvfree(cpus);
-	return err;
 }

@@ -1,12 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* Pin one of dom0's vCPUs to a pCPU for a moment. */
 #include <linux/delay.h>
-#include <linux/jiffies.h>
-#include <linux/smp.h>
 #include <asm/xen/hypercall.h>
 #include <xen/interface/sched.h>
 #include <xen/interface/vcpu.h>
-#include <xen/interface/version.h>
 #include <xen/xen-ops.h>
 
 #include "internal.h"
@@ -15,25 +12,12 @@
 #define BUSY_WAIT_MS	10
 #define OPTIONAL_TIMEOUT (HZ / 20)
 
-bool msrshim_pin_allowed = true;
-static bool scheduler_can_pin;
-
-int __init msrshim_pin_init(void)
-{
-	static struct xen_commandline cmdline;
-
-	if (!HYPERVISOR_xen_version(XENVER_commandline, &cmdline)) {
-		cmdline.buf[sizeof(cmdline.buf) - 1] = '\0';
-		scheduler_can_pin = msrshim_scheduler_can_pin(cmdline.buf);
-	}
-	return msrshim_pause_init();
-}
+/* What speaks against any pin on this boot, or 0. */
+int msrshim_pin_obstacle;
 
 int msrshim_pin_check(void)
 {
-	if (!msrshim_pin_allowed)
-		return -EPERM;
-	return scheduler_can_pin ? 0 : -EOPNOTSUPP;
+	return msrshim_settings.pin ? msrshim_pin_obstacle : -EPERM;
 }
 
 /* xen_pin_vcpu() is not exported, and hides errors. */

@@ -22,6 +22,7 @@
 #include <linux/delay.h>
 #include <linux/hrtimer.h>
 #include <linux/kthread.h>
+#include <linux/sched/signal.h>
 #include <linux/stop_machine.h>
 
 #include "internal.h"
@@ -51,8 +52,7 @@ struct pause_thread {
 };
 
 static DEFINE_PER_CPU(struct pause_thread, threads);
-/* This covers the variables below. */
-static struct semaphore pause_lock = __SEMAPHORE_INITIALIZER(pause_lock, 1);
+static DEFINE_MUTEX(pause_lock);	/* covers the variables below */
 static DECLARE_COMPLETION(leader_done);
 static struct task_struct *leader;
 static struct hrtimer gather_timer;
@@ -252,7 +252,10 @@ static void pause_by_threads(unsigned int leader_cpu, unsigned long timeout)
 	    atomic_cmpxchg(&thread->state, THREAD_CALLED_TO_LEAD, THREAD_FREE) ==
 	    THREAD_CALLED_TO_LEAD)
 		return;
-	/* It has begun, and uses our caller's stack. Only after the pause can it be starved. */
+	/*
+	 * The leader has begun, and uses our caller's stack, so wait for it. Once it has
+	 * ended the pause, a real-time task can take its CPU. Then let it finish on ours.
+	 */
 	while (!wait_for_completion_timeout(&leader_done, HZ))
 		bring_here(thread);
 }
@@ -319,7 +322,7 @@ int msrshim_pause_call(unsigned int cpu, int (*fn)(void *arg), void *arg, unsign
 	unsigned long deadline;
 	int err;
 
-	err = msrshim_lock(&pause_lock, TASK_KILLABLE, timeout);
+	err = msrshim_lock(&pause_lock, timeout);
 	if (err)
 		return err;
 
@@ -329,7 +332,7 @@ int msrshim_pause_call(unsigned int cpu, int (*fn)(void *arg), void *arg, unsign
 	deadline = jiffies + timeout;
 	while ((err = pause_once(cpu, timeout)) == -EBUSY && time_before(jiffies, deadline))
 		request.gather_us = min(2 * request.gather_us, GATHER_LAST_US + 0U);
-	up(&pause_lock);
+	msrshim_unlock(&pause_lock);
 
 	if (err == -EBUSY && timeout > STARVED)
 		pr_notice_ratelimited("cannot pause dom0: its vCPUs did not all get to run at one time within %lu s\n",
@@ -364,11 +367,12 @@ void msrshim_pin_exit(void)
 	unsigned int cpu;
 
 	for_each_possible_cpu(cpu) {
-		const struct pause_thread *thread = per_cpu_ptr(&threads, cpu);
+		struct pause_thread *thread = per_cpu_ptr(&threads, cpu);
 
 		if (!thread->task)
 			break;
 		bring_here(thread);
 		kthread_stop(thread->task);
+		thread->task = NULL;
 	}
 }

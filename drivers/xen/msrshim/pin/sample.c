@@ -1,11 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* Take samples of a pCPU's speed. */
-#include <linux/irqflags.h>
-#include <linux/kernel.h>
 #include <asm/tsc.h>
 
-#include "chain.h"
-#include "cycles.h"
 #include "internal.h"
 
 #define SCALE_SHIFT	20

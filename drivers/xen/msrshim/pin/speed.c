@@ -1,12 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* Estimate a pCPU's effective clock, from the time that work of a known length takes there. */
 #include <linux/delay.h>
-#include <linux/jiffies.h>
-#include <linux/math64.h>
 #include <linux/sched/signal.h>
 #include <asm/tsc.h>
 
-#include "chain.h"
 #include "internal.h"
 
 #define ROUNDS		1024		/* a chain is some 50 us */
@@ -33,7 +30,7 @@ struct measurement {
 };
 
 /* Two measurements would disturb each other. */
-static struct semaphore speed_lock = __SEMAPHORE_INITIALIZER(speed_lock, 1);
+static DEFINE_MUTEX(speed_lock);
 
 static u64 time_chain(void)
 {
@@ -117,13 +114,14 @@ static void measure_during(const struct msrshim_stay *stay, void *data)
 
 int msrshim_measure_mhz(unsigned int pcpu)
 {
+	struct msrshim_identity id;
 	struct measurement m = {};
 	unsigned long deadline;
 	int err;
 
 	if (!tsc_khz)
 		return -EOPNOTSUPP;
-	err = msrshim_lock(&speed_lock, TASK_INTERRUPTIBLE, MSRSHIM_TURN_TIMEOUT);
+	err = msrshim_lock(&speed_lock, MSRSHIM_TURN_TIMEOUT);
 	if (err)
 		return err;
 
@@ -138,6 +136,10 @@ int msrshim_measure_mhz(unsigned int pcpu)
 		if (!err && !finished(&m) && time_after(jiffies, deadline))
 			err = -ETIMEDOUT;
 	} while (!err && !finished(&m));
-	up(&speed_lock);
+	msrshim_unlock(&speed_lock);
+
+	/* A pin fails alike for a pCPU that is offline and for one in another pool. */
+	if (err == -EHOSTUNREACH && !msrshim_host_identify(pcpu, &id, NULL) && !id.online)
+		return -ENODEV;
 	return err ? err : m.best_mhz;
 }

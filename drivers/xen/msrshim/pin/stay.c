@@ -4,7 +4,6 @@
  * there, and after the pin Xen has no reason to move it away soon. The vCPU's
  * runstate tells when it has.
  */
-#include <linux/smp.h>
 #include <asm/xen/hypercall.h>
 #include <xen/interface/vcpu.h>
 #include <xen/xen-ops.h>

@@ -6,37 +6,30 @@
 
 #include "rule.h"
 
-/* Linux's and the vendors' spellings. The first for a number is the one shown. */
+/* Linux's and the vendors' spellings. The first is the one shown. */
 static const struct {
 	u32 msr;
-	const char *name;
+	const char *name, *alias;
 } names[] = {
-	{ 0x00000010, "IA32_TIME_STAMP_COUNTER" },
-	{ 0x00000010, "IA32_TSC" },
+	{ 0x00000010, "IA32_TIME_STAMP_COUNTER", "IA32_TSC" },
 	{ 0x00000017, "IA32_PLATFORM_ID" },
-	{ 0x0000001b, "IA32_APIC_BASE" },
-	{ 0x0000001b, "IA32_APICBASE" },
+	{ 0x0000001b, "IA32_APIC_BASE", "IA32_APICBASE" },
 	{ 0x0000002a, "IA32_EBL_CR_POWERON" },
 	{ 0x0000002c, "MSR_EBC_FREQUENCY_ID" },
-	{ 0x00000033, "MSR_TEST_CTRL" },
-	{ 0x00000033, "MSR_MEMORY_CTRL" },
+	{ 0x00000033, "MSR_TEST_CTRL", "MSR_MEMORY_CTRL" },
 	{ 0x00000034, "MSR_SMI_COUNT" },
 	{ 0x00000035, "MSR_CORE_THREAD_COUNT" },
-	{ 0x0000003a, "IA32_FEATURE_CONTROL" },
-	{ 0x0000003a, "IA32_FEAT_CTL" },
+	{ 0x0000003a, "IA32_FEATURE_CONTROL", "IA32_FEAT_CTL" },
 	{ 0x0000003b, "IA32_TSC_ADJUST" },
 	{ 0x00000048, "IA32_SPEC_CTRL" },
 	{ 0x00000049, "IA32_PRED_CMD" },
 	{ 0x0000004e, "MSR_PPIN_CTL" },
 	{ 0x0000004f, "MSR_PPIN" },
-	{ 0x0000008b, "IA32_BIOS_SIGN_ID" },
-	{ 0x0000008b, "IA32_UCODE_REV" },
+	{ 0x0000008b, "IA32_BIOS_SIGN_ID", "IA32_UCODE_REV" },
 	{ 0x000000bc, "MSR_MISC_PACKAGE_CTRL" },
 	{ 0x000000cd, "MSR_FSB_FREQ" },
-	{ 0x000000ce, "MSR_PLATFORM_INFO" },
-	{ 0x000000ce, "MSR_INTEL_PLATFORM_INFO" },
-	{ 0x000000cf, "IA32_CORE_CAPABILITIES" },
-	{ 0x000000cf, "IA32_CORE_CAPS" },
+	{ 0x000000ce, "MSR_PLATFORM_INFO", "MSR_INTEL_PLATFORM_INFO" },
+	{ 0x000000cf, "IA32_CORE_CAPABILITIES", "IA32_CORE_CAPS" },
 	{ 0x000000e1, "IA32_UMWAIT_CONTROL" },
 	{ 0x000000e2, "MSR_PKG_CST_CONFIG_CONTROL" },
 	{ 0x000000e7, "IA32_MPERF" },
@@ -52,8 +45,7 @@ static const struct {
 	{ 0x0000017a, "IA32_MCG_STATUS" },
 	{ 0x00000198, "IA32_PERF_STATUS" },
 	{ 0x00000199, "IA32_PERF_CTL" },
-	{ 0x0000019a, "IA32_CLOCK_MODULATION" },
-	{ 0x0000019a, "IA32_THERM_CONTROL" },
+	{ 0x0000019a, "IA32_CLOCK_MODULATION", "IA32_THERM_CONTROL" },
 	{ 0x0000019b, "IA32_THERM_INTERRUPT" },
 	{ 0x0000019c, "IA32_THERM_STATUS" },
 	{ 0x0000019d, "MSR_THERM2_CTL" },
@@ -66,22 +58,18 @@ static const struct {
 	{ 0x000001ad, "MSR_TURBO_RATIO_LIMIT" },
 	{ 0x000001ae, "MSR_TURBO_RATIO_LIMIT1" },
 	{ 0x000001af, "MSR_TURBO_RATIO_LIMIT2" },
-	{ 0x000001b0, "IA32_ENERGY_PERF_BIAS" },
-	{ 0x000001b0, "EPB" },
+	{ 0x000001b0, "IA32_ENERGY_PERF_BIAS", "EPB" },
 	{ 0x000001b1, "IA32_PACKAGE_THERM_STATUS" },
 	{ 0x000001b2, "IA32_PACKAGE_THERM_INTERRUPT" },
 	{ 0x000001c8, "MSR_LBR_SELECT" },
 	{ 0x000001c9, "MSR_LBR_TOS" },
-	{ 0x000001d9, "IA32_DEBUGCTL" },
-	{ 0x000001d9, "IA32_DEBUGCTLMSR" },
+	{ 0x000001d9, "IA32_DEBUGCTL", "IA32_DEBUGCTLMSR" },
 	{ 0x000001fc, "MSR_POWER_CTL" },
-	{ 0x00000277, "IA32_PAT" },
-	{ 0x00000277, "IA32_CR_PAT" },
+	{ 0x00000277, "IA32_PAT", "IA32_CR_PAT" },
 	{ 0x00000345, "IA32_PERF_CAPABILITIES" },
 	{ 0x000003f8, "MSR_PKG_C3_RESIDENCY" },
 	{ 0x000003f9, "MSR_PKG_C6_RESIDENCY" },
-	{ 0x000003fa, "MSR_PKG_C7_RESIDENCY" },
-	{ 0x000003fa, "MSR_ATOM_PKG_C6_RESIDENCY" },
+	{ 0x000003fa, "MSR_PKG_C7_RESIDENCY", "MSR_ATOM_PKG_C6_RESIDENCY" },
 	{ 0x000003fc, "MSR_CORE_C3_RESIDENCY" },
 	{ 0x000003fd, "MSR_CORE_C6_RESIDENCY" },
 	{ 0x000003fe, "MSR_CORE_C7_RESIDENCY" },
@@ -120,8 +108,7 @@ static const struct {
 	{ 0x0000064a, "MSR_CONFIG_TDP_LEVEL_2" },
 	{ 0x0000064b, "MSR_CONFIG_TDP_CONTROL" },
 	{ 0x0000064c, "MSR_TURBO_ACTIVATION_RATIO" },
-	{ 0x0000064d, "MSR_PLATFORM_ENERGY_STATUS" },
-	{ 0x0000064d, "MSR_PLATFORM_ENERGY_COUNTER" },
+	{ 0x0000064d, "MSR_PLATFORM_ENERGY_STATUS", "MSR_PLATFORM_ENERGY_COUNTER" },
 	{ 0x0000064e, "MSR_PPERF" },
 	{ 0x0000064f, "MSR_PERF_LIMIT_REASONS" },
 	{ 0x00000650, "MSR_SECONDARY_TURBO_RATIO_LIMIT" },
@@ -156,8 +143,7 @@ static const struct {
 	{ 0xc0000081, "IA32_STAR" },
 	{ 0xc0000082, "IA32_LSTAR" },
 	{ 0xc0000083, "IA32_CSTAR" },
-	{ 0xc0000084, "IA32_FMASK" },
-	{ 0xc0000084, "MSR_SYSCALL_MASK" },
+	{ 0xc0000084, "IA32_FMASK", "MSR_SYSCALL_MASK" },
 	{ 0xc0000086, "MSR_K6_EPMR" },
 	{ 0xc0000087, "MSR_K6_PSOR" },
 	{ 0xc00000e9, "MSR_F17H_IRPERF" },
@@ -173,16 +159,12 @@ static const struct {
 	{ 0xc001001f, "MSR_AMD64_NB_CFG" },
 	{ 0xc0010041, "MSR_K7_FID_VID_CTL" },
 	{ 0xc0010042, "MSR_K7_FID_VID_STATUS" },
-	{ 0xc0010055, "MSR_K8_INT_PENDING_MSG" },
-	{ 0xc0010055, "MSR_K8_ENABLE_C1E" },
+	{ 0xc0010055, "MSR_K8_INT_PENDING_MSG", "MSR_K8_ENABLE_C1E" },
 	{ 0xc0010058, "MSR_FAM10H_MMIO_CONF_BASE" },
 	{ 0xc0010061, "MSR_K8_PSTATE_LIMIT" },
-	{ 0xc0010062, "MSR_AMD_PERF_CTL" },
-	{ 0xc0010062, "MSR_K8_PSTATE_CTRL" },
-	{ 0xc0010063, "MSR_AMD_PERF_STATUS" },
-	{ 0xc0010063, "MSR_K8_PSTATE_STATUS" },
-	{ 0xc0010064, "MSR_AMD_PSTATE_DEF_BASE" },
-	{ 0xc0010064, "MSR_K8_PSTATE0" },
+	{ 0xc0010062, "MSR_AMD_PERF_CTL", "MSR_K8_PSTATE_CTRL" },
+	{ 0xc0010063, "MSR_AMD_PERF_STATUS", "MSR_K8_PSTATE_STATUS" },
+	{ 0xc0010064, "MSR_AMD_PSTATE_DEF_BASE", "MSR_K8_PSTATE0" },
 	{ 0xc0010065, "MSR_K8_PSTATE1" },
 	{ 0xc0010066, "MSR_K8_PSTATE2" },
 	{ 0xc0010067, "MSR_K8_PSTATE3" },
@@ -206,8 +188,7 @@ static const struct {
 	{ 0xc0011003, "MSR_AMD_THRM_FEATURE_MASK" },
 	{ 0xc0011020, "MSR_AMD64_LS_CFG" },
 	{ 0xc0011029, "MSR_AMD64_DE_CFG" },
-	{ 0xc001102c, "MSR_F15H_EX_CFG" },
-	{ 0xc001102c, "MSR_AMD64_EX_CFG" },
+	{ 0xc001102c, "MSR_F15H_EX_CFG", "MSR_AMD64_EX_CFG" },
 };
 
 /* A made-up value for one of these could crash Linux or switch off a mitigation. */
@@ -276,19 +257,23 @@ static size_t prefix_len(const char *word, size_t len)
 	return skip;
 }
 
-bool msrshim_msr_by_name(const char *word, size_t len, u32 *msr)
+static bool is_name(const char *word, size_t len, const char *name)
 {
 	size_t skip = prefix_len(word, len);
+
+	name += prefix_len(name, strlen(name));
+	return strlen(name) == len - skip && is_spelled(word + skip, name, len - skip);
+}
+
+bool msrshim_msr_by_name(const char *word, size_t len, u32 *msr)
+{
 	unsigned int i;
 
 	for (i = 0; i < ARRAY_SIZE(names); i++) {
-		const char *name = names[i].name;
-
-		name += prefix_len(name, strlen(name));
-		if (strlen(name) == len - skip && is_spelled(word + skip, name, len - skip)) {
-			*msr = names[i].msr;
+		*msr = names[i].msr;
+		if (is_name(word, len, names[i].name) ||
+		    (names[i].alias && is_name(word, len, names[i].alias)))
 			return true;
-		}
 	}
 	return false;
 }

@@ -19,6 +19,14 @@ struct parser {
 	const char *cause;
 };
 
+static const char * const actions[] = {
+	[MSRSHIM_PASS] = "pass",
+	[MSRSHIM_STUB] = "stub",
+	[MSRSHIM_FAIL] = "fail",
+	[MSRSHIM_FORWARD] = "forward",
+	[MSRSHIM_FORWARD_OR_STUB] = "forward",
+};
+
 static int refuse(struct parser *p, int err, const char *cause)
 {
 	p->cause = cause;
@@ -115,29 +123,20 @@ static int parse_value(struct parser *p, u64 *value)
 
 static int parse_action(struct parser *p, struct msrshim_rule *rule)
 {
-	bool has_value;
-
 	take_word(p);
-	has_value = take_mark(p, ':');
-	if (word_is(p, "forward")) {
-		rule->action = has_value ? MSRSHIM_FORWARD_OR_STUB : MSRSHIM_FORWARD;
-	} else if (word_is(p, "stub")) {
-		rule->action = MSRSHIM_STUB;
-		if (!has_value)
-			return refuse(p, -EINVAL, "stub needs a value, as in stub:0");
-	} else if (word_is(p, "fail")) {
-		rule->action = MSRSHIM_FAIL;
-		if (has_value)
-			return refuse(p, -EINVAL, "fail takes no value");
-	} else if (word_is(p, "pass")) {
-		rule->action = MSRSHIM_PASS;
-		if (has_value)
-			return refuse(p, -EINVAL, "pass takes no value");
-	} else {
-		return refuse(p, -EINVAL,
-			      "unknown action; use stub:VALUE, forward[:VALUE], fail or pass");
-	}
-	return has_value ? parse_value(p, &rule->value) : 0;
+	for (rule->action = MSRSHIM_PASS; !word_is(p, actions[rule->action]); rule->action++)
+		if (rule->action == MSRSHIM_FORWARD)
+			return refuse(p, -EINVAL,
+				      "unknown action; use stub:VALUE, forward[:VALUE], fail or pass");
+
+	if (!take_mark(p, ':'))
+		return rule->action == MSRSHIM_STUB ?
+		       refuse(p, -EINVAL, "stub needs a value, as in stub:0") : 0;
+	if (rule->action == MSRSHIM_FORWARD)
+		rule->action = MSRSHIM_FORWARD_OR_STUB;
+	else if (rule->action != MSRSHIM_STUB)
+		return refuse(p, -EINVAL, "this action takes no value");
+	return parse_value(p, &rule->value);
 }
 
 static int parse_rule(struct parser *p, struct msrshim_rule *rule)
@@ -260,13 +259,6 @@ int msrshim_parse(const char *text, const struct msrshim_rules *old, msrshim_che
 
 int msrshim_format_rule(const struct msrshim_rule *rule, char *buf, size_t size)
 {
-	static const char * const actions[] = {
-		[MSRSHIM_PASS] = "pass",
-		[MSRSHIM_STUB] = "stub",
-		[MSRSHIM_FAIL] = "fail",
-		[MSRSHIM_FORWARD] = "forward",
-		[MSRSHIM_FORWARD_OR_STUB] = "forward",
-	};
 	int len = scnprintf(buf, size, "0x%x=%s", rule->msr, actions[rule->action]);
 
 	if (rule->action == MSRSHIM_STUB || rule->action == MSRSHIM_FORWARD_OR_STUB)

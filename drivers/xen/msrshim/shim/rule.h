@@ -12,6 +12,7 @@
 #define MSRSHIM_MAX_TEXT	4095
 
 enum msrshim_action {
+	MSRSHIM_NO_RULE,
 	MSRSHIM_PASS,
 	MSRSHIM_STUB,
 	MSRSHIM_FAIL,
@@ -58,10 +59,6 @@ static __always_inline unsigned long msrshim_slot(const struct msrshim_table *ta
 	return (msr * table->multiplier) >> (32 - MSRSHIM_SLOT_BITS);
 }
 
-/* read.c and fault.c; these two need the kernel */
-int msrshim_install(const struct msrshim_rules *set);
-bool msrshim_raw_read_faults(u32 msr);
-
 /* names.c */
 const char *msrshim_msr_name(u32 msr);
 bool msrshim_msr_by_name(const char *word, size_t len, u32 *msr);
@@ -80,7 +77,7 @@ int msrshim_format(const struct msrshim_rules *set, char *buf, size_t size);
 /* table.c */
 const struct msrshim_rule *msrshim_find(const struct msrshim_rules *set, u32 msr);
 void msrshim_overlay(const struct msrshim_rules *defaults, const struct msrshim_rules *user,
-		     struct msrshim_rules *out);
+		     bool with_pass, struct msrshim_rules *out);
 int msrshim_build(const struct msrshim_rules *set, bool (*forwards)(u32 msr),
 		  struct msrshim_table *table);
 

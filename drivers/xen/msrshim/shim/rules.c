@@ -1,11 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* The user's rules and the defaults, and which of them can apply on this boot. */
-#include <linux/mutex.h>
-#include <linux/processor.h>
 #include <linux/security.h>
 #include <asm/msr-index.h>
 
-#include "shim.h"
+#include "internal.h"
 
 #define RULE_TEXT sizeof("0xffffffff=forward:0xffffffffffffffff")
 #define NO_FAULT "its read does not fault in this domain"
@@ -58,13 +56,6 @@ static int check_applies(const struct msrshim_rule *rule, const char **cause)
 	return -EOPNOTSUPP;
 }
 
-bool msrshim_rule_is_allowed(const struct msrshim_rule *rule)
-{
-	const char *cause;
-
-	return !msrshim_msr_protected(rule->msr) && !check_applies(rule, &cause);
-}
-
 static void log_dropped(const struct msrshim_rule *rule, const char *cause)
 {
 	char text[RULE_TEXT];
@@ -94,7 +85,7 @@ static int put_in_force(const struct msrshim_rules *user)
 
 	if (!started)
 		return 0;
-	msrshim_overlay(&defaults, user, &in_force);
+	msrshim_overlay(&defaults, user, true, &in_force);
 	return msrshim_install(&in_force);
 }
 
@@ -166,17 +157,17 @@ void msrshim_rules_set_epb(u8 epb)
 	mutex_unlock(&rules_lock);
 }
 
-int msrshim_rules_show(bool with_defaults, char *buf, size_t size)
+int msrshim_rules_show(bool with_defaults, char *page)
 {
 	const struct msrshim_rules *set = with_defaults ? &in_force : &user_rules;
-	int count;
+	int result;
 
 	if (mutex_lock_interruptible(&rules_lock))
 		return -ERESTARTSYS;
-	msrshim_overlay(&defaults, &user_rules, &in_force);
-	count = set->count;
-	if (buf)
-		msrshim_format(set, buf, size);
+	msrshim_overlay(&defaults, &user_rules, false, &in_force);
+	if (page)
+		msrshim_format(set, page, PAGE_SIZE - 1);
+	result = page ? strlcat(page, "\n", PAGE_SIZE) : set->count;
 	mutex_unlock(&rules_lock);
-	return count;
+	return result;
 }

@@ -20,7 +20,7 @@ const struct msrshim_rule *msrshim_find(const struct msrshim_rules *set, u32 msr
 
 /* The rules in force: the defaults that @user leaves alone, then its own. */
 void msrshim_overlay(const struct msrshim_rules *defaults, const struct msrshim_rules *user,
-		     struct msrshim_rules *out)
+		     bool with_pass, struct msrshim_rules *out)
 {
 	unsigned int i;
 
@@ -29,7 +29,7 @@ void msrshim_overlay(const struct msrshim_rules *defaults, const struct msrshim_
 		if (!msrshim_find(user, defaults->rule[i].msr))
 			out->rule[out->count++] = defaults->rule[i];
 	for (i = 0; i < user->count; i++)
-		if (user->rule[i].action != MSRSHIM_PASS)
+		if (with_pass || user->rule[i].action != MSRSHIM_PASS)
 			out->rule[out->count++] = user->rule[i];
 }
 
@@ -38,7 +38,7 @@ static enum msrshim_action effective_action(const struct msrshim_rule *rule,
 					    bool (*forwards)(u32 msr))
 {
 	if (rule->action == MSRSHIM_FORWARD && !forwards(rule->msr))
-		return MSRSHIM_PASS;
+		return MSRSHIM_NO_RULE;
 	if (rule->action == MSRSHIM_FORWARD_OR_STUB && !forwards(rule->msr))
 		return MSRSHIM_STUB;
 	return rule->action;
@@ -55,9 +55,9 @@ static bool fill(const struct msrshim_rules *set, bool (*forwards)(u32 msr),
 		enum msrshim_action action = effective_action(rule, forwards);
 		unsigned long slot = msrshim_slot(table, rule->msr);
 
-		if (action == MSRSHIM_PASS)
+		if (action == MSRSHIM_NO_RULE)
 			continue;
-		if (table->action[slot] != MSRSHIM_PASS)
+		if (table->action[slot] != MSRSHIM_NO_RULE)
 			return false;
 		table->msr[slot] = rule->msr;
 		if (action == MSRSHIM_STUB)

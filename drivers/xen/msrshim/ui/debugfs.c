@@ -1,10 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* The files that are no ABI: summary and faults for a person, and misc_enable for the check. */
+/* No ABI: summary and faults for a person, storms and misc_enable for the check. */
 #include <linux/debugfs.h>
-#include <linux/seq_file.h>
 #include <linux/slab.h>
 #include <asm/x86_init.h>
-#include <xen/xen.h>
 
 #include "internal.h"
 
@@ -12,42 +10,20 @@
 
 static struct dentry *dir;
 
-static int show_reads(struct seq_file *m)
+static void show_cell(struct seq_file *m, int width, bool hex, bool known, u64 value)
 {
-	struct msrshim_counts sum = msrshim_sum_counts();
-	char *rules;
-	int count;
-
-	rules = kmalloc(PAGE_SIZE, GFP_KERNEL);
-	if (!rules)
-		return -ENOMEM;
-	count = msrshim_rules_show(true, rules, PAGE_SIZE);
-	seq_printf(m, "rules:        %s\n", count > 0 ? rules : "none");
-	kfree(rules);
-	if (count < 0)
-		return count;
-
-	seq_printf(m, "reads:        %lu stubbed, %lu forwarded, %lu failed\n",
-		   sum.stubbed, sum.forwarded, sum.failed);
-	return 0;
+	if (known)
+		seq_printf(m, hex ? " %#-*llx" : " %-*llu", width, value);
+	else
+		seq_printf(m, " %-*s", width, "-");
 }
 
 static void show_register(struct seq_file *m, const struct msrshim_pcpu *pcpu, u32 msr)
 {
-	u64 value;
+	u64 value = 0;
+	int err = msrshim_host_read(pcpu->nr, msr, &value);
 
-	if (msrshim_host_read(pcpu->nr, msr, &value))
-		seq_printf(m, " %-6s", "-");
-	else
-		seq_printf(m, " 0x%-4llx", value);
-}
-
-static void show_number(struct seq_file *m, int width, bool known, unsigned int number)
-{
-	if (known)
-		seq_printf(m, " %-*u", width, number);
-	else
-		seq_printf(m, " %-*s", width, "-");
+	show_cell(m, 6, true, !err, value);
 }
 
 static int show_pcpu(struct seq_file *m, struct msrshim_pcpu *pcpu)
@@ -59,14 +35,14 @@ static int show_pcpu(struct seq_file *m, struct msrshim_pcpu *pcpu)
 
 	if (state < 0)
 		return state;
-	seq_printf(m, "%-4u %-11s", pcpu->nr, msrshim_state_name(state));
+	seq_printf(m, "%-4u %-11s", pcpu->nr, msrshim_state_names[state]);
 	show_register(m, pcpu, MSR_IA32_THERM_CONTROL);
 	show_register(m, pcpu, MSR_IA32_ENERGY_PERF_BIAS);
-	show_number(m, 7, located, READ_ONCE(pcpu->topology.package));
-	show_number(m, 4, located, READ_ONCE(pcpu->topology.core));
-	show_number(m, 9, true, READ_ONCE(pcpu->throttled_count));
-	show_number(m, 7, speedup, speedup);
-	show_number(m, 1, epb != MSRSHIM_NO_EPB, epb);
+	show_cell(m, 7, false, located, READ_ONCE(pcpu->topology.package));
+	show_cell(m, 4, false, located, READ_ONCE(pcpu->topology.core));
+	show_cell(m, 9, false, true, READ_ONCE(pcpu->throttled_count));
+	show_cell(m, 7, false, speedup, speedup);
+	show_cell(m, 1, false, epb != MSRSHIM_NO_EPB, epb);
 	seq_putc(m, '\n');
 	return 0;
 }
@@ -79,10 +55,11 @@ static int show_host(struct seq_file *m)
 
 	if (status < 0)
 		return status;
-	seq_printf(m, "status:       %s (%s)\n", msrshim_status_name(status),
-		   msrshim_host_describe_route());
+	seq_printf(m, "status:       %s (%s)\n", msrshim_status_names[status],
+		   msrshim_describe_route());
 	seq_printf(m, "repairs:      %lu\n", READ_ONCE(msrshim_repairs));
-	seq_printf(m, "temperatures: %s\n", msrshim_hwmon_status());
+	seq_printf(m, "temperatures: %s\n", IS_REACHABLE(CONFIG_HWMON) ?
+		   READ_ONCE(msrshim_hwmon_status) : "none: this kernel has no hwmon");
 	if (parked)
 		seq_printf(m, "parked:       %u siblings; a throttled one may slow its core\n",
 			   parked);
@@ -108,12 +85,17 @@ static const char *domain_kind(void)
 
 static int summary_show(struct seq_file *m, void *unused)
 {
-	int err;
+	char *rules = kmalloc(PAGE_SIZE, GFP_KERNEL);
+	int err = rules ? min(msrshim_rules_show(true, rules), 0) : -ENOMEM;
 
 	seq_printf(m, "domain:       %s\n", domain_kind());
-	seq_printf(m, "hook:         %s\n", msrshim_hook_name());
-	seq_printf(m, "hypercall:    %u\n", msrshim_current_version());
-	err = show_reads(m);
+	seq_printf(m, "hook:         %s\n", msrshim_hook_names[msrshim_hook]);
+	seq_printf(m, "hypercall:    %u\n", xen_initial_domain() ? msrshim_op_version() : 0);
+	seq_printf(m, "rules:        %s", err || *rules == '\n' ? "none\n" : rules);
+	kfree(rules);
+	seq_printf(m, "reads:        %lu stubbed, %lu forwarded, %lu failed, %lu spared\n",
+		   msrshim_count_answers(MSRSHIM_STUBBED), msrshim_count_answers(MSRSHIM_FORWARDED),
+		   msrshim_count_answers(MSRSHIM_FAILED), msrshim_count_answers(MSRSHIM_SPARED));
 	if (!err && xen_initial_domain())
 		err = show_host(m);
 	if (err)
@@ -134,6 +116,7 @@ static int misc_enable_show(struct seq_file *m, void *unused)
 	return 0;
 }
 DEFINE_SHOW_ATTRIBUTE(misc_enable);
+DEFINE_SHOW_ATTRIBUTE(msrshim_storms);
 
 static int faults_show(struct seq_file *m, void *unused)
 {
@@ -165,12 +148,13 @@ void __init msrshim_debugfs_init(void)
 	dir = debugfs_create_dir("xen-msrshim", NULL);
 	/* Lockdown lets only read-only files be opened, so summary has the audit's top, too. */
 	debugfs_create_file("summary", 0400, dir, NULL, &summary_fops);
+	debugfs_create_file("storms", 0400, dir, NULL, &msrshim_storms_fops);
 	debugfs_create_file("faults", 0600, dir, NULL, &faults_fops);
 	if (xen_initial_domain() && boot_cpu_data.x86_vendor == X86_VENDOR_INTEL)
 		debugfs_create_file("misc_enable", 0400, dir, NULL, &misc_enable_fops);
 }
 
-void __exit msrshim_debugfs_exit(void)
+void msrshim_debugfs_exit(void)
 {
 	debugfs_remove_recursive(dir);
 }

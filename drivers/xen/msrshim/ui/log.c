@@ -1,11 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* Log what a pass found and did. pCPUs that fared alike share a line. */
-#include <linux/ratelimit.h>
+/* Log what a sweep found and did. pCPUs that fared alike share a line. */
+#include "internal.h"
 
-#include "pcpu/pcpu.h"
-#include "ui.h"
-
-#define LIST_SIZE 128
+#define LINE_SIZE 400
 
 /* What a line may say about a pCPU. */
 enum topic {
@@ -14,9 +11,7 @@ enum topic {
 	TOPIC_STILL_THROTTLED,
 	TOPIC_EPB_FAILED,
 	TOPIC_LIMITED,
-	TOPIC_NO_FASTER,
-	TOPIC_STILL_SLOWED,
-	TOPIC_TIMING_DISTURBED,
+	TOPIC_NO_GAIN,
 	TOPIC_REPAIRED,
 	NR_TOPICS
 };
@@ -24,192 +19,155 @@ enum topic {
 /* Firmware that throttles again and again must not fill the log. */
 static DEFINE_RATELIMIT_STATE(watch_limit, 600 * HZ, 10);
 
-static unsigned int speedup_in_tenths(const struct msrshim_pcpu *pcpu)
-{
-	return DIV_ROUND_CLOSEST(pcpu->speedup, 10);
-}
+#define say(level, format, ...) scnprintf(line, LINE_SIZE, level pr_fmt(format), __VA_ARGS__)
 
-/* 0 if @topic does not concern @pcpu. pCPUs with equal keys get the same words. */
-static u64 key_of(const struct msrshim_pcpu *pcpu, enum topic topic)
+/* Put in @line what there is to say of @pcpu, which @who names, and return its length. */
+static int describe(const struct msrshim_pcpu *pcpu, enum topic topic, const char *who, char *line)
 {
+	bool several = strstarts(who, "pCPUs");
+	const char *are = several ? "are" : "is", *were = several ? "were" : "was";
+	unsigned int tenths = DIV_ROUND_CLOSEST(pcpu->speedup, 10);
 	const struct msrshim_outcome *outcome = &pcpu->outcome;
+	bool blind = outcome->written && !outcome->modulation;
+	char old[24] = "";
 
-	switch (topic) {
-	case TOPIC_RELEASED:
-		return outcome->released ? 1 + pcpu->state : 0;
-	case TOPIC_ENDED:
-		return outcome->ended && pcpu->id.online;
-	case TOPIC_STILL_THROTTLED:
-		/* A spell also ends if the pCPU goes offline during its repair. */
-		if (!outcome->found || outcome->repaired || outcome->ended)
-			return 0;
-		return outcome->modulation << 1 | (pcpu->state == MSRSHIM_HELD);
-	case TOPIC_EPB_FAILED:
-		return -outcome->epb_err;
-	case TOPIC_LIMITED:
-		return outcome->limit;
-	case TOPIC_NO_FASTER:
-		return outcome->no_faster;
-	case TOPIC_STILL_SLOWED:
-		return outcome->still_slowed;
-	case TOPIC_TIMING_DISTURBED:
-		return outcome->timing_disturbed;
-	case TOPIC_REPAIRED:
-		if (!outcome->repaired)
-			return 0;
-		return (u64)(1 + speedup_in_tenths(pcpu)) << 8 | outcome->modulation;
-	default:
+	if (topic == TOPIC_RELEASED && outcome->released)
+		return say(KERN_NOTICE, "%s %s no longer held by ACPI, but %s", who, are,
+			   msrshim_state_names[pcpu->state]);
+	if (topic == TOPIC_ENDED && outcome->ended && pcpu->id.online)
+		return say(KERN_NOTICE, "%s %s no longer throttled", who, are);
+	/* A spell also ends if the pCPU goes offline during its repair. */
+	if (topic == TOPIC_STILL_THROTTLED && outcome->found && !outcome->repaired &&
+	    !outcome->ended && outcome->modulation)
+		return say(KERN_WARNING, "%s %s throttled (0x19a is %#x); %s", who, are,
+			   outcome->modulation,
+			   pcpu->state == MSRSHIM_HELD ? "ACPI's _TPC asks for that" :
+			   "to clear it, write 1 to /sys/hypervisor/msrshim/repair");
+	if (topic == TOPIC_EPB_FAILED && outcome->epb_err)
+		return say(KERN_WARNING, "%s: cannot set the energy bias: error %d%s", who,
+			   outcome->epb_err,
+			   outcome->epb_err == -EPERM ? " (" MSRSHIM_PIN_BAN ")" : "");
+	if (topic == TOPIC_LIMITED && outcome->limit)
+		return say(KERN_NOTICE, "%s %s at a hardware limit (%s); xen-msrshim-check says more",
+			   who, are, msrshim_limit_names[outcome->limit]);
+	if (topic == TOPIC_NO_GAIN && outcome->still_slowed)
+		return say(KERN_NOTICE, "%s %s still slowed after the repair; a throttled sibling can do that, and so can heat",
+			   who, are);
+	if (topic == TOPIC_NO_GAIN && blind && outcome->speedup == SPEEDUP_NONE)
+		return say(KERN_INFO, "this repair made %s no faster; an earlier one since the boot may have",
+			   who);
+	if (topic == TOPIC_NO_GAIN && blind && outcome->speedup == SPEEDUP_UNKNOWN)
+		return say(KERN_INFO, "timing was disturbed, and cannot tell whether %s %s throttled",
+			   who, were);
+	if (topic != TOPIC_REPAIRED || !outcome->repaired)
 		return 0;
-	}
+
+	if (outcome->modulation)
+		snprintf(old, sizeof(old), " (0x19a was %#x)", outcome->modulation);
+	if (!tenths)
+		return say(KERN_NOTICE, "%s %s throttled, and %s repaired%s", who, were, are, old);
+	return say(KERN_NOTICE, "%s %s throttled, and now %s %u.%u times as fast%s", who, were,
+		   several ? "run" : "runs", tenths / 10, tenths % 10, old);
 }
 
-static bool is_first_with_key(const struct msrshim_pcpu *pcpu, enum topic topic, u64 key)
+/* The buffers are too large for a stack, and one sweep runs at a time. */
+static void log_topic(enum topic topic, bool routine)
 {
-	const struct msrshim_pcpu *other;
+	static char line[LINE_SIZE], its_line[LINE_SIZE], who[LINE_SIZE / 2];
+	static DECLARE_BITMAP(group, MSRSHIM_MAX_PCPUS);
+	static DECLARE_BITMAP(told, MSRSHIM_MAX_PCPUS);
+	const struct msrshim_pcpu *pcpu, *other;
 
-	for_each_pcpu(other)
-		if (key_of(other, topic) == key)
-			return other == pcpu;
-	return false;
-}
-
-/* Write the numbers of the pCPUs with @key as "0,2-5". Returns how many there are. */
-static unsigned int list_pcpus(enum topic topic, u64 key, char *list)
-{
-	unsigned int count = 0, last = 0, len = 0, range_len = 0;
-	const struct msrshim_pcpu *pcpu;
-
+	bitmap_zero(told, MSRSHIM_MAX_PCPUS);
 	for_each_pcpu(pcpu) {
-		if (key_of(pcpu, topic) != key)
+		if (test_bit(pcpu->nr, told) || !describe(pcpu, topic, "", line))
 			continue;
-		if (count && pcpu->nr == last + 1) {
-			len = range_len;
-			len += scnprintf(list + len, LIST_SIZE - len, "-%u", pcpu->nr);
-		} else {
-			len += scnprintf(list + len, LIST_SIZE - len, "%s%u", count ? "," : "",
-					 pcpu->nr);
-			range_len = len;
+		bitmap_zero(group, MSRSHIM_MAX_PCPUS);
+		for_each_pcpu(other) {
+			if (describe(other, topic, "", its_line) && !strcmp(line, its_line)) {
+				__set_bit(other->nr, group);
+				__set_bit(other->nr, told);
+			}
 		}
-		last = pcpu->nr;
-		count++;
-	}
-	if (len == LIST_SIZE - 1)
-		strscpy(strrchr(list, ',') - 3, "...", sizeof("..."));
-	return count;
-}
-
-static void log_repaired(const struct msrshim_pcpu *pcpu, const char *list, bool several)
-{
-	unsigned int tenths = speedup_in_tenths(pcpu);
-	char old[24] = "", gain[48];
-
-	if (pcpu->outcome.modulation)
-		snprintf(old, sizeof(old), " (0x19a was %#x)", pcpu->outcome.modulation);
-	if (tenths)
-		snprintf(gain, sizeof(gain), "now %s %u.%u times as fast", several ? "run" : "runs",
-			 tenths / 10, tenths % 10);
-	else
-		snprintf(gain, sizeof(gain), "%s repaired", several ? "are" : "is");
-	pr_notice("pCPU%s %s %s throttled, and %s%s\n", several ? "s" : "", list,
-		  several ? "were" : "was", gain, old);
-}
-
-/* @pcpu is the first of those that the line is about. */
-static void log_group(const struct msrshim_pcpu *pcpu, enum topic topic)
-{
-	char list[LIST_SIZE];
-	bool several = list_pcpus(topic, key_of(pcpu, topic), list) > 1;
-	const char *s = several ? "s" : "", *are = several ? "are" : "is";
-
-	switch (topic) {
-	case TOPIC_RELEASED:
-		pr_notice("pCPU%s %s %s no longer held by ACPI, but %s\n", s, list, are,
-			  msrshim_state_name(pcpu->state));
-		break;
-	case TOPIC_ENDED:
-		pr_notice("pCPU%s %s %s no longer throttled\n", s, list, are);
-		break;
-	case TOPIC_STILL_THROTTLED:
-		pr_warn("pCPU%s %s %s throttled (0x19a is %#x); %s\n", s, list, are,
-			pcpu->outcome.modulation,
-			pcpu->state == MSRSHIM_HELD ? "ACPI's _TPC asks for that" :
-			"to clear it, write 1 to /sys/hypervisor/msrshim/repair");
-		break;
-	case TOPIC_EPB_FAILED:
-		pr_warn("pCPU%s %s: cannot set the energy bias: error %d%s\n", s, list,
-			pcpu->outcome.epb_err,
-			pcpu->outcome.epb_err == -EPERM ? " (" MSRSHIM_PIN_BAN ")" : "");
-		break;
-	case TOPIC_LIMITED:
-		pr_notice("pCPU%s %s %s at a hardware limit (%s); xen-msrshim-check says more\n", s,
-			  list, are, msrshim_limit_name(pcpu->outcome.limit));
-		break;
-	case TOPIC_NO_FASTER:
-		pr_info("this repair made pCPU%s %s no faster; an earlier one since the boot may have\n",
-			s, list);
-		break;
-	case TOPIC_STILL_SLOWED:
-		pr_notice("pCPU%s %s %s still slowed after the repair; a throttled sibling can do that, and so can heat\n",
-			  s, list, are);
-		break;
-	case TOPIC_TIMING_DISTURBED:
-		pr_info("timing was disturbed, and cannot tell whether pCPU%s %s %s throttled\n", s,
-			list, several ? "were" : "was");
-		break;
-	default:
-		log_repaired(pcpu, list, several);
+		if (snprintf(who, sizeof(who), "pCPU%s %*pbl",
+			     bitmap_weight(group, MSRSHIM_MAX_PCPUS) > 1 ? "s" : "",
+			     MSRSHIM_MAX_PCPUS, group) >= sizeof(who))
+			strscpy(strrchr(who, ',') - 3, "...", sizeof("..."));
+		describe(pcpu, topic, who, line);
+		if (!routine || __ratelimit(&watch_limit))
+			printk(KERN_DEFAULT "%s\n", line);
 	}
 }
 
-static void log_topic(const struct msrshim_pass *pass, enum topic topic)
+/* How a repair reaches a pCPU, or why it can't. */
+const char *msrshim_describe_route(void)
+{
+	if (msrshim_host_lacks(MSR_IA32_THERM_CONTROL))
+		return "these CPUs have no clock modulation";
+	if (msrshim_op_can_write(MSR_IA32_THERM_CONTROL))
+		return "read and verified through XENPF_msr_op";
+	if (!msrshim_check_write(MSR_IA32_THERM_CONTROL))
+		return "writes are blind, since this Xen has no XENPF_msr_op";
+	if (!xen_pv_domain())
+		return "a PVH dom0 needs a Xen with XENPF_msr_op to reach them";
+	if (boot_cpu_data.x86_vendor != X86_VENDOR_INTEL)
+		return "only Intel CPUs can be reached without XENPF_msr_op";
+	if (msrshim_pin_check() == -EPERM)
+		return "with " MSRSHIM_PIN_BAN " dom0 needs a Xen with XENPF_msr_op to reach them";
+	if (msrshim_pin_check() == -EOPNOTSUPP)
+		return "Xen's scheduler is not known to take a pin, so dom0 needs a Xen with XENPF_msr_op to reach them";
+	return "the threads that a pin needs could not be started";
+}
+
+unsigned int msrshim_count_parked(void)
 {
 	const struct msrshim_pcpu *pcpu;
+	unsigned int parked = 0;
 
-	/* The watch speaks only of what it has found. */
-	if (!pass->occasion && topic >= TOPIC_NO_FASTER && topic <= TOPIC_TIMING_DISTURBED)
-		return;
-
-	for_each_pcpu(pcpu) {
-		u64 key = key_of(pcpu, topic);
-
-		if (key && is_first_with_key(pcpu, topic, key) &&
-		    (pass->occasion || __ratelimit(&watch_limit)))
-			log_group(pcpu, topic);
-	}
+	for_each_pcpu(pcpu)
+		parked += msrshim_is_parked(&pcpu->id);
+	return parked;
 }
 
-static void log_tally(const struct msrshim_pass *pass)
+static void log_states(const struct msrshim_sweep *sweep)
 {
 	static const char parked_note[] =
 		"; parked siblings can't be reached, and a throttled one may still slow its core";
 	char states[MSRSHIM_NR_STATES * sizeof(", 99999 unreachable")] = "";
-	const struct msrshim_tally *tally = &pass->tally;
-	const char *reason = msrshim_host_describe_route();
+	enum msrshim_status status = MSRSHIM_HEALTHY;
+	const char *reason = msrshim_describe_route();
+	unsigned int in_state[MSRSHIM_NR_STATES] = {};
+	const struct msrshim_pcpu *pcpu;
 	enum msrshim_state state;
 	int len = 0;
 
+	for_each_pcpu(pcpu) {
+		in_state[pcpu->state]++;
+		status = max(status, msrshim_status_of(pcpu->state));
+	}
 	for (state = 0; state < MSRSHIM_NR_STATES; state++)
-		if (tally->in_state[state])
+		if (in_state[state])
 			len += scnprintf(states + len, sizeof(states) - len, "%s%u %s",
-					 len ? ", " : "", tally->in_state[state],
-					 msrshim_state_name(state));
+					 len ? ", " : "", in_state[state],
+					 msrshim_state_names[state]);
 
-	if (tally->in_state[MSRSHIM_UNKNOWN] && pass->event != MSRSHIM_REQUEST &&
+	if (in_state[MSRSHIM_UNKNOWN] && sweep->event != MSRSHIM_REQUEST &&
 	    !READ_ONCE(msrshim_settings.repair))
 		reason = "with repair=N a pCPU is cleared only when root asks";
 
-	pr_notice("%s: pCPUs: %s; status %s (%s)%s\n", pass->occasion, states,
-		  msrshim_status_name(tally->status), reason,
-		  msrshim_count_parked() ? parked_note : "");
+	pr_notice("%s: pCPUs: %s; status %s (%s)%s\n", sweep->occasion, states,
+		  msrshim_status_names[status], reason, msrshim_count_parked() ? parked_note : "");
 }
 
-void msrshim_log_pass(const struct msrshim_pass *pass)
+void msrshim_log_sweep(const struct msrshim_sweep *sweep)
 {
 	enum topic topic;
 
 	ratelimit_set_flags(&watch_limit, RATELIMIT_MSG_ON_RELEASE);
+	/* The watch speaks only of what it has found. */
 	for (topic = 0; topic < NR_TOPICS; topic++)
-		log_topic(pass, topic);
-	if (pass->occasion)
-		log_tally(pass);
+		if (sweep->occasion || topic != TOPIC_NO_GAIN)
+			log_topic(topic, !sweep->occasion);
+	if (sweep->occasion)
+		log_states(sweep);
 }

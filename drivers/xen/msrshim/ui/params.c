@@ -1,74 +1,74 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* The module parameters that every domain has, and how any parameter is refused. */
-#include <linux/string.h>
-#include <xen/xen.h>
-
 #include "internal.h"
 
-static bool loading = true;
+#define LEFT_OUT "the driver was built without this part"
 
-void __init msrshim_params_end_load(void)
+enum msrshim_stage msrshim_stage;
+
+#ifdef MODULE
+/*
+ * modprobe passes a comment at the end of a line on as words, and then the next line of
+ * options. So we can see where a comment starts, but not where it ends.
+ */
+static int set_hash(const char *text, const struct kernel_param *kp)
 {
-	WRITE_ONCE(loading, false);
+	msrshim_stage = MSRSHIM_IN_COMMENT;
+	return 0;
 }
 
-bool msrshim_is_loading(void)
+/* module_param_cb() takes only an identifier. */
+static const struct kernel_param hash __used __section("__param") __aligned(sizeof(void *)) = {
+	.name = "#", .mod = THIS_MODULE, .level = -1,
+	.ops = &(const struct kernel_param_ops){ KERNEL_PARAM_OPS_FL_NOARG, set_hash },
+};
+#endif
+
+int msrshim_ignore_param(const struct kernel_param *kp)
 {
-	return READ_ONCE(loading);
+	pr_notice("\"%s\" after a # is ignored; put comments on lines of their own\n",
+		  msrshim_param_name(kp));
+	return 0;
 }
 
 /* Log why, and return what the parameter's set() should. */
 int msrshim_refuse_param(const struct kernel_param *kp, int err, const char *cause)
 {
-	bool stops_load = msrshim_is_loading() && __is_defined(MODULE);
+	bool stops_load = msrshim_stage == MSRSHIM_LOADING && __is_defined(MODULE);
 
+	if (msrshim_stage == MSRSHIM_IN_COMMENT)
+		return msrshim_ignore_param(kp);
 	pr_err("%s unchanged: %s%s\n", msrshim_param_name(kp), cause,
 	       stops_load ? "; the module was not loaded, so nothing was repaired" : "");
 	/* An error on the kernel's command line would cost init its arguments. */
-	return msrshim_is_loading() && !stops_load ? 0 : err;
+	return stops_load || msrshim_stage == MSRSHIM_LOADED ? err : 0;
 }
 
 int msrshim_set_bool(const char *text, const struct kernel_param *kp)
 {
 	bool value = true;
 
-	if (text && msrshim_parse_bool(text, &value))
+	if (text ? msrshim_parse_bool(text, &value) : msrshim_stage == MSRSHIM_IN_COMMENT)
 		return msrshim_refuse_param(kp, -EINVAL, "it takes Y or N");
 	WRITE_ONCE(*(bool *)kp->arg, value);
-	if (!text)
-		msrshim_note_bare_switch(kp);
 	return 0;
 }
 
-const struct kernel_param_ops msrshim_bool_ops = {
-	.flags = KERNEL_PARAM_OPS_FL_NOARG,
-	.set = msrshim_set_bool,
-	.get = param_get_bool,
-};
-
-#define LEFT_OUT "the driver was built without this part"
-
 /* A stored Y must not stop the load, and with it the cure. */
-static int set_left_out(const char *text, const struct kernel_param *kp)
+int msrshim_set_left_out(const char *text, const struct kernel_param *kp)
 {
 	int err = msrshim_set_bool(text, kp);
 
 	if (err || !*(bool *)kp->arg)
 		return err;
 	pr_notice("%s=Y is ignored: " LEFT_OUT "\n", msrshim_param_name(kp));
-	return msrshim_is_loading() ? 0 : -EOPNOTSUPP;
+	return msrshim_stage == MSRSHIM_LOADED ? -EOPNOTSUPP : 0;
 }
 
-static int get_left_out(char *buf, const struct kernel_param *kp)
+int msrshim_get_left_out(char *buf, const struct kernel_param *kp)
 {
 	return scnprintf(buf, PAGE_SIZE, "N (" LEFT_OUT ")\n");
 }
-
-const struct kernel_param_ops msrshim_left_out_ops = {
-	.flags = KERNEL_PARAM_OPS_FL_NOARG,
-	.set = set_left_out,
-	.get = get_left_out,
-};
 
 static int set_rules(const char *text, const struct kernel_param *kp)
 {
@@ -77,11 +77,11 @@ static int set_rules(const char *text, const struct kernel_param *kp)
 	int err;
 
 	if (!xen_domain())
-		return msrshim_is_loading() ? 0 : -ENODEV;
+		return msrshim_stage == MSRSHIM_LOADED ? -ENODEV : 0;
 	if (!text)
 		return msrshim_refuse_param(kp, -EINVAL, "it needs a value, like 0x606=fail");
 
-	err = msrshim_rules_set(text, msrshim_is_loading(), &error);
+	err = msrshim_rules_set(text, msrshim_stage != MSRSHIM_LOADED, &error);
 	if (!err)
 		return 0;
 	snprintf(cause, sizeof(cause), "\"%s\": %s", error.word, error.cause);
@@ -90,22 +90,11 @@ static int set_rules(const char *text, const struct kernel_param *kp)
 
 static int get_rules(char *buf, const struct kernel_param *kp)
 {
-	int count = msrshim_rules_show(false, buf, PAGE_SIZE - 1);
-
-	if (count < 0)
-		return count;
-	return strlcat(buf, "\n", PAGE_SIZE);
+	return msrshim_rules_show(false, buf);
 }
 
-static const struct kernel_param_ops rules_ops = {
-	.flags = KERNEL_PARAM_OPS_FL_NOARG,
-	.set = set_rules,
-	.get = get_rules,
-};
-
-module_param_cb(rules, &rules_ops, NULL, 0644);
-MODULE_PARM_DESC(rules, "[+]MSR=ACTION,... over the defaults; ACTION is stub:VALUE, forward[:VALUE], fail or pass");
-
-module_param_cb(audit, MSRSHIM_PART_OPS(IS_ENABLED(CONFIG_XEN_MSRSHIM_AUDIT)),
-		&msrshim_audit_enabled, 0644);
-MODULE_PARM_DESC(audit, "Record the MSR accesses that Xen refuses (default: Y)");
+MSRSHIM_PARAM(rules, set_rules, get_rules, NULL, 0644,
+	      "[+]MSR=ACTION,... over the defaults; ACTION is stub:VALUE, forward[:VALUE], fail or pass");
+MSRSHIM_PARAM(audit, MSRSHIM_AUDITS ? msrshim_set_bool : msrshim_set_left_out,
+	      MSRSHIM_AUDITS ? param_get_bool : msrshim_get_left_out, &msrshim_audit_enabled, 0644,
+	      "Record the MSR accesses that Xen refuses (default: Y)");

@@ -1,6 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* dom0's files about the host as a whole. */
-#include <linux/kobject.h>
 #include <asm/tsc.h>
 
 #include "internal.h"
@@ -20,9 +19,7 @@ static ssize_t status_show(struct kobject *kobj, struct kobj_attribute *attr, ch
 {
 	int status = msrshim_query_status(msrshim_reader_is_root());
 
-	if (status < 0)
-		return status;
-	return sysfs_emit(buf, "%s\n", msrshim_status_name(status));
+	return status < 0 ? status : sysfs_emit(buf, "%s\n", msrshim_status_names[status]);
 }
 
 static ssize_t repairs_show(struct kobject *kobj, struct kobj_attribute *attr, char *buf)
@@ -30,52 +27,48 @@ static ssize_t repairs_show(struct kobject *kobj, struct kobj_attribute *attr, c
 	return sysfs_emit(buf, "%lu\n", READ_ONCE(msrshim_repairs));
 }
 
+static ssize_t pinning_show(struct kobject *kobj, struct kobj_attribute *attr, char *buf)
+{
+	int err = msrshim_pin_check();
+
+	if (err == -EPERM)
+		return sysfs_emit(buf, "%s\n", MSRSHIM_PINS ? "forbidden" : "left-out");
+	if (err == -EOPNOTSUPP)
+		return sysfs_emit(buf, "unsafe-scheduler\n");
+	return err ? err : sysfs_emit(buf, "allowed\n");
+}
+
 /* /proc/cpuinfo's figure may be scaled by APERF, and so by the throttling that is looked for. */
 static ssize_t nominal_speed_show(struct kobject *kobj, struct kobj_attribute *attr, char *buf)
 {
-	if (!tsc_khz)
-		return -EOPNOTSUPP;
-	return sysfs_emit(buf, "%u\n", DIV_ROUND_CLOSEST(tsc_khz, 1000));
+	return tsc_khz ? sysfs_emit(buf, "%u\n", DIV_ROUND_CLOSEST(tsc_khz, 1000)) : -EOPNOTSUPP;
 }
 
 static ssize_t energy_perf_bias_show(struct kobject *kobj, struct kobj_attribute *attr, char *buf)
 {
 	int epb = READ_ONCE(msrshim_epb_for_all);
 
-	if (epb == MSRSHIM_NO_EPB)
-		return -ENODATA;
-	return sysfs_emit(buf, "%d\n", epb);
+	return epb == MSRSHIM_NO_EPB ? -ENODATA : sysfs_emit(buf, "%d\n", epb);
 }
 
 static ssize_t energy_perf_bias_store(struct kobject *kobj, struct kobj_attribute *attr,
 				      const char *buf, size_t len)
 {
-	return msrshim_store_epb(MSRSHIM_ALL_PCPUS, buf, len);
+	return msrshim_sysfs_store_epb(MSRSHIM_ALL_PCPUS, buf, len);
 }
 
 static ssize_t repair_store(struct kobject *kobj, struct kobj_attribute *attr,
 			    const char *buf, size_t len)
 {
-	int err;
-
 	if (!is_yes(attr, buf))
 		return -EINVAL;
-	msrshim_host_confirm();
-	err = msrshim_run_pass(MSRSHIM_REQUEST, MSRSHIM_ALL_PCPUS, "repair on request");
-	return err ? err : len;
+	return msrshim_sweep(MSRSHIM_REQUEST, MSRSHIM_ALL_PCPUS, "repair on request") ?: len;
 }
 
 static ssize_t rescan_store(struct kobject *kobj, struct kobj_attribute *attr,
 			    const char *buf, size_t len)
 {
-	int err;
-
-	if (!is_yes(attr, buf))
-		return -EINVAL;
-	err = msrshim_host_rescan();
-	if (!err)
-		err = msrshim_run_pass(MSRSHIM_RESCAN, MSRSHIM_ALL_PCPUS, NULL);
-	return err ? err : len;
+	return is_yes(attr, buf) ? msrshim_rescan() ?: len : -EINVAL;
 }
 
 /* Linux tells only user space that a pCPU came or went, so udev passes it on. */
@@ -92,37 +85,33 @@ static ssize_t hotplug_store(struct kobject *kobj, struct kobj_attribute *attr,
 		pr_err_ratelimited("hotplug takes the number of a pCPU\n");
 		return err;
 	}
-	err = msrshim_run_pass(MSRSHIM_ARRIVAL, nr, NULL);
-	return err ? err : len;
+	return msrshim_sweep(MSRSHIM_ARRIVAL, nr, NULL) ?: len;
 }
 
-static struct kobj_attribute status_attr = __ATTR_RO(status);
-static struct kobj_attribute repairs_attr = __ATTR_RO(repairs);
-static struct kobj_attribute nominal_speed_attr = __ATTR_RO(nominal_speed);
-static struct kobj_attribute epb_attr = __ATTR_RW(energy_perf_bias);
-static struct kobj_attribute repair_attr = __ATTR_WO(repair);
-static struct kobj_attribute rescan_attr = __ATTR_WO(rescan);
-static struct kobj_attribute hotplug_attr = __ATTR_WO(hotplug);
-
 static struct attribute *host_attrs[] = {
-	&status_attr.attr,
-	&repairs_attr.attr,
-	&nominal_speed_attr.attr,
-	&epb_attr.attr,
-	&repair_attr.attr,
-	&rescan_attr.attr,
-	&hotplug_attr.attr,
+	MSRSHIM_FILE(__ATTR_RO(status)),
+	MSRSHIM_FILE(__ATTR_RO(repairs)),
+	MSRSHIM_FILE(__ATTR_RO(pinning)),
+	MSRSHIM_FILE(__ATTR_RO(nominal_speed)),
+	MSRSHIM_FILE(__ATTR_RW(energy_perf_bias)),
+	MSRSHIM_FILE(__ATTR_WO(repair)),
+	MSRSHIM_FILE(__ATTR_WO(rescan)),
+	MSRSHIM_FILE(__ATTR_WO(hotplug)),
 	NULL
 };
 
 static const struct attribute_group host_group = { .attrs = host_attrs };
 
-int __init msrshim_sysfs_dom0_init(void)
+/* Add what is not there yet, so that the next sweep makes up for a failure. */
+void msrshim_sysfs_add_host(void)
 {
-	return sysfs_create_group(&msrshim_kset->kobj, &host_group);
-}
+	struct msrshim_pcpu *pcpu;
+	static bool added;
 
-void __exit msrshim_sysfs_dom0_exit(void)
-{
-	sysfs_remove_group(&msrshim_kset->kobj, &host_group);
+	if (!msrshim_sysfs_kset)
+		return;
+	for_each_pcpu(pcpu)
+		if (!pcpu->kobj)
+			msrshim_sysfs_add_pcpu(pcpu);
+	added = added || !sysfs_create_group(&msrshim_sysfs_kset->kobj, &host_group);
 }

@@ -1,6 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* The folder of each pCPU. A file gives a real value or an error, never a stub. */
-#include <linux/kobject.h>
 #include <linux/slab.h>
 
 #include "internal.h"
@@ -19,18 +18,15 @@ static ssize_t state_show(struct kobject *kobj, struct kobj_attribute *attr, cha
 {
 	int state = msrshim_query_state(to_pcpu(kobj), msrshim_reader_is_root());
 
-	if (state < 0)
-		return state;
-	return sysfs_emit(buf, "%s\n", msrshim_state_name(state));
+	return state < 0 ? state : sysfs_emit(buf, "%s\n", msrshim_state_names[state]);
 }
 
 static ssize_t parked_show(struct kobject *kobj, struct kobj_attribute *attr, char *buf)
 {
-	int parked = msrshim_query_parked(to_pcpu(kobj));
+	struct msrshim_identity id;
+	int err = msrshim_host_identify(to_pcpu(kobj)->nr, &id, NULL);
 
-	if (parked < 0)
-		return parked;
-	return sysfs_emit(buf, "%d\n", parked);
+	return err ? err : sysfs_emit(buf, "%d\n", msrshim_is_parked(&id));
 }
 
 static ssize_t throttled_count_show(struct kobject *kobj, struct kobj_attribute *attr, char *buf)
@@ -52,20 +48,17 @@ static ssize_t speedup_show(struct kobject *kobj, struct kobj_attribute *attr, c
 {
 	unsigned int speedup = READ_ONCE(to_pcpu(kobj)->speedup);
 
-	if (!speedup)
-		return -ENODATA;
-	return sysfs_emit(buf, "%u\n", speedup);
+	return speedup ? sysfs_emit(buf, "%u\n", speedup) : -ENODATA;
 }
 
 static ssize_t show_register(struct kobject *kobj, u32 msr, char *buf)
 {
 	u64 value;
-	int err;
+	int err = msrshim_pcpu_read(to_pcpu(kobj), msr, msrshim_reader_is_root(), &value);
 
-	err = msrshim_host_read(to_pcpu(kobj)->nr, msr, &value);
-	if (err)
-		return err;
-	return sysfs_emit(buf, "0x%llx\n", value);
+	if (!err && msr == MSR_IA32_ENERGY_PERF_BIAS)
+		return sysfs_emit(buf, "%llu\n", value & MSRSHIM_EPB_MAX);
+	return err ? err : sysfs_emit(buf, "0x%llx\n", value);
 }
 
 static ssize_t clock_modulation_show(struct kobject *kobj, struct kobj_attribute *attr, char *buf)
@@ -87,40 +80,29 @@ static ssize_t package_thermal_status_show(struct kobject *kobj, struct kobj_att
 static ssize_t temperature_show(struct kobject *kobj, struct kobj_attribute *attr, char *buf)
 {
 	struct msrshim_temperature temp;
-	int err;
+	int err = msrshim_read_temperature(to_pcpu(kobj), false, true, &temp);
 
-	err = msrshim_read_temperature(to_pcpu(kobj)->nr, false, &temp);
 	if (err)
 		return err;
-	if (!temp.valid)
-		return -ENODATA;
-	return sysfs_emit(buf, "%ld\n", temp.input);
+	return temp.valid ? sysfs_emit(buf, "%ld\n", temp.input) : -ENODATA;
 }
 
 static ssize_t energy_perf_bias_show(struct kobject *kobj, struct kobj_attribute *attr, char *buf)
 {
-	u64 value;
-	int err;
-
-	err = msrshim_host_read(to_pcpu(kobj)->nr, MSR_IA32_ENERGY_PERF_BIAS, &value);
-	if (err)
-		return err;
-	return sysfs_emit(buf, "%llu\n", value & MSRSHIM_EPB_MAX);
+	return show_register(kobj, MSR_IA32_ENERGY_PERF_BIAS, buf);
 }
 
-ssize_t msrshim_store_epb(unsigned int which, const char *buf, size_t len)
+ssize_t msrshim_sysfs_store_epb(unsigned int which, const char *buf, size_t len)
 {
-	u8 epb;
-	int err;
+	int err, epb = msrshim_parse_epb(buf);
 
-	err = msrshim_parse_epb(buf, &epb);
-	if (err) {
+	if (epb < 0) {
 		pr_err_ratelimited("energy_perf_bias takes " MSRSHIM_EPB_WORDS "\n");
-		return err;
+		return epb;
 	}
 
 	err = msrshim_set_epb(which, epb);
-	if (err == -EPERM && msrshim_host_check_write(MSR_IA32_ENERGY_PERF_BIAS) == -EPERM)
+	if (err == -EPERM && msrshim_check_write(MSR_IA32_ENERGY_PERF_BIAS) == -EPERM)
 		pr_notice_ratelimited("on this Xen setting the energy bias needs a pin, and %s forbids that\n",
 				      MSRSHIM_PIN_BAN);
 	return err ? err : len;
@@ -129,55 +111,40 @@ ssize_t msrshim_store_epb(unsigned int which, const char *buf, size_t len)
 static ssize_t energy_perf_bias_store(struct kobject *kobj, struct kobj_attribute *attr,
 				      const char *buf, size_t len)
 {
-	return msrshim_store_epb(to_pcpu(kobj)->nr, buf, len);
+	return msrshim_sysfs_store_epb(to_pcpu(kobj)->nr, buf, len);
 }
 
 static ssize_t speed_show(struct kobject *kobj, struct kobj_attribute *attr, char *buf)
 {
-	int mhz = msrshim_query_mhz(to_pcpu(kobj));
+	int mhz = msrshim_measure_mhz(to_pcpu(kobj)->nr);
 
 	if (mhz == -EPERM)
 		pr_notice_ratelimited("measuring a speed needs a pin, and %s forbids that\n",
 				      MSRSHIM_PIN_BAN);
-	if (mhz < 0)
-		return mhz;
-	return sysfs_emit(buf, "%d\n", mhz);
+	return mhz < 0 ? mhz : sysfs_emit(buf, "%d\n", mhz);
 }
 
-static struct kobj_attribute state_attr = __ATTR_RO(state);
-static struct kobj_attribute parked_attr = __ATTR_RO(parked);
-static struct kobj_attribute throttled_count_attr = __ATTR_RO(throttled_count);
-static struct kobj_attribute limited_count_attr = __ATTR_RO(limited_count);
-static struct kobj_attribute speedup_attr = __ATTR_RO(speedup);
-static struct kobj_attribute clock_modulation_attr = __ATTR_RO(clock_modulation);
-static struct kobj_attribute thermal_status_attr = __ATTR_RO_MODE(thermal_status, 0400);
-static struct kobj_attribute package_status_attr = __ATTR_RO_MODE(package_thermal_status, 0400);
-static struct kobj_attribute temperature_attr = __ATTR_RO_MODE(temperature, 0400);
-static struct kobj_attribute epb_attr = __ATTR_RW(energy_perf_bias);
-static struct kobj_attribute speed_attr = __ATTR_RO_MODE(speed, 0400);
-
+/* The files of a register stay even without a route to it, since a live patch can bring one. */
 static struct attribute *pcpu_attrs[] = {
-	&state_attr.attr,
-	&parked_attr.attr,
-	&throttled_count_attr.attr,
-	&limited_count_attr.attr,
-	&speedup_attr.attr,
-	&clock_modulation_attr.attr,
-	&thermal_status_attr.attr,
-	&package_status_attr.attr,
-	&temperature_attr.attr,
-	&epb_attr.attr,
-	&speed_attr.attr,
+	MSRSHIM_FILE(__ATTR_RO(state)),
+	MSRSHIM_FILE(__ATTR_RO(parked)),
+	MSRSHIM_FILE(__ATTR_RO(throttled_count)),
+	MSRSHIM_FILE(__ATTR_RO(limited_count)),
+	MSRSHIM_FILE(__ATTR_RO(speedup)),
+	MSRSHIM_FILE(__ATTR_RO(clock_modulation)),
+	MSRSHIM_FILE(__ATTR_RO_MODE(thermal_status, 0400)),
+	MSRSHIM_FILE(__ATTR_RO_MODE(package_thermal_status, 0400)),
+	MSRSHIM_FILE(__ATTR_RO_MODE(temperature, 0400)),
+	MSRSHIM_FILE(__ATTR_RW(energy_perf_bias)),
+	MSRSHIM_FILE(__ATTR_RO_MODE(speed, 0400)),
 	NULL
 };
 
-/* The files of a register stay even without a route to it, since a live patch can bring one. */
 static umode_t pcpu_is_visible(struct kobject *kobj, struct attribute *attr, int index)
 {
-	if ((attr == &throttled_count_attr.attr || attr == &speedup_attr.attr) &&
-	    msrshim_host_lacks(MSR_IA32_THERM_CONTROL))
-		return 0;
-	return attr->mode;
+	bool of_spells = !strcmp(attr->name, "throttled_count") || !strcmp(attr->name, "speedup");
+
+	return of_spells && msrshim_host_lacks(MSR_IA32_THERM_CONTROL) ? 0 : attr->mode;
 }
 
 static const struct attribute_group pcpu_group = {
@@ -195,34 +162,19 @@ static const struct kobj_type pcpu_type = {
 	.sysfs_ops = &kobj_sysfs_ops,
 };
 
-int msrshim_sysfs_add_pcpu(struct msrshim_pcpu *pcpu)
+void msrshim_sysfs_add_pcpu(struct msrshim_pcpu *pcpu)
 {
 	struct pcpu_folder *folder;
-	int err;
 
 	folder = kzalloc(sizeof(*folder), GFP_KERNEL);
 	if (!folder)
-		return -ENOMEM;
+		return;
 	folder->pcpu = pcpu;
-	folder->kobj.kset = msrshim_kset;
+	folder->kobj.kset = msrshim_sysfs_kset;
 
-	err = kobject_init_and_add(&folder->kobj, &pcpu_type, NULL, "pcpu%u", pcpu->nr);
-	if (!err)
-		err = sysfs_create_group(&folder->kobj, &pcpu_group);
-	if (err) {
+	if (kobject_init_and_add(&folder->kobj, &pcpu_type, NULL, "pcpu%u", pcpu->nr) ||
+	    sysfs_create_group(&folder->kobj, &pcpu_group))
 		kobject_put(&folder->kobj);
-		return err;
-	}
-	pcpu->kobj = &folder->kobj;
-	return 0;
-}
-
-void msrshim_sysfs_remove_pcpus(void)
-{
-	struct msrshim_pcpu *pcpu;
-
-	for_each_pcpu(pcpu) {
-		kobject_del(pcpu->kobj);
-		kobject_put(pcpu->kobj);
-	}
+	else
+		pcpu->kobj = &folder->kobj;
 }

@@ -9,8 +9,7 @@
 
 bool msrshim_is_blank(const char *text);
 int msrshim_parse_bool(const char *text, bool *value);
-bool msrshim_starts_with_yes(const char *text);
 int msrshim_parse_number(const char *text, unsigned int base, unsigned int *value);
-int msrshim_parse_epb(const char *text, u8 *epb);
+int msrshim_parse_epb(const char *text);
 
 #endif

@@ -16,28 +16,13 @@
 
 struct pt_regs;
 
-/**
- * msrshim_hooks_install() - install the best hooks that this kernel and domain allow
- *
- * A hook that can't be installed is logged and done without.
- *
- * Context: Built in, before the paravirt call sites are patched.
- */
+/* The best that this kernel and domain allow. Built in, before the call sites are patched. */
 void msrshim_hooks_install(void);
 
-/**
- * msrshim_hooks_remove() - remove a module's hooks, and wait until none is running
- */
+/* Remove a module's hooks, and wait until none is running. */
 void msrshim_hooks_remove(void);
 
-/**
- * msrshim_fixup() - answer a read that faulted, or else audit the access
- * @regs: at the exception
- * @trapnr: which exception
- *
- * Context: Any, NMI included.
- * Return: True if @regs now hold the result, and the exception needs no more handling.
- */
+/* For each exception in the kernel. True if it was a read whose result @regs now hold. */
 bool msrshim_fixup(struct pt_regs *regs, int trapnr);
 
 /* For xen_msrshim_note_sender(), where a request is for several CPUs. */
