@@ -9,6 +9,7 @@ CFLAGS ?= -O2 -Wall -Wextra
 DRIVER := drivers/xen/msrshim
 CHECK := tools/xen-msrshim-check
 CHECK_SOURCES := $(sort $(wildcard tools/check/*.[ch] tools/check/*/*.[ch]))
+MSR_NAMES := $(DRIVER)/shim/names.c
 
 # Debian's kernel headers and DKMS may bring only a numbered gcc, and no cc.
 ifeq ($(origin CC),default)
@@ -42,9 +43,10 @@ module:
 
 tools: $(CHECK)
 
-$(CHECK): $(CHECK_SOURCES) Makefile
+$(CHECK): $(CHECK_SOURCES) $(MSR_NAMES) Makefile
 	$(CC) -std=gnu99 -Itools/check -D_GNU_SOURCE -DVERSION='"$(VERSION)"' $(CPPFLAGS) $(CFLAGS) \
-		$(LDFLAGS) -o $@ $(filter %.c,$^)
+		-DMSR_NAMES="$$(grep -o '{ 0x[0-9a-f]*, "[A-Za-z0-9_]*" },' $(MSR_NAMES) | tr -d '\n')" \
+		$(LDFLAGS) -o $@ $(filter %.c,$(CHECK_SOURCES))
 
 install uninstall:
 	@VERSION='$(VERSION)' DESTDIR='$(DESTDIR)' PREFIX='$(PREFIX)' KVER='$(KVER)' KDIR='$(KDIR)' \

@@ -2,8 +2,10 @@
 # shellcheck shell=bash
 # xen-msrshim-check, built outside the checkout, and the judge of its metrics.
 
+CHECK_SOURCES=("$TOP/Makefile" "$TOP/tools/check" "$TOP/drivers/xen/msrshim/shim/names.c")
+
 check_build() {
-	copy_sources "$TOP/Makefile" "$TOP/tools/check"
+	copy_sources "${CHECK_SOURCES[@]}"
 	make tools CFLAGS="-Wall -Wextra -Werror $*"
 }
 
@@ -11,7 +13,7 @@ check_build() {
 check_program() {
 	local dir
 
-	dir=$(cached check "$(digest "$*" "$TOP/Makefile" "$TOP/tools/check")" "" check_build "$@") || exit
+	dir=$(cached check "$(digest "$*" "${CHECK_SOURCES[@]}")" "" check_build "$@") || exit
 	echo "$dir/tools/xen-msrshim-check"
 }
 

@@ -58,3 +58,20 @@ await() {
 		sleep 0.02
 	done
 }
+
+# answers FILE TEXT...: FILE becomes a pipe that gives each TEXT to one reader, and then blocks
+answers() {
+	local file=$1 text
+
+	rm -f "$file"
+	mkfifo "$file"
+	for text in "${@:2}"; do
+		# shellcheck disable=SC2094 # the next reader gets a new pipe under the same name
+		{
+			echo "$text" >"$file.text"
+			mkfifo "$file.next"
+			mv "$file.next" "$file"
+			cat "$file.text"
+		} >"$file"
+	done &
+}

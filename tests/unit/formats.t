@@ -17,7 +17,7 @@ performance() {
 host "repaired speed=2700 temperature=41000 thermal_status=0x883b0408 throttled_count=2 speedup=395 parked=0 energy_perf_bias=6 limited_count=3" \
 	"throttled speed=525 throttled_count=1 parked=0" "offline parked=1 throttled_count=0"
 echo 1 >"$SHIM/hypercall"
-echo 7 >"$SHIM/repairs"
+echo 7 | tee "$SHIM"/{repairs,refused_count,spared_count} >/dev/null
 echo degraded >"$SHIM/status"
 echo 4 >"$SHIM/energy_perf_bias"
 is "the JSON has the host's values" "$(json '[.result, .exit, .status, .hypercall, .repairs, .energy_perf_bias, .nominal_mhz]')" \
@@ -30,6 +30,8 @@ is "the JSON has the causes and the settings" "$(json '[.causes, .settings]')" \
 	'[[{"cause":"modulation","pcpus":[1]},{"cause":"parked","pcpus":[2]}],{"enforce":"N","rules":"0x606=fail\"\\"}]'
 is "the metrics have the causes and the settings" "$(metrics '(cause|enforce).* [^0]')" \
 	'setting_info{name="enforce",value="N"} 1
+cause_found{cause="modulation"} 1
+cause_found{cause="parked"} 1
 cause_pcpus{cause="modulation"} 1
 cause_pcpus{cause="parked"} 1
 pcpu_cause{pcpu="1",cause="modulation"} 1
@@ -123,12 +125,12 @@ is "on stock Xen the route is a pin, or none" "$(json '[.pcpus[].route]')" '["pi
 rm -r "$SHIM"
 host_file /dev/kmsg $'3,1,1,-;xen-msrshim: a"b\\c\\n|d=1\t\033[2J\xff\r} 1%s; nothing was repaired'
 safe='a"b\c\n|d=1??[2J??} 1%s; nothing was repaired'
-is "text from the log stays one string in the JSON" "$(json '.verdict | sub(".*failed: "; "")')" "$safe"
+is "text from the log stays one string in the JSON" "$(json '.verdict | sub(".*an error: "; "")')" "$safe"
 is "text from the log stays one label in the metrics" "$(lint_metrics; metrics . | wc -l)" $'valid\n2'
 is "text from the log starts no performance data, and moves no cursor" \
-	"$(check --plugin | sed -n '1s/.*failed: //p')" "${safe/|/?}"
+	"$(check --plugin | sed -n '1s/.*an error: //p')" "${safe/|/?}"
 is "the JSON has every key where the check cannot tell" "$(json 'keys_unsorted | join(" ")')" \
-	"result exit verdict next notes status hypercall repairs energy_perf_bias nominal_mhz causes settings pcpus"
+	"result exit verdict next notes status hypercall repairs energy_perf_bias nominal_mhz causes settings refused_count spared_count refused_per_second storms pcpus"
 
 pcpus=()
 for nr in {0..255}; do

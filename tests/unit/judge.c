@@ -337,7 +337,7 @@ static struct host parse_host(const struct row *row)
 	host.repair_error = error_in(row->host);
 	host.by_root = !strstr(row->host, "user");
 	host.hypercall = !!strstr(row->host, "hypercall");
-	host.pins_forbidden = strstr(row->host, "pin=N");
+	host.pinning = strstr(row->host, "pin=N") ? PINS_FORBIDDEN : PINS_ALLOWED;
 	host.cores_alike = strstr(row->host, "alike");
 	host.parked_repaired_at = value_in(row->host, "parked_at", NOT_KNOWN);
 	host.ignore_tpc_writable = strstr(row->host, "tpc_writable");
@@ -451,7 +451,7 @@ static void test_random_hosts(void)
 		host.measured = rand() % 4;
 		host.repaired = host.measured && rand() % 2;
 		host.hypercall = rand() % 2;
-		host.pins_forbidden = rand() % 2;
+		host.pinning = rand() % 4;
 		host.pcpus = pcpus;
 		host.nr_pcpus = round % 300 ? rand() % 6 : MOST_PCPUS;
 		for (int i = 0; i < host.nr_pcpus; i++) {

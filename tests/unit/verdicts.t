@@ -9,6 +9,9 @@ refused() { like "$1" "$(check "${@:3}")$(cat "$SHIM/repair")" "^xen-msrshim-che
 
 host "ok speed=2100"
 refused "an unknown option is named, and stops a repair" 'unknown option --fix' --repair --fix
+for short in --r --re --rep; do
+	refused "$short, which could be --report, does not repair" "unknown option $short" $short
+done
 refused "an unknown letter is named" 'unknown option -x' -xv
 refused "a word that is no option is named" 'unknown option repair' repair
 refused "a value for an option that takes none is named" 'unknown option --json=1' --json=1
@@ -62,23 +65,6 @@ like "without a nominal speed nothing is measured" "$(check)" '^UNKNOWN: .*nomin
 like "--quick needs no nominal speed" "$(check --quick)" 'OK: .*exit 0$'
 mkdir "$SHIM/pcpu16383"
 like "a pCPU past Xen's limit is refused" "$(check --quick)" 'past the limit of 16383 pCPUs.exit 3$'
-
-# answers FILE TEXT...: FILE becomes a pipe that gives each TEXT to one reader, and then blocks
-answers() {
-	local file=$1 text
-
-	rm "$file"
-	mkfifo "$file"
-	for text in "${@:2}"; do
-		# shellcheck disable=SC2094 # the next reader gets a new pipe under the same name
-		{
-			echo "$text" >"$file.text"
-			mkfifo "$file.next"
-			mv "$file.next" "$file"
-			cat "$file.text"
-		} >"$file"
-	done &
-}
 
 host "cleared speed=-" "cleared speed=2090"
 answers "$SHIM/pcpu0/speed" 900 2080
@@ -138,7 +124,7 @@ kernel 99.0 updates/dkms/xen-msrshim.ko
 like "a module that only a newer kernel has is not sent straight to modprobe" "$(check)" \
 	'missing from the running kernel.*Boot the newest.*dkms autoinstall && modprobe'
 kernel "$(uname -r)" updates/dkms/xen-msrshim.ko
-host_file /etc/modprobe.d/other.conf $'# options xen-msrshim x\noptions xen-msrshim2 x'
+host_file /etc/modprobe.d/other.conf $'# options xen-msrshim x\noptions xen-netback x'
 like "a module that is merely not loaded is sent to modprobe" "$(check)" \
 	'^UNKNOWN: xen-msrshim is not loaded\..Next: To load it.* modprobe xen-msrshim.exit 3$'
 host_file /etc/modprobe.d/my.conf $'\r\n\toptions\txen_msrshim rules=0x606=stab:0\r'
@@ -150,17 +136,32 @@ log='3,1,1,-;xen-msrshim: rules unchanged: "0x606=stab:0": unknown action; the m
 6,3,3,-;eth0: link up'
 host_file /dev/kmsg "$log"
 like "a refused load is explained by the module's own line in the log" "$(check)" \
-	'last load failed: rules unchanged: "0x606=stab:0": unknown action.Next: Correct line 2 of /etc/modprobe.d/my.conf'
+	'last load failed: rules unchanged: "0x606=stab:0": unknown action.*Next: Correct line 2 of /etc/modprobe.d/my.conf'
 host_file /dev/kmsg "$log"$'\n5,4,4,-;xen-msrshim: hook ftrace'
 like "a refusal is forgotten once a later load has worked" "$(check)" '^UNKNOWN: xen-msrshim is not loaded\. A mistake'
 host_file /dev/kmsg '3,1,1,-;xen-msrshim: rules unchanged: "x": unknown name'
-like "a refused write to sysfs is not taken for a refused load" "$(check)" '^UNKNOWN: xen-msrshim is not loaded\. A mistake'
+like "a refused write to sysfs is not taken for a refused load" "$(check)" '^UNKNOWN: xen-msrshim is not loaded, and its last message was an error'
 host_file /dev/kmsg "$log"$'\n5,4,4,-;xen-msrshim: hook ftrace\n3,5,5,-;xen_msrshim: `maybe'"' invalid for parameter \`repair'"
 like "a value that the kernel itself refused is explained by the kernel's line" "$(check)" 'last load failed: `maybe. invalid'
 host_file /dev/kmsg '3,1,1,-;xen-msrshim: cannot start: error -12'
-like "a start that failed is quoted, and not blamed on the settings" "$(check)" 'load failed: cannot start: error -12.Next: Once'
+like "a start that failed is quoted, and not blamed on the settings" "$(check)" 'an error: cannot start: error -12.Next: Once'
 host_file /dev/kmsg '5,1,1,-;Lockdown: modprobe: unsigned module loading is restricted; see man kernel_lockdown.7'
-like "a refusal under Secure Boot is explained" "$(check)" 'not signed.Next: Enrol the key'
+like "a refusal under Secure Boot is explained" "$(check)" 'not signed.*Next: Enrol the key'
+for kind in 'unsigned module' 'module with unavailable key'; do
+	host_file /dev/kmsg "5,1,1,-;Loading of $kind is rejected"
+	like "without lockdown, the refusal of a $kind is explained" "$(check)" 'not signed.*Next: Enrol the key'
+done
+
+host "unreachable speed=-"
+while read -r word step; do
+	echo "$word" >"$SHIM/pinning"
+	like "pinning=$word gets its own step" "$(check --quick)" "Next: $step.*exit 1\$"
+done <<'END'
+allowed To try again
+forbidden Take pin=N out
+unsafe-scheduler Short of a firmware reset
+left-out Short of a firmware reset
+END
 
 host "cleared speed=2700" "cleared speed=1350" "cleared speed=1350"
 cpuinfo=$'processor\t: 0\nvendor_id\t: GenuineIntel\ncpu family\t: 6\nmodel\t\t: '

@@ -28,6 +28,9 @@ struct host blank_host(void)
 		.parked_repaired_at = NOT_KNOWN,
 		.hypercall = NOT_KNOWN,
 		.repairs = NOT_KNOWN,
+		.refused_count = NOT_KNOWN,
+		.spared_count = NOT_KNOWN,
+		.refused_per_second = NOT_KNOWN,
 		.nominal_mhz = NOT_KNOWN,
 		.energy_perf_bias = NOT_KNOWN,
 	};
@@ -63,12 +66,9 @@ struct pcpu blank_pcpu(int nr)
 	};
 }
 
-const struct setting *find_setting(const struct host *host, const char *name)
+bool has_ended(const struct storm *storm)
 {
-	for (int i = 0; i < host->nr_settings; i++)
-		if (!strcmp(host->settings[i].name, name))
-			return &host->settings[i];
-	return NULL;
+	return !strcmp(storm->outcome, "ended");
 }
 
 static int compare_with_number(const void *nr, const void *pcpu)
@@ -203,5 +203,5 @@ const char *route_name(const struct host *host, const struct pcpu *pcpu)
 	if (host->hypercall > 0)
 		return "hypercall";
 	/* Without the hypercall, only a CPU that has no clock modulation is "ok". */
-	return host->pins_forbidden || pcpu->state == STATE_OK ? "none" : "pin";
+	return host->pinning != PINS_ALLOWED || pcpu->state == STATE_OK ? "none" : "pin";
 }

@@ -138,6 +138,7 @@ enum cpufreq {
 
 #define MAX_SETTINGS	16
 #define MAX_DOUBTS	8
+#define STORED_SIZE	8192
 
 /* A parameter of the loaded module. */
 struct setting {
@@ -145,12 +146,43 @@ struct setting {
 	char value[4096];
 };
 
-/* Words of the stored settings that the module may not have taken as they were meant. */
-struct doubt {
-	char words[LINE_SIZE];
-	char place[LINE_SIZE];
-	const struct setting *setting;	/* NULL if the module has none of that name */
+enum slip {
+	NO_SLIP,
+	BARE_SWITCH,
+	VALUE_APART,
+	LAX_VALUE,
+	TRAILING_COMMENT,
+	SECOND_RULES,
+	UNKNOWN_NAME,
+	WRONG_MODULE,
+	UNREAD_FILE,
 };
+
+/* A stored line that the module does not take as it was meant. */
+struct doubt {
+	enum slip slip;
+	bool in_file;
+	char words[WORD_SIZE];
+	char place[LINE_SIZE];
+	char corrected[STORED_SIZE];	/* its settings, each after a blank */
+};
+
+/* Refused MSR accesses a second. */
+#define STORM_RATE	10000
+#define MAX_STORMS	128
+
+/* An access that the module lists as storming. */
+struct storm {
+	unsigned int msr;
+	char access[6], outcome[16];
+	char caller[128];		/* empty if it is not known */
+	long count, per_second;
+};
+
+/* Whether dom0 may run on a pCPU of its choice. */
+enum pinning { PINS_ALLOWED, PINS_FORBIDDEN, PINS_UNSAFE, PINS_LEFT_OUT };
+
+enum refusal { NOT_REFUSED, BAD_SETTING, BAD_SIGNATURE, LOGGED_ERROR };
 
 /* How the module is installed. An empty text means that there is no such thing. */
 struct setup {
@@ -161,7 +193,8 @@ struct setup {
 
 	/* These are read only if the module is not loaded. */
 	bool in_running_kernel;
-	char refusal[LINE_SIZE];	/* the log's line about a load that failed */
+	enum refusal refused;
+	char refusal[LINE_SIZE];	/* the log's line about that */
 	char settings[LINE_SIZE];	/* the places that configure the module */
 };
 
@@ -196,9 +229,13 @@ struct host {
 	long repairs;
 	long nominal_mhz;
 	long energy_perf_bias;		/* what root asked for, for all pCPUs */
-	bool pins_forbidden;
-	bool pins_left_out;		/* of the module; they then count as forbidden too */
+	enum pinning pinning;
 	bool ignore_tpc_writable;
+
+	long refused_count, spared_count;
+	long refused_per_second;	/* known only if that looked like a storm */
+	int nr_storms;
+	struct storm storms[MAX_STORMS];
 
 	int nr_pcpus;
 	struct pcpu *pcpus;		/* in the order of their numbers */
@@ -212,7 +249,7 @@ extern const char * const state_names[NR_STATES];
 struct host blank_host(void);
 struct pcpu blank_pcpu(int nr);
 
-const struct setting *find_setting(const struct host *host, const char *name);
+bool has_ended(const struct storm *storm);
 /* The pCPU of that number, or NULL. */
 struct pcpu *find_pcpu(const struct host *host, long nr);
 

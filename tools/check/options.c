@@ -60,10 +60,6 @@ static const struct option long_options[] = {
 	{ "plugin", no_argument, NULL, PLUGIN },
 	{ "prometheus", no_argument, NULL, PROMETHEUS },
 	{ "report", no_argument, NULL, REPORT },
-	/* These were short for --repair before there was a --report. */
-	{ "r", no_argument, NULL, REPAIR },
-	{ "re", no_argument, NULL, REPAIR },
-	{ "rep", no_argument, NULL, REPAIR },
 	{ "interval", required_argument, NULL, INTERVAL },
 	{ "count", required_argument, NULL, COUNT },
 	{ "output", required_argument, NULL, OUTPUT },

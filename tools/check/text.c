@@ -74,6 +74,32 @@ void append_pcpus(char *buffer, size_t size, const struct host *host, const bool
 	append_numbers(buffer, size, numbers, count);
 }
 
+bool starts_with(const char *text, const char *start)
+{
+	return !strncmp(text, start, strlen(start));
+}
+
+const char *msr_name(unsigned int msr)
+{
+	/* The Makefile takes these from the driver's table. */
+	static const struct {
+		unsigned int msr;
+		const char *name;
+	} names[] = { MSR_NAMES };
+
+	for (int i = 0; i < ARRAY_SIZE(names); i++)
+		if (names[i].msr == msr)
+			return names[i].name;
+	return NULL;
+}
+
+void append_msr(char *buffer, size_t size, unsigned int msr)
+{
+	append(buffer, size, "MSR 0x%x", msr);
+	if (msr_name(msr))
+		append(buffer, size, " (%s)", msr_name(msr));
+}
+
 void append_limits(char *buffer, size_t size, long limits, bool cool)
 {
 	const struct {

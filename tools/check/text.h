@@ -20,6 +20,13 @@ void append_numbers(char *buffer, size_t size, const int *numbers, int count);
 /* The same for the pCPUs whose place in @chosen is true. */
 void append_pcpus(char *buffer, size_t size, const struct host *host, const bool *chosen);
 
+bool starts_with(const char *text, const char *start);
+
+/* The register's name, or NULL. */
+const char *msr_name(unsigned int msr);
+/* Add its number and its name. */
+void append_msr(char *buffer, size_t size, unsigned int msr);
+
 /* Add the names of the LIMIT_ bits in @limits. */
 void append_limits(char *buffer, size_t size, long limits, bool cool);
 

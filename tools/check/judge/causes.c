@@ -403,6 +403,7 @@ const struct cause causes[] = {
 	{ "hardware", hardware, false },
 	{ "unknown", unknown, false },
 	{ "turbo-off", turbo_off, true },
+	{ "msr-storm", NULL, false },
 };
 
 const int nr_causes = ARRAY_SIZE(causes);

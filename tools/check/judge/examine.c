@@ -5,13 +5,13 @@
 #include "internal.h"
 
 /* Several entries can have one word. The words are numbered as they first appear. */
-static int number_of(const char *word)
+unsigned int cause_bit(const char *word)
 {
 	int cause = 0;
 
 	while (strcmp(cause_word(cause), word))
 		cause++;
-	return cause;
+	return 1U << cause;
 }
 
 const char *cause_word(int cause)
@@ -29,17 +29,14 @@ const char *cause_word(int cause)
 
 bool has_cause(const struct scene *scene, const char *word)
 {
-	for (int i = 0; i < scene->nr_causes_found; i++)
-		if (!strcmp(scene->causes_found[i], word))
-			return true;
-	return false;
+	return scene->verdict->causes & cause_bit(word);
 }
 
 /* The pCPUs that have @cause at one @level share a finding, in the words for the slowest. */
 static void judge_cause(struct scene *scene, const struct cause *cause, enum level level)
 {
 	const struct host *host = scene->host;
-	unsigned int bit = 1U << number_of(cause->word);
+	unsigned int bit = cause_bit(cause->word);
 	struct suspect slowest = { .pcpu = NULL };
 	bool chosen[MAX_PCPUS] = { false };
 	struct finding *finding;
@@ -64,12 +61,14 @@ static void judge_cause(struct scene *scene, const struct cause *cause, enum lev
 	finding = add_finding(scene->verdict, level, "%s %s %s.", who.name, who.is,
 			      slowest.finding.text);
 	memcpy(finding->step, slowest.finding.step, TEXT_SIZE);
-	scene->causes_found[scene->nr_causes_found++] = cause->word;
+	scene->verdict->causes |= bit;
 }
 
 void judge_causes(struct scene *scene)
 {
 	for (int i = 0; i < nr_causes; i++) {
+		if (!causes[i].examine)
+			continue;
 		judge_cause(scene, &causes[i], CRITICAL);
 		judge_cause(scene, &causes[i], WARNING);
 		judge_cause(scene, &causes[i], NOTE);

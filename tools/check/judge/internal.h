@@ -22,8 +22,6 @@ struct scene {
 	bool has_unrepaired_parked;	/* with no sign that a repair ever reached them */
 	bool has_unrepaired_thread;	/* or an offline one that may be parked */
 	struct subject parked;
-	int nr_causes_found;
-	const char *causes_found[MAX_FINDINGS];
 };
 
 typedef bool pcpu_test(const struct scene *scene, const struct pcpu *pcpu);
@@ -39,13 +37,14 @@ struct suspect {
 
 struct cause {
 	const char *word;
-	bool (*examine)(struct suspect *suspect);
+	bool (*examine)(struct suspect *suspect);	/* NULL for a cause that is no pCPU's */
 	bool is_setting;	/* it explains a speed only down to the one that is set */
 };
 
 extern const struct cause causes[];
 extern const int nr_causes;
 
+unsigned int cause_bit(const char *word);
 /* Whether a cause with that word has been found so far. */
 bool has_cause(const struct scene *scene, const char *word);
 
@@ -91,6 +90,7 @@ void judge_repair(const struct host *host, struct verdict *verdict);
 void judge_cures(const struct host *host, struct verdict *verdict);
 void judge_obstacle(const struct host *host, struct verdict *verdict);
 void judge_setup(const struct host *host, struct verdict *verdict);
+void judge_storms(const struct host *host, struct verdict *verdict);
 void judge_health(const struct scene *scene);
 void add_notes(const struct scene *scene);
 void add_blind_spots(const struct scene *scene);

@@ -7,6 +7,7 @@ void judge(const struct host *host, struct verdict *verdict)
 	struct scene scene = set_scene(host, verdict);
 
 	verdict->nr_findings = 0;
+	verdict->causes = 0;
 	judge_parking(host, verdict);
 	if (host->obstacle) {
 		judge_obstacle(host, verdict);
@@ -16,6 +17,7 @@ void judge(const struct host *host, struct verdict *verdict)
 	judge_repair(host, verdict);
 	judge_causes(&scene);
 	judge_reach(&scene);
+	judge_storms(host, verdict);
 	judge_health(&scene);
 	add_notes(&scene);
 	judge_setup(host, verdict);

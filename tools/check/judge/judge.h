@@ -29,6 +29,7 @@ struct assessment {
 struct verdict {
 	int nr_findings;
 	struct finding findings[MAX_FINDINGS];
+	unsigned int causes;		/* all that were found, as in struct assessment */
 	struct assessment pcpus[MAX_PCPUS];	/* in the order of the host's */
 };
 

@@ -16,7 +16,7 @@ struct hindrance {
 static const struct hindrance hindrances[] = {
 	{ EPERM, true, "the module was loaded with pin=N",
 	  "To go by the states alone,", PROGRAM " --quick" },
-	{ EOPNOTSUPP, true, "a PVH dom0, or one under the null scheduler, cannot choose its pCPU",
+	{ EOPNOTSUPP, true, "a PVH dom0 cannot choose its pCPU",
 	  "To go by the states alone,", PROGRAM " --quick" },
 	{ EHOSTUNREACH, false,
 	  "Xen will not run dom0 there (another cpupool, or a second thread under sched-gran=core)",
@@ -80,8 +80,10 @@ static void judge_hindrance(const struct host *host, struct verdict *verdict,
 	who = subject_of(host, chosen);
 	if (!who.count)
 		return;
-	if (hindrance->error == EPERM && host->pins_left_out)
+	if (hindrance->lasting && host->pinning == PINS_LEFT_OUT)
 		text = "the module was built without CONFIG_XEN_MSRSHIM_PIN";
+	if (hindrance->lasting && host->pinning == PINS_UNSAFE)
+		text = "Xen's scheduler is not known to be safe for a pin";
 	if (capped) {
 		append(cap, sizeof(cap),
 		       "dom0 got too little time, and Xen caps it at %ld%% of a CPU",

@@ -36,21 +36,33 @@ static void set_build_step(struct finding *finding, const struct host *host, con
 	set_step(finding, host, advice, command);
 }
 
-static void note_doubt(const struct host *host, struct verdict *verdict, const struct doubt *doubt)
-{
-	const struct setting *setting = doubt->setting;
-	struct finding *finding;
+static const char * const slips[] = {
+	[BARE_SWITCH] = "has no value, and so means N",
+	[VALUE_APART] = "has a value that stands apart, which the module does not see",
+	[LAX_VALUE] = "is no plain yes or no",
+	[TRAILING_COMMENT] =
+		"is no comment to modprobe, and no setting after it can switch a write on",
+	[SECOND_RULES] = "replaces the rules before it",
+	[UNKNOWN_NAME] = "is none of those in xen-msrshim(4), and is ignored",
+	[WRONG_MODULE] = "is not the module's name, so the line is ignored",
+	[UNREAD_FILE] = "is ignored, since the file's name does not end in .conf",
+};
 
-	finding = add_finding(verdict, NOTE, "The setting \"%s\" (%s) ", doubt->words,
-			      doubt->place);
-	if (setting)
-		append(finding->text, TEXT_SIZE, "is in doubt; the module runs with %s=%.*s.",
-		       setting->name, WORD_SIZE, setting->value);
+static void note_doubt(struct verdict *verdict, const struct doubt *doubt)
+{
+	struct finding *finding = add_finding(verdict, NOTE, "The setting \"%s\" (%s) %s.",
+					      doubt->words, doubt->place, slips[doubt->slip]);
+
+	if (doubt->slip == UNREAD_FILE)
+		append(finding->step, TEXT_SIZE, "Rename the file. ");
+	if (doubt->slip == TRAILING_COMMENT)
+		append(finding->step, TEXT_SIZE, "Give the comment a line of its own. ");
+	/* A line that is cut off would be copied as it stands. */
+	if (!doubt->corrected[0] || strlen(doubt->corrected) > TEXT_SIZE - WORD_SIZE)
+		append(finding->step, TEXT_SIZE, "Correct that, or take it out.");
 	else
-		append(finding->text, TEXT_SIZE, "was ignored.");
-	set_step(finding, host,
-		 "Write each as NAME=VALUE, in a .conf file, with blanks only between settings; xen-msrshim(4) has the names.",
-		 NULL);
+		append(finding->step, TEXT_SIZE, "Write:%s%s",
+		       doubt->in_file ? " options xen-msrshim" : "", doubt->corrected);
 }
 
 void judge_setup(const struct host *host, struct verdict *verdict)
@@ -59,7 +71,7 @@ void judge_setup(const struct host *host, struct verdict *verdict)
 	struct finding *finding;
 
 	for (int i = 0; i < host->nr_doubts; i++)
-		note_doubt(host, verdict, &host->doubts[i]);
+		note_doubt(verdict, &host->doubts[i]);
 	if (!release[0])
 		return;
 	finding = add_finding(verdict, WARNING,
@@ -75,12 +87,15 @@ static void judge_not_loaded(const struct host *host, struct verdict *verdict)
 	struct finding *finding;
 
 	finding = add_finding(verdict, UNKNOWN, "xen-msrshim is not loaded");
-	if (setup->refusal[0]) {
-		append(finding->text, TEXT_SIZE, ", because its last load failed: %s",
+	if (setup->refused == BAD_SIGNATURE) {
+		append(finding->text, TEXT_SIZE,
+		       ", and the kernel has refused a module that is not signed with a key that it trusts.");
+		set_step(finding, host, "Enrol the key that DKMS signs with, and", LOAD);
+	} else if (setup->refused) {
+		append(finding->text, TEXT_SIZE, "%s: %s", setup->refused == BAD_SETTING ?
+		       ", because its last load failed" : ", and its last message was an error",
 		       setup->refusal);
-		if (strstr(setup->refusal, "is not signed"))
-			append(advice, sizeof(advice), "Enrol the key that DKMS signs with, and");
-		else if (setup->settings[0] && !strstr(setup->refusal, "cannot start: "))
+		if (setup->settings[0] && setup->refused == BAD_SETTING)
 			append(advice, sizeof(advice), "Correct %s, and", setup->settings);
 		else
 			append(advice, sizeof(advice), "Once that is put right,");

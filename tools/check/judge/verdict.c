@@ -80,7 +80,7 @@ void set_step(struct finding *finding, const struct host *host, const char *advi
 void set_hypercall_step(struct finding *finding, const struct host *host)
 {
 	set_step(finding, host,
-		 host->pins_forbidden && !host->pins_left_out ?
+		 host->pinning == PINS_FORBIDDEN ?
 		 "Take pin=N out of the module's options, or give Xen the hypercall: on Debian," :
 		 "Short of a firmware reset, only the hypercall can help. To add it on Debian,",
 		 "xen-msrshim-livepatch apply");
@@ -88,7 +88,7 @@ void set_hypercall_step(struct finding *finding, const struct host *host)
 
 static bool can_repair(const struct host *host)
 {
-	return host->hypercall > 0 || !host->pins_forbidden;
+	return host->hypercall > 0 || host->pinning == PINS_ALLOWED;
 }
 
 void set_repair_step(struct finding *finding, const struct host *host, const char *advice)

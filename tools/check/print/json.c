@@ -25,22 +25,39 @@ static void print_pcpu(FILE *out, const struct host *host, const struct pcpu *pc
 
 static void print_causes(FILE *out, const struct host *host, const struct verdict *verdict)
 {
-	const char *comma = "";
+	int printed = 0;
 
 	put_word(out, "causes", "[");
 	for (int cause = 0; cause_word(cause); cause++) {
 		int count = 0;
 
-		for (int i = 0; i < host->nr_pcpus; i++) {
-			if (!(verdict->pcpus[i].causes >> cause & 1))
-				continue;
-			if (!count)
-				fprintf(out, "%s{\"cause\": \"%s\", \"pcpus\": [", comma,
-					cause_word(cause));
-			fprintf(out, "%s%d", count++ ? ", " : "", host->pcpus[i].nr);
-			comma = ", ";
-		}
-		fputs(count ? "]}" : "", out);
+		if (!(verdict->causes >> cause & 1))
+			continue;
+		fprintf(out, "%s{\"cause\": \"%s\", \"pcpus\": [", printed++ ? ", " : "",
+			cause_word(cause));
+		for (int i = 0; i < host->nr_pcpus; i++)
+			if (verdict->pcpus[i].causes >> cause & 1)
+				fprintf(out, "%s%d", count++ ? ", " : "", host->pcpus[i].nr);
+		fputs("]}", out);
+	}
+	fputc(']', out);
+}
+
+static void print_storms(FILE *out, const struct host *host)
+{
+	put_number(out, "refused_count", host->refused_count);
+	put_number(out, "spared_count", host->spared_count);
+	put_number(out, "refused_per_second", host->refused_per_second);
+	put_word(out, "storms", "[");
+	for (int i = 0; i < host->nr_storms; i++) {
+		const struct storm *storm = &host->storms[i];
+
+		fprintf(out, "%s{\"msr\": \"0x%x\"", i ? ", " : "", storm->msr);
+		put_text(out, "access", storm->access);
+		put_text(out, "outcome", storm->outcome);
+		put_number(out, "per_second", storm->per_second);
+		put_text(out, "caller", storm->caller);
+		fputc('}', out);
 	}
 	fputc(']', out);
 }
@@ -83,6 +100,7 @@ void print_json(FILE *out, const struct host *host, const struct verdict *verdic
 	put_number(out, "nominal_mhz", host->nominal_mhz);
 	print_causes(out, host, verdict);
 	print_settings(out, host);
+	print_storms(out, host);
 
 	put_word(out, "pcpus", "[");
 	for (int i = 0; i < host->nr_pcpus; i++) {

@@ -87,6 +87,10 @@ static void print_host(FILE *out, const struct host *host, const struct finding 
 		  host->hypercall, 1);
 	print_one(out, "repairs_total", "counter", "How often the module wrote a pCPU to clear it.",
 		  host->repairs, 1);
+	print_one(out, "refused_total", "counter", "MSR accesses that entered Xen and faulted.",
+		  host->refused_count, 1);
+	print_one(out, "spared_total", "counter", "Refused reads that never entered Xen.",
+		  host->spared_count, 1);
 	print_one(out, "nominal_speed_hertz", "gauge", "The CPUs' nominal speed.",
 		  host->nominal_mhz, 1e6);
 	print_one(out, "requested_energy_perf_bias", "gauge",
@@ -147,6 +151,11 @@ static void print_settings(FILE *out, const struct host *host)
 
 static void print_causes(FILE *out, const struct host *host, const struct verdict *verdict)
 {
+	describe(out, "cause_found", "gauge", "1 for each cause that slows the host now.");
+	for (int cause = 0; cause_word(cause); cause++)
+		sample(out, "cause_found", NULL, "cause", cause_word(cause),
+		       verdict->causes >> cause & 1);
+
 	describe(out, "cause_pcpus", "gauge", "How many pCPUs that cause slows now.");
 	for (int cause = 0; cause_word(cause); cause++) {
 		int count = 0;

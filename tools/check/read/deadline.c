@@ -35,6 +35,14 @@ bool deadline_passed(void)
 	return __atomic_load_n(&passed, __ATOMIC_RELAXED);
 }
 
+double now_ms(void)
+{
+	struct timespec now;
+
+	clock_gettime(CLOCK_MONOTONIC, &now);
+	return now.tv_sec * 1e3 + now.tv_nsec / 1e6;
+}
+
 void rest(double seconds)
 {
 	struct timespec time = { seconds, (seconds - (time_t)seconds) * 1e9 };

@@ -8,6 +8,7 @@
 /* 0 seconds switches the timer off. */
 void set_deadline(int seconds);
 bool deadline_passed(void);
+double now_ms(void);
 /* Sleep for that long, or until the deadline. */
 void rest(double seconds);
 

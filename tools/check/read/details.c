@@ -7,6 +7,7 @@
 #include <sys/utsname.h>
 
 #include "internal.h"
+#include "stored.h"
 
 static void heading(FILE *out, const char *title)
 {
@@ -33,6 +34,23 @@ static bool has_any(const char *line, const char * const *words)
 	return *words;
 }
 
+/* Linux's and Xen's lines about a refused access have only the register's number. */
+static void print_named(FILE *out, const char *line)
+{
+	const char *access = strstr(line, "RDMSR ") ?: strstr(line, "WRMSR ");
+	unsigned int msr;
+
+	fputs(line, out);
+	if (access && sscanf(access, "%*s%*[ fromt]%10x", &msr) == 1 && msr_name(msr))
+		fprintf(out, " [%s]", msr_name(msr));
+	fputc('\n', out);
+}
+
+static void print_stored(void *out, const struct stored *line)
+{
+	fprintf(out, "%s: %s %s %s\n", line->place, line->command, line->module, line->words);
+}
+
 /* The lines that have one of @words, or with NULL all. */
 static void print_command(FILE *out, const char *program, const char *argument,
 			  const char * const *words)
@@ -44,7 +62,7 @@ static void print_command(FILE *out, const char *program, const char *argument,
 	fprintf(out, "\n== %s %s\n", program, argument);
 	while ((line = strsep(&said, "\n")))
 		if (*line && (!ran || !words || has_any(line, words)))
-			fprintf(out, "%s\n", line);
+			print_named(out, line);
 }
 
 /* The lines that have one of @words, up to the first empty one; or with NULL all. */
@@ -90,11 +108,12 @@ static void print_registers(FILE *out, const struct host *host)
 	}
 }
 
-static void print_log_line(void *out, const char *line)
+static void print_log_line(void *out, int level, const char *line)
 {
+	(void)level;
 	if (has_any(line, WORDS("xen-msrshim", "xen_msrshim", "xen_acpi_processor", "unchecked MSR",
 				"microcode", "_TPC", "_PPC", "_PSS")))
-		fputs(line, out);
+		print_named(out, line);
 }
 
 static void print_details(FILE *out, const struct host *host, const struct utsname *system)
@@ -102,12 +121,13 @@ static void print_details(FILE *out, const struct host *host, const struct utsna
 	heading(out, "Versions");
 	fprintf(out, PROGRAM " " VERSION "\nLinux %s %s\n", system->release, system->version);
 	print_files(out, "/sys/hypervisor/version", WORDS("major", "minor", "extra"));
-	print_files(out, SHIM, WORDS("hook", "hypercall"));
+	print_files(out, SHIM,
+		    WORDS("hook", "hypercall", "pinning", "refused_count", "spared_count"));
 
 	heading(out, "Settings");
 	for (int i = 0; i < host->nr_settings; i++)
 		fprintf(out, "%s=%s\n", host->settings[i].name, host->settings[i].value);
-	print_stored_settings(out);
+	visit_stored(print_stored, out);
 
 	heading(out, "Board");
 	print_files(out, "/sys/class/dmi/id", WORDS("sys_vendor", "product_name", "board_vendor",
@@ -117,6 +137,7 @@ static void print_details(FILE *out, const struct host *host, const struct utsna
 	print_registers(out, host);
 	print_lines(out, DEBUGFS "/misc_enable", NULL);
 	print_lines(out, DEBUGFS "/summary", NULL);
+	print_lines(out, DEBUGFS "/storms", NULL);
 
 	print_command(out, "xl", "info", WORDS("xen_", "nr_cpus", "_per_", "cpu_mhz", "build_id"));
 	print_command(out, "xenpm", "get-cpufreq-para", NULL);

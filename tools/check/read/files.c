@@ -6,6 +6,7 @@
 #include <stdarg.h>
 #include <stdlib.h>
 #include <string.h>
+#include <syslog.h>
 #include <unistd.h>
 
 #include "deadline.h"
@@ -125,7 +126,7 @@ int write_text(const char *path, const char *text)
 	return err;
 }
 
-bool visit_kernel_log(void (*visit)(void *arg, const char *line), void *arg)
+bool visit_kernel_log(void (*visit)(void *arg, int level, const char *line), void *arg)
 {
 	int fd = open(host_path("/dev/kmsg"), O_RDONLY | O_NONBLOCK | O_CLOEXEC);
 	FILE *log = fd < 0 ? NULL : fdopen(fd, "r");
@@ -135,9 +136,11 @@ bool visit_kernel_log(void (*visit)(void *arg, const char *line), void *arg)
 		return false;
 	setvbuf(log, buffer, _IOFBF, sizeof(buffer));
 	/* A record is its level, its time and the like, then ";" and the message. */
-	while (fgets(record, sizeof(record), log))
+	while (fgets(record, sizeof(record), log)) {
+		record[strcspn(record, "\n")] = '\0';
 		if (strchr(record, ';'))
-			visit(arg, strchr(record, ';') + 1);
+			visit(arg, LOG_PRI(strtol(record, NULL, 10)), strchr(record, ';') + 1);
+	}
 	fclose(log);
 	return true;
 }

@@ -28,6 +28,6 @@ int read_line(const char *path, char *text, size_t size);
 int read_number(const char *path, long *number);
 int write_text(const char *path, const char *text);
 /* Call @visit for each message. Returns whether the log could be read; usually that takes root. */
-bool visit_kernel_log(void (*visit)(void *arg, const char *line), void *arg);
+bool visit_kernel_log(void (*visit)(void *arg, int level, const char *line), void *arg);
 
 #endif

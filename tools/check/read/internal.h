@@ -31,13 +31,12 @@ void read_dom0_cap(struct host *host);
 /* setup.c: how the module is installed, and why it may not be loaded. */
 void read_kernels(struct setup *setup);
 void read_load_failure(struct setup *setup);
-/* The text after the module's name, if @text starts with that in either spelling; or NULL. */
-const char *after_name(const char *text);
 
 /* settings.c: the settings that are stored, and those in force. */
 void read_settings(struct host *host);
-void find_settings(struct setup *setup);
-void print_stored_settings(FILE *out);
+
+/* storms.c */
+void read_storms(struct host *host);
 
 /* cpu.c: true only for a model that is known to have no small cores. */
 bool cores_are_alike(void);

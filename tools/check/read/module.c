@@ -10,6 +10,13 @@
 
 #define TURBO_DISABLE 0x4000000000L	/* in IA32_MISC_ENABLE */
 
+static const char * const pinning_words[] = {
+	[PINS_ALLOWED] = "allowed",
+	[PINS_FORBIDDEN] = "forbidden",
+	[PINS_UNSAFE] = "unsafe-scheduler",
+	[PINS_LEFT_OUT] = "left-out",
+};
+
 static int by_number(const void *a, const void *b)
 {
 	return ((const struct pcpu *)a)->nr - ((const struct pcpu *)b)->nr;
@@ -40,7 +47,7 @@ void list_pcpus(struct host *host)
 
 void read_module(struct host *host)
 {
-	char pin[WORD_SIZE];
+	char word[WORD_SIZE];
 	struct stat file;
 	long misc_enable;
 
@@ -53,9 +60,10 @@ void read_module(struct host *host)
 	host->turbo_forbidden = !read_number(host_path(DEBUGFS "/misc_enable"), &misc_enable) &&
 				misc_enable & TURBO_DISABLE;
 
-	read_line(host_path(PARAMETERS "/pin"), pin, sizeof(pin));
-	host->pins_forbidden = pin[0] == 'N';
-	host->pins_left_out = strstr(pin, "built without");
+	read_line(host_path(SHIM "/pinning"), word, sizeof(word));
+	for (int i = 0; i < ARRAY_SIZE(pinning_words); i++)
+		if (!strcmp(word, pinning_words[i]))
+			host->pinning = i;
 	host->ignore_tpc_writable = !stat(host_path(PARAMETERS "/ignore_tpc"), &file) &&
 				    file.st_mode & 0200;
 }

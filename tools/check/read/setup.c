@@ -3,26 +3,13 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/utsname.h>
-#include <unistd.h>
+#include <syslog.h>
 
 #include "internal.h"
+#include "stored.h"
 
 #define MODULES		"/lib/modules/"
 #define RELEASE_LETTERS	"ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789._+~-"
-
-struct refusal_search {
-	struct setup *setup;
-	char cause[LINE_SIZE];
-};
-
-const char *after_name(const char *text)
-{
-	size_t length = strlen("xen-msrshim");
-
-	if (strncmp(text, "xen-msrshim", length) && strncmp(text, "xen_msrshim", length))
-		return NULL;
-	return text + length;
-}
 
 static bool lists_module(const char *path)
 {
@@ -93,48 +80,42 @@ void read_kernels(struct setup *setup)
 }
 
 /*
- * For a bad parameter the module logs the cause, and then the kernel that it gave up. Only that
- * second line tells a refused load from a refused write to sysfs. "cause" carries the first.
+ * The module spells its name with a dash, and the kernel with an underscore. Only the kernel's
+ * words are matched. The module's last line is quoted if it is an error, and any other shows
+ * that a later load has worked.
  */
-static void consider_log_line(void *arg, const char *line)
+static void consider_log_line(void *arg, int level, const char *line)
 {
-	struct refusal_search *search = arg;
-	struct setup *setup = search->setup;
-	char *cause = search->cause;
-	const char *text = after_name(line), *end;
+	struct setup *setup = arg;
 
-	/* Under Secure Boot the kernel does not say which module it refused. */
-	if (strstr(line, "unsigned module loading is restricted"))
-		snprintf(setup->refusal, LINE_SIZE,
-			 "the kernel has refused a module that is not signed");
-	if (!text || strncmp(text, ": ", 2))
-		return;
-	text += 2;
-	end = strstr(text, "; the module was not loaded");
-	if (!end)
-		end = strchrnul(text, '\n');
-
-	/* The module spells its name with a dash, and the kernel with an underscore. */
-	if (line[strlen("xen")] == '-') {
-		setup->refusal[0] = '\0';
-		snprintf(cause, LINE_SIZE, "%.*s", (int)(end - text), text);
-		if (strstr(text, "nothing was repaired") || strstr(text, "cannot start: "))
-			memcpy(setup->refusal, cause, LINE_SIZE);
-	} else if (strstr(text, " for parameter `")) {
-		if (!strstr(cause, " unchanged: "))
-			snprintf(cause, LINE_SIZE, "%.*s", (int)(end - text), text);
-		memcpy(setup->refusal, cause, LINE_SIZE);
-		cause[0] = '\0';
+	/* The kernel does not say which module it refused for its signature. */
+	if (strstr(line, "unsigned module loading is restricted") ||
+	    (starts_with(line, "Loading of ") && strstr(line, " is rejected"))) {
+		setup->refused = BAD_SIGNATURE;
+	} else if (starts_with(line, "xen-msrshim: ")) {
+		setup->refused = level <= LOG_ERR ? LOGGED_ERROR : NOT_REFUSED;
+		snprintf(setup->refusal, LINE_SIZE, "%s", strchr(line, ' ') + 1);
+	} else if (starts_with(line, "xen_msrshim: ") && strstr(line, " for parameter `")) {
+		if (setup->refused != LOGGED_ERROR)
+			snprintf(setup->refusal, LINE_SIZE, "%s", strchr(line, ' ') + 1);
+		setup->refused = BAD_SETTING;
 	}
+}
+
+static void add_place(void *setup, const struct stored *line)
+{
+	char *places = ((struct setup *)setup)->settings;
+
+	if (is_our_name(line->module) && !line->unread && !strstr(places, line->place))
+		append(places, LINE_SIZE, "%s%s", places[0] ? " or " : "", line->place);
 }
 
 void read_load_failure(struct setup *setup)
 {
-	struct refusal_search search = { .setup = setup };
 	struct utsname running;
 
 	uname(&running);
 	setup->in_running_kernel = kernel_has_module(running.release);
-	visit_kernel_log(consider_log_line, &search);
-	find_settings(setup);
+	visit_kernel_log(consider_log_line, setup);
+	visit_stored(add_place, setup);
 }

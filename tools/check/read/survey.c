@@ -12,16 +12,18 @@ static bool module_is_loaded(void)
 
 static enum obstacle find_obstacle(const struct options *options, struct host *host)
 {
+	if (!options->interval)
+		read_storms(host);
 	if (!exists(host_path("/sys/bus/xen_cpu")))
 		return NOT_DOM0;
 	read_kernels(&host->setup);
+	read_settings(host);
 	if (!module_is_loaded()) {
 		read_load_failure(&host->setup);
 		return NOT_LOADED;
 	}
 
 	read_module(host);
-	read_settings(host);
 	if (options->measure && access(host_path(SHIM "/pcpu0/speed"), R_OK) && errno == EACCES)
 		return NOT_ROOT;
 	if (options->measure && host->nominal_mhz <= 0)
