@@ -31,7 +31,8 @@ says "each apply gives the real value, and each revert the stub" 'sort /tmp/resu
 holds "the readers ran throughout the cycles" "$reads > 1000 * $CYCLES"
 is "no read faulted or gave a wrong value during the cycles" "$wrong" 0
 says_like "sensors showed temperatures during the cycles" 'grep -m1 "^Core" /tmp/watched' '^Core 0: +\+[0-9]+'
-says "no pCPU was unreachable during the cycles" 'grep -c unreachable /tmp/watched' 0
+says "the pCPUs' states were read during the cycles, and none was unreachable" \
+	'grep -qwE "ok|repaired|cleared" /tmp/watched && grep -c unreachable /tmp/watched' 0
 is "the guest ran during the cycles, and its every raw read faulted" "$(guest g 'sort -u /tmp/seen')" fault
 poke "$THROTTLED"
 must 'echo 1 >$SHIM/repair'

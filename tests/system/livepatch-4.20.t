@@ -31,7 +31,7 @@ is "on Xen 4.20 the repair reaches the register" "$(registers 0x19a)" "0x0 0x0"
 says "on Xen 4.20 raw reads fault as before" 'probe sweep' "$sweeps"
 
 expect_message 'livepatch: fix: check against .* build-id failed'
-says_like "ours keeps a vendor's patch out, and status says to revert first" \
+says_like "Xen refuses to apply a vendor's patch on top of ours, and status says to revert first" \
 	"xen-livepatch upload fix /fix.livepatch >/dev/null; xen-livepatch apply fix 2>&1 | grep -c failed; $is_fixed; xen-msrshim-livepatch status" \
 	$'^[1-9]\n\\.[0-9].*vendor.s next live patch: run xen-msrshim-livepatch revert'
 says "after our revert the vendor's patch applies" \
@@ -42,5 +42,17 @@ says_like "the kept payload goes on top of the vendor's patch, whose fix stays" 
 	"xen-msrshim-livepatch apply; probe safe 0x1b0; $is_fixed" 'module uses the hypercall.0xd.-fixed$'
 says_like "ours comes off again, and the vendor's fix stays" "xen-msrshim-livepatch revert; probe safe 0x1b0; $is_fixed" \
 	'without the hypercall.0x6.-fixed$'
+
+# The vendor's patch stays loaded, so from here on it is before ours in Xen's list.
+expect_message "livepatch: xen-msrshim: can't unload. Top is fix"
+must '{ xen-livepatch revert fix && xen-msrshim-livepatch apply && xen-livepatch apply fix --nodeps; } >/dev/null'
+says_like "revert names at once a patch that was uploaded before ours, and applied after it" 'xen-msrshim-livepatch revert; echo $?' \
+	$'^[^\n]*on top of ours: fix\nNext: [^\n]*\n1$'
+
+must '{ xen-livepatch revert fix && xen-livepatch replace fix; } >/dev/null'
+says_like "a vendor's replace reverts ours, and status says what to run" "$is_fixed; xen-msrshim-livepatch status; echo \$?" \
+	'^-fixed.live patch: loaded, but not applied.*module: works without the hypercall.*run xen-msrshim-livepatch apply.3$'
+says_like "after that replace, apply brings the hypercall back, and the vendor's fix stays" \
+	"xen-msrshim-livepatch apply; probe safe 0x1b0; $is_fixed" 'module uses the hypercall.0xd.-fixed$'
 
 done_testing

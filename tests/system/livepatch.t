@@ -36,7 +36,7 @@ is_stock() {
 	poke 3:0x19a=0x12
 	says "a repair uses pinned writes $1" 'echo 1 >$SHIM/repair; states' "cleared cleared cleared cleared"
 	is "a repair cures the pCPU $1" "$(registers 0x19a)" "0x0 0x0 0x0 0x0"
-	says "sensors shows no temperature $1" "$no_hwmon; $temperature" ""
+	says "sensors shows no temperature $1" "$no_hwmon; sensors 2>&1 | head -n 1" "No sensors found!"
 }
 
 files=$(livepatch_files)

@@ -25,6 +25,7 @@ mock xl <<<'[ "$1" = debug-keys ] || cat "${2:-$1}"'
 mock sleep <<<true
 mock apt-get <<<'echo "apt-get $*" >>calls; echo "E: no deb-src line" >&2; exit 100'
 # The files busy, refuse and signal name the action that goes wrong: busy has a line for each time.
+# Patches are listed by name, which stands for the order of upload. The file top names one that was applied after ours.
 mock xen-livepatch <<'END'
 if [ "$1" = list ]; then
 	[ ! -e error ] || { cat error >&2; exit 1; }
@@ -38,6 +39,11 @@ echo "$1$([ "$1" != apply ] || echo "${3:-}")" >>calls
 ! grep -qsx "$1" signal || kill "$(cat pid)"
 ! grep -qsx "$1" busy || { sed -i 1d busy; echo 'Error 16: Device or resource busy' >&2; exit 2; }
 ! grep -qsx "$1" refuse || { echo 'Error 22: Invalid argument' >&2; exit 1; }
+if [ "$1" = revert ] && [ -e top ]; then
+	echo "(XEN) livepatch: $2: can't unload. Top is $(cat top)" >>dmesg
+	echo 'Error 16: Device or resource busy' >&2
+	exit 2
+fi
 case $1 in
 upload) cp "$3" uploaded && echo CHECKED >"patches/$2" ;;
 apply) echo APPLIED >"patches/$2" ;;
@@ -58,11 +64,11 @@ fresh_host() {
 	: >"$MOCK/calls"
 }
 
-# module HYPERCALL [FILE]: load a module that shows this value, and has this file too
+# module HYPERCALL: load a module that shows this value
 module() {
 	mkdir -p "$shim"
 	echo "$1" >"$shim/hypercall"
-	[ $# = 1 ] || : >"$shim/$2"
+	: >"$shim/rescan"
 }
 
 # run ARG...: the tool's output, then its exit status
@@ -103,8 +109,7 @@ done
 is "the payload uses Xen's own xenpf_lock" "$(nm "$MOCK/uploaded" | grep xenpf_lock | xargs)" "U xenpf_lock"
 is "no static symbol of the payload can clash with a vendor's" \
 	"$(nm "$MOCK/uploaded" | sed -n 's/^[0-9a-f]* [bdrt] \([^.]\)/\1/p' | cut -d# -f1 | sort -u)" msr-op-payload.c
-like "a second apply succeeds" "$(run apply)" 'applied already.*exit 0$'
-is "a second apply asks nothing of Xen" "$(calls)" ""
+like "a second apply succeeds, and asks nothing of Xen" "$(run apply) / $(calls)" 'applied already.*exit 0 / $'
 like "status shows the applied patch and the kept payload" "$(run status)" \
 	$'^live patch: applied\n.*/var/cache/xen-msrshim/'"$build_id"$'-[0-9a-f]+\\.livepatch\n.*vendor.*revert.*exit 0$'
 like "revert succeeds" "$(run revert)" 'is reverted.exit 0$'
@@ -139,11 +144,34 @@ calls >/dev/null
 like "a payload that was given once serves the next boot, with no compiler, image or room in TMPDIR" \
 	"$(CC=absent-gcc TMPDIR=/dev/null run apply) / $(calls)" 'is applied.*exit 0 / upload apply$'
 
-# Release 1.1 kept a payload without a seal, under a name of its own sources.
-fresh_host
-install -D <(head -c -84 "$payload") "$host/var/cache/xen-msrshim/$build_id-0123456789ab.livepatch"
-like "a payload that release 1.1 has kept serves where none can be built" "$(CC=absent-gcc run apply)" 'kept one is used.*is applied.*exit 0$'
-is "that payload is uploaded whole, and has got its seal" "$(cmp "$MOCK/uploaded" "$payload" 2>&1)" ""
+# After an update the kept payload has the name of other sources. Release 1.1's has no seal, and release 1.2's has one.
+old=$host/var/cache/xen-msrshim/$build_id-0123456789ab.livepatch
+for seal in 84 0; do
+	fresh_host
+	install -D <(head -c -$seal "$payload") "$old"
+	before=$(listing "$host/var")
+	like "where the build fails, apply says why, and uses another release's payload (less $seal bytes)" "$(CC=absent-gcc run apply)" \
+		'programs are missing: absent-gcc.*0123456789ab.* is used for now.*is applied.*exit 0$'
+	is "that payload is uploaded whole, and is not saved as this release's" \
+		"$(cmp "$MOCK/uploaded" "$old" 2>&1) $(listing "$host/var")" " $before"
+done
+like "status says that the kept payload is another release's" "$(run status)" '0123456789ab.*from another release.*exit 0$'
+rm "$MOCK/patches/xen-msrshim"
+calls >/dev/null
+like "the next apply tries to build again, and shows what apt said" "$(run apply) / $(calls)" \
+	'no deb-src line.*is used for now.*exit 0 / apt-get source .* upload apply$'
+rm "$MOCK/patches/xen-msrshim"
+# This apt and dpkg-source deliver the source.
+mv "$work/bin/apt-get" "$work/"
+mock apt-get <<<true
+mock dpkg-source <<<"ln -s '$source' \"\$4\""
+like "once the build works, apply uses the new payload" "$(run apply; cmp "$MOCK/uploaded" "$kept" && echo same)" \
+	"built $kept.*is applied.*exit 0.same\$"
+mv "$work/apt-get" "$work/bin/"
+rm "$work/bin/dpkg-source" "$MOCK/patches/xen-msrshim"
+touch -d tomorrow "$old"
+calls >/dev/null
+like "this release's payload comes before another's that is newer by the clock" "$(run apply) / $(calls)" 'exit 0 / upload apply$'
 rm "$MOCK/patches/xen-msrshim"
 echo 0123abcd >"$MOCK/build_id"
 refuses "a running Xen that is not the installed one, though a payload is kept," 'installed Xen is not the running one' apply
@@ -165,14 +193,12 @@ like "a signal during the apply reports the applied patch" "$(run apply --payloa
 
 fresh_host
 module 0
-like "a module without rescan gets the advice to reload it" "$(run apply --payload "$payload")" 'too old.*modprobe -r.*exit 0$'
-module 0 rescan
-like "apply fails if the module still lacks the hypercall" "$(run apply)" 'refuses it to the module.*exit 1$'
+like "apply fails if the module still lacks the hypercall" "$(run apply --payload "$payload")" 'refuses it to the module.*exit 1$'
 : >"$shim/rescan"
 run revert >/dev/null
 is "revert tells the module" "$(cat "$shim/rescan")" 1
 fresh_host
-module 1 rescan
+module 1
 like "a Xen where the module finds the hypercall is left alone" "$(run apply) / $(calls)" 'has the hypercall already.*exit 0 / $'
 fresh_host
 echo CONFIG_PLATFORM_MSR_OP=y >>"$config"
@@ -212,9 +238,25 @@ refuses "apply beside a patch whose list was cut short" 'a-fix. Xen does not sho
 vendor_patch do_sysctl
 like "ours goes on top of a patch that replaces other functions, and comes off again" \
 	"$(run apply --payload "$payload"; run revert) / $(calls) / $(patches)" 'exit 0 / upload apply--nodeps revert unload / a-fix:APPLIED$'
+for other in a-fix xsa999; do
+	fresh_host
+	echo APPLIED | tee "$MOCK"/patches/{$other,xen-msrshim} >/dev/null
+	like "revert works where $other was applied before ours, whenever it was uploaded" "$(run revert) / $(patches)" "exit 0 / $other:APPLIED\$"
+	echo APPLIED >"$MOCK/patches/xen-msrshim"
+	echo $other >"$MOCK/top"
+	refuses "revert where $other was applied after ours" "^[^ ]* another live patch is applied on top of ours: $other" revert
+done
+echo APPLIED >"$MOCK/patches/xen-msrshim"
+echo "(XEN) livepatch: xen-msrshim: can't unload. Top is a-fix" >"$MOCK/dmesg"
+echo revert >"$MOCK/busy"
+like "an old line in Xen's log about a patch that has gone does not stop a revert" "$(run revert)" 'trying to revert again.*exit 0$'
+
+# A vendor's replace leaves ours loaded, but not applied.
+vendor_patch do_sysctl
+echo CHECKED >"$MOCK/patches/xen-msrshim"
+like "after a vendor's replace, status says what to run" "$(run status)" \
+	'^live patch: loaded, but not applied.*a-fix.*replace: run xen-msrshim-livepatch apply.exit 3$'
 fresh_host
-echo APPLIED | tee "$MOCK"/patches/{xsa999,xen-msrshim} >/dev/null
-refuses "revert under another live patch" 'on top of ours: xsa999' revert
 for words in msr-op=off no-msr-op 'msr-op msr-op=0'; do
 	echo "placeholder $words" >"$MOCK/xen_commandline"
 	refuses "'$words' on Xen's command line" 'switches the hypercall off' apply
@@ -281,7 +323,7 @@ mkfifo "$host/pipe"
 refuses "an output that is no ordinary file" 'cannot write the file' "${build[@]}" --output "$host/pipe"
 refuses "a name with a newline and an escape" 'cannot read the payload a b\?c' apply --payload $'a\nb\ec'
 
-for words in '' Apply 'apply revert' 'apply --sauce x' 'apply --image' build 'status --image x' 'apply --output x'; do
+for words in '' Apply 'apply revert' 'apply --sauce x' 'apply --pay x' rev 'apply --image' build 'status --image x' 'apply --output x'; do
 	# shellcheck disable=SC2086 # several words
 	like "'$words' is bad usage" "$(run $words)" $'^[^\n]+--help\nexit 2$'
 done

@@ -41,13 +41,15 @@ configure() {
              the variable CC"
 }
 
-# Xen's main rule generates the headers and then builds everything.  Split it.
+# Xen's main rule generates the headers and then builds everything.  Only the
+# headers are needed, so that half becomes a rule of its own.
 # shellcheck disable=SC2016 # make's variables
 generate_headers() {
     sed -i -e 's/^$(TARGET): /payload-headers: /' \
         -e '/^\t.*$(MAKE).*asm-offsets\.h$/a $(TARGET):' "$tree/xen/Makefile"
-    # These conversions are for 32-bit callers, and Xen's headers need only one.
-    # The rest take some 15,000 processes, which a PV dom0 is slow to start.
+    # xlat.lst lists the structures to convert for 32-bit callers, and Xen's
+    # headers need only start_info.  Generating the rest takes some 15,000
+    # processes, which a PV dom0 is slow to start.
     sed -i '/[[:blank:]]start_info[[:blank:]]/!d' "$tree/xen/include/xlat.lst"
     step make_xen payload-headers
 }
@@ -67,7 +69,8 @@ compile() {
     cp "$data/xen/livepatch/msr-op-payload.c" "$tree/xen/arch/x86/"
     echo "#define TARGET_BUILD_ID $(echo "$image_id" | sed 's/../0x&,/g')" \
         >"$tree/xen/arch/x86/msr-op-target.h"
-    # Otherwise a copy that nothing writes would turn into a constant, unseen.
+    # Without this, gcc turns a static variable that the payload never writes
+    # into a constant, and bind_variables would not see that copy.
     echo "CFLAGS-y += -fno-toplevel-reorder" >>"$tree/xen/arch/x86/Makefile"
     step make_xen $object
     bind_variables $object

@@ -5,7 +5,8 @@
 # A payload is an ELF file and then a seal, which is a line with its checksum.
 # Xen ignores the seal.  A payload from release 1.1 has none.
 
-# The section headers come last, and each has 64 bytes.
+# An ELF file ends with its section headers, of 64 bytes each.  Its own header
+# has their offset at byte 40, and their number at byte 60.
 elf_size() {
     od -An -tu2 -j40 -N22 -w22 -- "$1" 2>/dev/null |
         awk '{ size = $1 + 65536 * $2 + 64 * $11 } END { print size + 0 }'
@@ -43,10 +44,13 @@ kept_name() {
     echo "$cache/$running_id-$made_from.livepatch"
 }
 
-# The newest whole payload for the running Xen, from any of our releases.
+# A whole payload for the running Xen: this release's, or else the newest.
 find_kept() {
     # shellcheck disable=SC2012 # the names are our own
-    ls -t -- "$cache/$running_id"-*.livepatch 2>/dev/null |
+    {
+        ls -- "$(kept_name)" || true
+        ls -t -- "$cache/$running_id"-*.livepatch
+    } 2>/dev/null | awk '!seen[$0]++' |
     while read -r file; do
         if is_whole "$file"; then
             echo "$file"

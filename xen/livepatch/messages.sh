@@ -5,7 +5,8 @@
 # Names and messages from outside may hold control characters.
 printable() { tr '\001-\011\013-\037\177' '?'; }
 
-# Lets a message span lines in the source, and keeps a name from starting one.
+# Joins the lines of a message.  So it may be wrapped in the source, and a file
+# name with a newline cannot pass for a message of its own.
 one_line() { printf '%s\n' "$1" | sed 's/^ *//' | paste -sd' ' - | printable; }
 
 say() { one_line "$me: $1"; }
@@ -40,7 +41,8 @@ need_file() {
     fi
 }
 
-# After a step in $work has failed.  Whatever else it said would mislead.
+# Call this when a step in $work has failed.  On a full disk the step's own
+# message would point to the wrong cause.
 die_if_full() {
     if [ -z "$work" ] || grep -qs 'No space left\|quota exceeded' "$work/log" ||
        ! { head -c 4000000 /dev/zero >"$work/room"; } 2>/dev/null; then

@@ -37,7 +37,10 @@
 
 #include "msr-op.c"
 
-/* The running FLASK does not know the op.  Ask what a grafted one checks. */
+/*
+ * The running Xen's FLASK does not know XENPF_msr_op.  A grafted one guards it
+ * with the permission of XENPF_resource_op, so ask for that.
+ */
 #define xsm_platform_op(action, cmd) \
     xsm_platform_op(action, (cmd) == XENPF_msr_op ? XENPF_resource_op : (cmd))
 
@@ -127,7 +130,10 @@ struct build_id_note {
         .id = { TARGET_BUILD_ID },                                          \
     }
 
-/* Xen refuses the payload on another binary, and unasked on top of a patch. */
+/*
+ * With the first note, Xen refuses the payload on another binary.  With the
+ * second, it refuses it on top of another patch, unless --nodeps is given.
+ */
 TARGET_NOTE(xen_depends);
 TARGET_NOTE(depends);
 

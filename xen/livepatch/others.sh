@@ -2,8 +2,9 @@
 # shellcheck shell=sh disable=SC2154 # variables shared with the tool
 # Part of xen-msrshim-livepatch: whether ours may go on top of other patches.
 
-# Lines of "PATCH FUNCTION", from Xen's own list.  The build id ends a patch's
-# part of that, so one that was cut short gives no line.
+# Prints lines of "PATCH FUNCTION", from the list that Xen writes to its log.
+# Each patch's entry ends with its build id.  An entry without one was cut short
+# and may lack a function, so nothing is printed for that patch.
 replaced_functions() {
     xl debug-keys x >/dev/null 2>&1 || return 0
     xl dmesg 2>/dev/null | sed -n 's/^(XEN) \(\[[^]]*\] \)\{0,1\}//p' | awk '
@@ -16,7 +17,8 @@ replaced_functions() {
 }
 
 # Our payload has its own copy of do_platform_op(), and of the static functions
-# of that file.  All else it calls in Xen, where any patch stays in force.
+# of that file, so it would bypass a patch to those.  Every other function it
+# calls in Xen itself, where a patch stays in force.
 check_others_are_apart() {
     [ -n "$others" ] || return 0
     replaced=$(replaced_functions)

@@ -6,7 +6,8 @@
 name=xen-msrshim
 max_tries=30
 
-# Sets $running_id.  Linux's own file for it is binary, and some kernels cut it.
+# Sets $running_id.  It comes from xl, since Linux's file for it in sysfs is
+# binary, and some kernels cut that short.
 read_running_id() {
     [ -e "$root/sys/hypervisor/type" ] ||
         die "no Xen is running" \
@@ -33,8 +34,7 @@ hypercall_is_switched_off() {
         END { exit !off }'
 }
 
-# Sets $others to the other applied patches, $above to those that were loaded
-# after ours, and $state to one of
+# Sets $others to the other applied patches, and $state to one of
 #   APPLIED
 #   CHECKED   loaded, but not applied
 #   ABSENT
@@ -42,7 +42,7 @@ hypercall_is_switched_off() {
 # xen-livepatch exits with 0 even if it cannot reach Xen, so its words decide.
 read_state() {
     list=$(xen-livepatch list 2>&1) || true
-    state='' others='' above=''
+    state='' others=''
     case $list in
     'Nothing to list' | ' ID '*) ;;
     # ENOSYS and EOPNOTSUPP
@@ -55,7 +55,17 @@ read_state() {
     state=$(printf '%s\n' "$list" | sed -n "s/^$name *| \([A-Z]*\).*/\1/p")
     state=${state:-ABSENT}
     others=$(printf '%s\n' "$list" | sed -n "/^$name *|/d; s/ *| APPLIED.*//p")
-    above=$(printf '%s\n' "$list" | sed -n "1,/^$name *|/d; s/ *| APPLIED.*//p")
+}
+
+# Xen reverts only the patch that was applied last, but lists them in the order
+# of upload.  It refuses with the same error as when it is busy, so only its log
+# tells the two apart.
+check_ours_is_on_top() {
+    top=$(xl dmesg 2>/dev/null | grep "livepatch: $name: " |
+          sed -n "\$s/.*: can't unload\\. Top is //p")
+    [ -n "$top" ] && printf '%s\n' "$others" | grep -qxF -- "$top" || return 0
+    die "another live patch is applied on top of ours: $top" \
+        "revert that one first"
 }
 
 # try_until STATE apply|revert|unload [FLAG]
@@ -67,6 +77,7 @@ try_until() {
         said=$(xen-livepatch "$2" $name ${3:+"$3"} 2>&1) || result=$?
         read_state
         [ "$state" != "$1" ] || return 0
+        [ "$2" != revert ] || check_ours_is_on_top
         [ $result = 2 ] && [ $tries -lt $max_tries ] || return 1
         tries=$((tries + 1))
         say "Xen could not stop its pCPUs in time; trying to $2 again
@@ -99,13 +110,14 @@ load_patch() {
         die "Xen refused the payload: $said" \
             "see Xen's reason with: xl dmesg. A payload fits only the binary
              that it was built for. Delete $1, and run: $me apply"
-    # A payload names the patch below it, and ours names none.
+    # Xen expects a payload to name the patch that was applied last.  Ours names
+    # only Xen's binary, so on top of another patch that check must be skipped.
     try_until APPLIED apply "${others:+--nodeps}" || failed_to apply
     loading=false
 }
 
 # After a failure or a signal in load_patch, leave the payload applied or gone.
-# Xen may still have been at work on it, and then it ends up applied.
+# If Xen was still applying it, the unload fails and the patch ends up applied.
 settle_patch() {
     read_state
     [ "$state" != CHECKED ] || try_until ABSENT unload ||

@@ -20,7 +20,8 @@ symbol_in_xen() {
     fi
 }
 
-# This also lists them in $work/bound, each with its name in Xen.
+# Turns the static variables of platform_hypercall.c into extern declarations,
+# and lists them in $work/bound, each with its name in Xen.
 declare_variables_extern() {
     theirs=arch/x86/platform_hypercall.o
     step make_xen $theirs
