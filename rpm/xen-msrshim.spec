@@ -98,11 +98,15 @@ if [ "$1" = 0 ]; then
     [ ! -d /run/systemd/system ] || systemctl stop %{name}-prometheus.timer || :
 fi
 
-# The live patches that were built, and the metrics, which the node exporter would serve for ever.
+# Remove the live patches that were built, and the metrics, which the node exporter would serve for ever.
 %postun tools
 if [ "$1" = 0 ]; then
     rm -rf /var/cache/%{name} /var/lib/prometheus/node-exporter/%{name}.prom
 fi
+
+# This runs only in an upgrade from a release in which a bare switch meant Y.
+%triggerpostun tools -- %{name}-tools < 1.3
+/usr/share/%{name}/scripts/migrate-settings || :
 
 %files tools
 %license COPYING LICENSES/MIT
@@ -116,7 +120,7 @@ fi
 
 %if %{defined kernel_dir}
 
-# A kernel that is not installed has no index, and must not get one that nobody would remove.
+# For a kernel that is not installed, depmod would leave files that no package removes.
 %post module
 [ ! -e %{modules}/modules.dep ] || depmod %{kernel_release}
 
@@ -132,7 +136,8 @@ fi
 
 %else
 
-# In an upgrade this runs after the old package's preun, which may remove the same version.
+# This is no post script, since a reinstall runs the old package's preun after that, and it
+# would remove what was just built.
 %posttrans dkms
 [ ! -d /var/lib/dkms/%{name}/%{version} ] || dkms remove %{name}/%{version} --all
 dkms add %{name}/%{version}

@@ -19,7 +19,9 @@ next_step() {
 	inside "$root" 'export XEN_MSRSHIM_ROOT=/root/host; shim=$XEN_MSRSHIM_ROOT/sys/hypervisor/msrshim
 		mkdir -p $XEN_MSRSHIM_ROOT/sys/bus/xen_cpu $shim/pcpu0; ln -sfn /lib $XEN_MSRSHIM_ROOT/lib
 		echo ok | tee $shim/status >$shim/pcpu0/state
-		xen-msrshim-check --quick | sed -n "s/^Next: .* run //p"'
+		said=$(xen-msrshim-check --quick) || true
+		echo "$said" | grep -qE "^(OK|WARNING): " || echo "no verdict: $said"
+		echo "$said" | sed -n "s/^Next: .* run //p"'
 }
 
 # boots NAME KERNEL
@@ -59,6 +61,16 @@ configure_as_admin() {
 	echo 'STRIP[0]=yes' >"$root/${admin[2]}"
 }
 
+slip=$root/etc/modprobe.d/slip.conf
+store_slip() { echo 'options xen-msrshim pin #why' >"$slip"; }
+
+# is_migrated NAME
+is_migrated() {
+	is "$1 migrates the settings, and keeps a copy" "$(cat "$slip"{,.before-1.3})" \
+		$'#why\noptions xen-msrshim pin=Y\noptions xen-msrshim pin #why'
+	rm "$slip"*
+}
+
 keeps_settings() {
 	make_disk "$root" 6.1 "$work"
 	boot icount=yes smp=2 disk="$work/disk" linux="$work" linux_args="root=/dev/sda rw" memory=768
@@ -81,8 +93,10 @@ for way in package clone; do
 		install_deb "$work/1.0"
 		configure_as_admin
 		settings=$(admin_files)
+		store_slip
 		install_deb "$TOP"
-		is "an upgrade from the package of release 1.0 leaves the admin's files as they were" "$(admin_files)" "$settings"
+		is_migrated "an upgrade from the package of release 1.0"
+		is "an upgrade from the package of release 1.0 leaves the admin's other files as they were" "$(admin_files)" "$settings"
 		like "the package replaces that of release 1.0" "$(inside "$root" 'ls /usr/src; dkms status' | grep msrshim)" \
 			"^xen-msrshim-$version.xen-msrshim/$version, [^ ]* x86_64: installed\$"
 		keeps_settings
@@ -96,6 +110,17 @@ for way in package clone; do
 		words=$(sed -n '/^sudo apt-get install dkms/,/^```/p' "$root/root/xen-msrshim/README.md" | grep -E 'apt-get|make')
 		like "the README says how to install" "$words" 'make install'
 		logged "$work/log" inside "$root" "$clone; $words"
+
+		mkdir "$root/root/1.2"
+		git -C "$TOP" archive f398dba | tar -x -C "$root/root/1.2"
+		logged "$work/log" inside "$root" 'make -C /root/1.2 install'
+		store_slip
+		logged "$work/log" inside "$root" "$clone; make install"
+		is_migrated "make install over release 1.2"
+		store_slip
+		logged "$work/log" inside "$root" "$clone; make install"
+		is "make install over this release leaves a bare switch alone" "$(cat "$slip"*)" 'options xen-msrshim pin #why'
+		rm "$slip"
 		remove='make -C /root/xen-msrshim uninstall'
 	fi
 	logged "$work/log" inside "$root" 'apt-get install prometheus-node-exporter'

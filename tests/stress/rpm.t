@@ -30,6 +30,7 @@ copy_rpms() {
 }
 
 copy_rpms dkms
+copy_rpms dkms-old VERSION=1.2
 copy_rpms dkms-next VERSION="$next"
 copy_rpms module KDIR="$kernel/build"
 copy_rpms module-next KDIR="$kernel/build" VERSION="$next"
@@ -79,13 +80,14 @@ for kind in dkms module; do
 	like "$kind RPM: the ${other[$kind]} RPM is refused beside it" "$(refusal "rpm -i ${other[$kind]}/*-${other[$kind]}-*")" 'conflicts with.*refused$'
 	like "$kind RPM: make install is refused beside it" "$(refusal 'make -C tree install')" 'xen-msrshim-tools owns these files.*refused$'
 
-	inside "$root" "systemctl --quiet enable $units; echo 'options xen-msrshim watch=5' >$options
+	inside "$root" "systemctl --quiet enable $units; echo 'options xen-msrshim watch=5 enforce' >$options
 		mkdir /var/cache/xen-msrshim; touch /var/cache/xen-msrshim/payload /var/lib/prometheus/node-exporter/xen-msrshim.prom"
 	transaction "--reinstall $kind/*.rpm"
 	like "$kind RPM: replacing it by the same version leaves the module" "$(loads)" '^insmod '
 
 	transaction "-U $kind-next/*.rpm"
-	is "$kind RPM: after an upgrade, modprobe finds the only module, with the admin's options" "$(loads)" "insmod $(modules) watch=5 "
+	is "$kind RPM: after an upgrade, modprobe finds the only module, with the admin's options unchanged" "$(loads)" \
+		"insmod $(modules) watch=5 enforce "
 	is "$kind RPM: an upgrade brings the new check" "$(inside "$root" 'xen-msrshim-check --version')" "xen-msrshim-check $next"
 	is "$kind RPM: an upgrade leaves the units on, and keeps the live patches" \
 		"$(inside "$root" "systemctl is-enabled $units; ls /var/cache/xen-msrshim" | xargs)" "enabled enabled payload"
@@ -99,6 +101,14 @@ for kind in dkms module; do
 done
 
 mv "$root/lib/modules/$release" "$work/"
+transaction "-i dkms-old/*-tools-*"
+echo 'options xen-msrshim enforce' >"$root$options"
+transaction "-U dkms-next/*-tools-*"
+is "an upgrade from release 1.2 migrates the settings, and keeps a copy" "$(cat "$root$options"{,.before-1.3})" \
+	$'options xen-msrshim enforce=Y\noptions xen-msrshim enforce'
+transaction "-e xen-msrshim-tools"
+rm "$root$options"*
+
 snapshot >"$work/before"
 for kind in dkms module; do
 	transaction "-i $kind/*.rpm"

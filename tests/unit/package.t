@@ -39,7 +39,7 @@ like "make install stages the package's sources, at any depth, and nothing that 
 	"$(diff -r "$work/deb/usr/src" "$work/root/usr/src" || true) $(files "$work/root" | grep -o 'deep/.*')" \
 	'^Only in [^ ]*/root/[^ ]*: deep deep/er/a.c$'
 is "the package has what the live patch is built from" "$(files "$work/deb/usr/share/xen-msrshim")" \
-	"$(cd "$TOP" && sources include scripts/{graft-xen,graft.sh,series/xen,warn-if-patched} xen)"
+	"$(cd "$TOP" && sources include scripts/{graft-xen,graft.sh,migrate-settings,series/xen,warn-if-patched} xen)"
 for place in root deb; do
 	is "$place: the pages that the man pages cite are installed" "$(sed 's/\\-/-/g' "$TOP"/tools/*.[48] |
 		grep -o '/usr/share/doc/[a-zA-Z/-]*\.rst' | sort -u | while read -r page; do
@@ -53,10 +53,22 @@ is "modinfo shows the Makefile's version" "VERSION := $(modinfo -F version "$(mo
 removal_says() {
 	printf '#!/bin/sh\necho "xen-msrshim    | %s"\n' "$1" | install -D /dev/stdin "$work/bin/xen-livepatch"
 	sed -e '/^# Automatically added/,$d' -e "s|/usr/share|$work/deb&|" "$work/deb/DEBIAN/prerm" |
-		PATH=$work/bin:$PATH sh -s remove 2>&1
+		PATH=$work/bin:$PATH sh -s remove 2>&1 && echo "exit 0"
 }
 like "removing the package says that Xen stays patched, and how to revert" "$(removal_says APPLIED)" 'xen-livepatch revert xen-msrshim'
-is "removing the package says nothing of a live patch that is not applied" "$(removal_says CHECKED)" ""
+is "removing the package says nothing of a live patch that is not applied" "$(removal_says CHECKED)" "exit 0"
+
+# upgrade_from VERSION [ROOT]: the package's first step after it is unpacked, on the settings under $work/host
+upgrade_from() {
+	install -D /dev/stdin "$work/host/etc/modprobe.d/mine.conf" <<<'options xen-msrshim enforce'
+	sed -e '/^# Automatically added/,$d' -e "s|/usr/share/[^ ]*|$work/deb& ${2:-$work/host}|" "$work/deb/DEBIAN/postinst" |
+		sh -s configure "$1" >/dev/null 2>&1 && cut -d' ' -f3 "$work/host/etc/modprobe.d/mine.conf"
+}
+is "an upgrade from a release up to 1.2 migrates the settings" \
+	"$(for old in 1.0 1.1 1.2 1.2+local1; do upgrade_from $old; done | xargs)" "enforce=Y enforce=Y enforce=Y enforce=Y"
+is "a first install and an upgrade from a later release leave a bare switch alone" \
+	"$(for old in '' 1.3 1.10; do upgrade_from "$old"; done | xargs)" "enforce enforce enforce"
+is "a migration that fails does not fail the upgrade" "$(upgrade_from 1.2 "$work/absent")" enforce
 like "the package's live patch tool finds its parts" "$("$work/deb/usr/sbin/xen-msrshim-livepatch" --help 2>&1 || true)" '^usage: '
 is "the package's check runs" "$("$work/deb/usr/sbin/xen-msrshim-check" --version)" \
 	"xen-msrshim-check $(dpkg-deb -f "$work"/*.deb Version)"
@@ -76,7 +88,8 @@ is "make clean removes the check and all that a build leaves, at any depth" \
 	"$(cd "$work/tree"; ls "${leftovers[@]}" tools/xen-msrshim-check 2>/dev/null || true)" ""
 
 mv "$work"/deb/usr/src/* "$work/source"
-is "DKMS's sources have no check to build" "$(make -n -C "$work/source" KDIR="$work/none" 2>&1 | grep -c msrshim-check || true)" 0
+is "DKMS's sources have the module to build, and no check" \
+	"$(make -pq -C "$work/source" help 2>/dev/null | grep ^all: | xargs)" "all: module"
 cp -r "$work/tree"/{README.md,Documentation,scripts,tools,xen} "$work/source"
 logged "$work/log" make -C "$work/source" -j"$JOBS" install DESTDIR="$work/root" DKMS=no KDIR="$kernel/build"
 like "DKMS's sources are enough to build and install the module" "$(files "$work/root")" \

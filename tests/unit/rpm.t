@@ -32,6 +32,9 @@ is "the compiled module's RPM needs neither a compiler nor a kernel package" \
 	"$(query '[%{REQUIRENAME}\n]' "$binary"/*-module-* | grep -v ^rpmlib | sort -u | xargs)" "/bin/sh kmod xen-msrshim-tools"
 like "the compiled module's RPM has the folder that the check knows it by" \
 	"$(query '[%{FILENAMES}\n]' "$binary"/*-module-*)" /usr/share/licenses/xen-msrshim-module
+is "the tools' RPM migrates the settings only in an upgrade from before 1.3, and never fails for that" \
+	"$(query '[%{TRIGGERTYPE} %{TRIGGERCONDS}: %{TRIGGERSCRIPTS}]' "$dkms"/*-tools-*)" \
+	"postun xen-msrshim-tools < 1.3: /usr/share/xen-msrshim/scripts/migrate-settings || :"
 
 unpack_rpms "$work/rpm" "$dkms"/*
 rm -r "$work/rpm/usr/share/licenses"
