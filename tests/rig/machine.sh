@@ -20,12 +20,14 @@ configure() {
 
 	MACHINE=([xen]=4.17 [linux]=6.1 [cpu]=intel [smp]=4 [vcpus]=all [dom0]=pv [memory]=512
 		[power_on]=$THROTTLED [with]='' [guests]='' [xen_args]='' [linux_args]=''
-		[mitigations]=off [icount]=no [disk]='' [files]='' [tpc_only]='' [cpufreq]=no [slow]=no)
+		[mitigations]=off [icount]=no [disk]='' [files]='' [tpc_only]='' [cpufreq]=no [slow]=no
+		[psd]=thread [model]='')
 	for option; do
 		[[ -v MACHINE[${option%%=*}] ]] || die "a machine has no option ${option%%=*}"
 		MACHINE[${option%%=*}]=${option#*=}
 	done
-	[[ ${MACHINE[cpufreq]} = no || ${MACHINE[icount]} = yes ]] || die "cpufreq=yes needs icount=yes"
+	[[ ${MACHINE[cpufreq]} = no || ${MACHINE[icount]} = yes ]] || die "cpufreq needs icount=yes"
+	[[ ${MACHINE[psd]} =~ ^(thread|core)$ ]] || die "psd is thread or core"
 
 	need_rig
 	[ -z "$RUN" ] || rm -rf "$RUN"
@@ -41,6 +43,7 @@ configure() {
 	xen_args="console=com1 com1=115200,8n1 loglvl=warning guest_loglvl=warning no-real-mode"
 	xen_args+=" dom0_mem=${MACHINE[memory]}M,max:${MACHINE[memory]}M"
 	[ "${MACHINE[vcpus]}" = all ] || xen_args+=" dom0_max_vcpus=${MACHINE[vcpus]}"
+	[[ ${MACHINE[cpufreq]} != hwp || ${MACHINE[xen_args]} = *cpufreq=* ]] || xen_args+=" cpufreq=hwp"
 	xen_args+=" dom0=${MACHINE[dom0]} bootscrub=off ${MACHINE[xen_args]}"
 	if [ "${MACHINE[mitigations]}" = off ]; then
 		linux_args+=" mitigations=off"
@@ -53,11 +56,17 @@ configure() {
 	[ "${MACHINE[icount]}" = yes ] || xen_args+=" sched_credit2_migrate_resist=0"
 
 	# QEMU emulates only AMD's virtualization, so PVH gets an AMD CPU with Intel's registers.
-	case ${MACHINE[cpu]} in
-	intel) cpu=$D1541 ;;
-	amd) cpu=qemu64,+svm,+npt ;;
-	hybrid) cpu=qemu64,+svm,+npt,+acpi ;;
+	case ${MACHINE[cpu]}/${MACHINE[cpufreq]} in
+	intel/no | intel/yes) cpu=$D1541 ;;
+	amd/no | amd/yes) cpu=qemu64,+svm,+npt ;;
+	hybrid/no | hybrid/yes) cpu=qemu64,+svm,+npt,+acpi ;;
+	# Xen's HWP driver wants CPUID's leaf 0x16.
+	intel/hwp) cpu=Skylake-Client,level=0x16,+acpi,-smap ;;
+	# QEMU's MWAIT refuses Xen's arguments. AMD has no clock modulation for firmware to leave on.
+	intel/amd | amd/amd) cpu=EPYC,-smap,-monitor MACHINE[power_on]='' ;;
+	*) die "there is no cpu=${MACHINE[cpu]} with cpufreq=${MACHINE[cpufreq]}" ;;
 	esac
+	cpu+=${MACHINE[model]:+,model=${MACHINE[model]}}
 
 	QEMU=("$qemu/qemu-system-x86_64" -L "$firmware" -nodefaults -display none -no-reboot
 		-M q35 -cpu "$cpu" -smp "${MACHINE[smp]}" -acpitable "file=$RUN/ssdt.aml"

@@ -2,22 +2,40 @@
 # shellcheck shell=bash
 # The machine from outside: what its CPUs recorded, and what firmware would do to them.
 
-# p_states CPU: ACPI lists turbo as 1 MHz above the nominal speed. _PPC is another scratch port.
-p_states() {
-	local mhz
+# _PSS. Intel's lists turbo as 1 MHz above the nominal speed, while AMD's boost is no P-state.
+p_state_list() {
+	local mhz state=0
 
+	if [ "${MACHINE[cpufreq]}" = amd ]; then
+		for mhz in 2100 1700 1200; do
+			echo "Package () { $mhz, $((mhz * 20)), 10, 10, $state, $state }"
+			state=$((state + 1))
+		done
+		return
+	fi
+	echo 'Package () { 2101, 45000, 10, 10, 0x1B00, 0x1B00 }'
+	for mhz in $(seq 2100 -100 800); do
+		echo "Package () { $mhz, $((mhz * 20)), 10, 10, $((mhz / 100 << 8)), $((mhz / 100 << 8)) }"
+	done
+}
+
+# p_states CPU: _PPC is another scratch port. With psd=core, software must set all of a core's
+# threads alike. Otherwise each CPU is a domain of its own.
+p_states() {
+	local domain="$1, 0xFE, 1"
+
+	if [ "${MACHINE[psd]}" = core ]; then
+		[[ ${MACHINE[smp]} =~ threads=([0-9]+) ]] || die "psd=core needs threads= in smp"
+		domain="$(($1 / BASH_REMATCH[1])), 0xFC, ${BASH_REMATCH[1]}"
+	fi
 	cat <<-EOF
 		Name (_PCT, Package () {
 		ResourceTemplate () { Register (FFixedHW, 0, 0, 0) },
 		ResourceTemplate () { Register (FFixedHW, 0, 0, 0) } })
-		Name (_PSD, Package () { Package () { 5, 0, $1, 0xFE, 1 } })
+		Name (_PSD, Package () { Package () { 5, 0, $domain } })
 		Method (_PPC) { Return (\\PPCM) }
-		Name (_PSS, Package () { Package () { 2101, 45000, 10, 10, 0x1B00, 0x1B00 }
+		Name (_PSS, Package () { $(p_state_list | paste -sd,) })
 	EOF
-	for mhz in $(seq 2100 -100 800); do
-		echo ", Package () { $mhz, $((mhz * 20)), 10, 10, $((mhz / 100 << 8)), $((mhz / 100 << 8)) }"
-	done
-	echo '})'
 }
 
 # _TPC of CPU N is bit N of a scratch port, so that a test can change it. 0xff there breaks it, and
@@ -88,11 +106,15 @@ slow_down() { model_set slow true; }
 # set_clock CPU:PERCENT: its clock rate, while it loses time. qemu/lost-time.c has more such settings.
 set_clock() { model_set clock "\"$1\""; }
 
-# set_cap CPU:MHZ: something outside holds its clock down, whatever Xen asks for
+# set_cap CPU:MHZ: something outside holds its clock down, whatever Xen asks for. Here and
+# in the like, CPU may be "all", or a socket such as "socket1".
 set_cap() { model_set cap "\"$1\""; }
 
 # set_ratio CPU:MHZ: it lowers its own clock, as at a power limit
 set_ratio() { model_set ratio "\"$1\""; }
+
+# set_guaranteed CPU:MHZ: the level that HWP guarantees. Xen reads it once, in the first start_cpufreq.
+set_guaranteed() { model_set guaranteed "\"$1\""; }
 
 # refuse CPU MSR: a read of that modelled register faults there, until the next call
 refuse() { model_set refuse "\"$1:$(($2))\""; }

@@ -24,7 +24,7 @@ qemu_add_hooks() {
 	edit $tcg/../tcg-cpu.c '/CC_OP = CC_OP_EFLAGS;/a lost_time_enter(cs);'
 	edit $tcg/../tcg-cpu.c '/env->eflags = cpu_compute_eflags(env);/a lost_time_settle(cs);'
 	edit $tcg/seg_helper.c '/if (cs->exception_index == EXCP_VMEXIT)/i thermal_msr_exception(env);'
-	edit $tcg/../misc_helper.c '/env->regs\[R_EAX\] = eax;/i thermal_msr_cpuid(env, &eax, &ecx);'
+	edit $tcg/../misc_helper.c '/env->regs\[R_EAX\] = eax;/i thermal_msr_cpuid(env, &eax, &ebx, &ecx, &edx);'
 	# The model says how fast the TSC ticks, and how many instructions take a microsecond.
 	edit hw/i386/x86.c 's/return cpus_get_elapsed_ticks();/uint64_t p_states_tsc(uint64_t); return p_states_tsc(cpus_get_elapsed_ticks());/'
 	edit softmmu/icount.c '/^#include "qemu\/osdep.h"/a int p_states_top_mhz(void);'
@@ -38,7 +38,7 @@ qemu_add_hooks() {
 	# -object takes only the types that the schema lists.
 	edit qapi/qom.json "/^{ 'enum': 'ObjectType',/,/] }/s/^    'throttle-group',/&\n    'thermal-msr',/"
 	edit qapi/qom.json "/^      'throttle-group':/a\      'thermal-msr': 'ThermalMsrProperties',"
-	edit qapi/qom.json "/^{ 'struct': 'ThreadContextProperties'/,/^\$/s/^\$/\n##\n# @ThermalMsrProperties:\n##\n{ 'struct': 'ThermalMsrProperties', 'data': { 'record': 'str', '*power-on': 'str', '*p-states': 'bool' } }\n/"
+	edit qapi/qom.json "/^{ 'struct': 'ThreadContextProperties'/,/^\$/s/^\$/\n##\n# @ThermalMsrProperties:\n##\n{ 'struct': 'ThermalMsrProperties', 'data': { 'record': 'str', '*power-on': 'str', '*p-states': 'str' } }\n/"
 }
 
 # Most of QEMU is code that a boot hardly runs, in small files that all parse one large header.

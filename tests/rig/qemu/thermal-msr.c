@@ -4,7 +4,8 @@
  *
  *   -object thermal-msr,id=msr,record=FILE,power-on=SETTINGS
  *
- * SETTINGS is a list of CPU:MSR=VALUE with blanks between; CPU may be "all".
+ * SETTINGS is a list of CPU:MSR=VALUE with blanks between. In every property but
+ * "ahead", CPU may also be "all", or a whole socket such as "socket1".
  * Properties, for qom-set and qom-get:
  *
  *   power-on   what firmware leaves behind at each reset and wake-up
@@ -170,11 +171,12 @@ void thermal_msr_guest_read(CPUX86State *env)
 }
 
 /* A CPU has the registers if it has CPUID's "acpi" flag. */
-void thermal_msr_cpuid(CPUX86State *env, uint32_t *eax, uint32_t *ecx)
+void thermal_msr_cpuid(CPUX86State *env, uint32_t *eax, uint32_t *ebx, uint32_t *ecx,
+		       uint32_t *edx)
 {
 	uint32_t leaf = env->regs[R_EAX];
 
-	p_states_cpuid(leaf, eax, ecx);
+	p_states_cpuid(env, eax, ebx, ecx, edx);
 	if (!model.present || leaf != 6 || !(env->features[FEAT_1_EDX] & CPUID_ACPI))
 		return;
 	/* Sensor, power limit notice, fine modulation, package sensor; energy bias. */
@@ -182,15 +184,20 @@ void thermal_msr_cpuid(CPUX86State *env, uint32_t *eax, uint32_t *ecx)
 	*ecx |= BIT(3);
 }
 
-/* Take "CPU:" or "all:" from the start of a text. */
+/* Take "CPU:", "socketN:" or "all:" from the start of a text. */
 static bool parse_cpus(const char **p, uint64_t *first, uint64_t *last)
 {
 	*first = 0;
 	*last = MAX_CPUS - 1;
 	if (!strstart(*p, "all", p)) {
-		if (qemu_strtou64(*p, p, 10, first) || *first > *last)
+		int size = 1;
+
+		if (strstart(*p, "socket", p))
+			size = first_cpu->nr_cores * first_cpu->nr_threads;
+		if (qemu_strtou64(*p, p, 10, first) || *first >= MAX_CPUS / size)
 			return false;
-		*last = *first;
+		*first *= size;
+		*last = *first + size - 1;
 	}
 	return strstart(*p, ":", p);
 }
