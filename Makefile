@@ -1,7 +1,7 @@
 # SPDX-License-Identifier: GPL-2.0-only
 # For people. The kernel reads drivers/xen/msrshim/Kbuild.
 
-VERSION := 1.2
+VERSION := 1.3
 KVER ?= $(shell uname -r)
 KDIR ?= /lib/modules/$(KVER)/build
 PREFIX ?= /usr
@@ -45,7 +45,7 @@ tools: $(CHECK)
 
 $(CHECK): $(CHECK_SOURCES) $(MSR_NAMES) Makefile
 	$(CC) -std=gnu99 -Itools/check -D_GNU_SOURCE -DVERSION='"$(VERSION)"' $(CPPFLAGS) $(CFLAGS) \
-		-DMSR_NAMES="$$(grep -o '{ 0x[0-9a-f]*, "[A-Za-z0-9_]*" },' $(MSR_NAMES) | tr -d '\n')" \
+		-DMSR_NAMES="$$(sed -n 's/^.\({ 0x[0-9a-f]*, "[^"]*"\).*/\1 },/p' $(MSR_NAMES) | tr -d '\n')" \
 		$(LDFLAGS) -o $@ $(filter %.c,$(CHECK_SOURCES))
 
 install uninstall:

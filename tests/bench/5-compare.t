@@ -38,7 +38,7 @@ row() {
 
 	counting_boot xen="$2" xen_args="$3" files="$files" with="xl flock"
 	must "$4"
-	rows+=("| $1 | $cured | $(cost 0x19a) | $leak | $rebuilt |")
+	rows+=("| $1 | $cured | $(cost 0x19a) | $(storm 1 1000000) | $leak | $rebuilt |")
 }
 
 row "Stock Xen" 4.17 "" true "0 of 4" no no
@@ -51,7 +51,7 @@ row "xen-msrshim, Debian's Xen, live patched" 4.17+source "" \
 	"modprobe xen-msrshim; xen-msrshim-livepatch apply --payload /msr-op.livepatch" "4 of 4" no no
 row "xen-msrshim, Xen with our hypercall" patched "" "modprobe xen-msrshim" "4 of 4" no yes
 
-printf '# %s\n' "| | pCPUs cured | Instructions per read | A guest sees a host value | Xen must be rebuilt |" \
-	"|---|---|---|---|---|" "${rows[@]}"
+printf '# %s\n' "| | pCPUs cured | Instructions per read | The same, in a storm | A guest sees a host value | Xen must be rebuilt |" \
+	"|---|---|---|---|---|---|" "${rows[@]}"
 
 done_testing

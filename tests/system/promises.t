@@ -1,6 +1,6 @@
 #!/bin/bash
 # SPDX-License-Identifier: GPL-2.0-only
-# What releases 1 and 2 offered in a running dom0 still works, and what its users stored is taken whole.
+# What the releases offered in a running dom0 still works, and what its users stored is taken whole.
 # A later release may add to all this and reword its log, so neither is asserted here.
 . "${0%/*}/../rig/rig.sh"
 
@@ -21,6 +21,18 @@ files_kept() {
 rule_taken() { says "rules take $1" "put '$2' \$PARAM/rules; cat \$PARAM/rules" "ok"$'\n'"$3"; }
 rule_refused() { says "rules refuse $1, and stay as they were" "put '$2' \$PARAM/rules; probe safe 0x34" "$3"$'\n0x7'; }
 many() { printf '0x%x=stub:1,' $(seq $((0x1000)) $((0x1000 + $1 - 1))); }
+
+# upgraded_from RELEASE: load the module with what its user stored, after the upgrade's migration
+upgraded_from() {
+	install -D -m 644 "$TOP/tests/releases/$1/modprobe.conf" "$RUN/$1/etc/modprobe.d/xen-msrshim.conf"
+	"$TOP/scripts/migrate-settings" "$RUN/$1" >/dev/null 2>&1
+	upload "$RUN/$1/etc/modprobe.d/xen-msrshim.conf"
+	must 'rmmod xen-msrshim; mv /tmp/xen-msrshim.conf /etc/modprobe.d; modprobe xen-msrshim'
+}
+no_doubt() {
+	says "the check has a verdict, and no doubt of what release $1 stored" \
+		'xen-msrshim-check --quick | grep -oE "^Next:|The setting"' Next:
+}
 
 root=$(mktemp -d)
 install -D -m 644 "$release/modprobe.conf" "$root/etc/modprobe.d/xen-msrshim.conf"
@@ -99,13 +111,14 @@ rule_refused "65 rules with E2BIG" "$(many 65)" "Argument list too long"
 rule_refused "a register that Linux relies on with EPERM" efer=stub:0 "Operation not permitted"
 rule_refused "a register that does not fault with EOPNOTSUPP" 0xce=stub:0 "Operation not supported"
 
-must "rmmod xen-msrshim; cat >/etc/modprobe.d/xen-msrshim.conf <<'EOF'
-$(second modprobe.conf)
-EOF
-	modprobe xen-msrshim"
+upgraded_from 2
 says "modprobe.d of release 2: every setting is kept" 'cd $PARAM; get repair ignore_tpc enforce pin audit watch epb rules' \
 	"N Y Y N N 8 8 0x606=fail,0x639=fail,0x34=stub:1"
-says "the check finds no doubt in what release 2 stored" 'xen-msrshim-check --quick | grep -c "The setting"' 0
+no_doubt 2
+upgraded_from 3
+says "modprobe.d of release 3: every setting keeps its meaning" 'cd $PARAM; get repair ignore_tpc enforce pin audit watch epb rules' \
+	"N Y Y N N 30 15 0x606=fail,0x34=stub:3"
+no_doubt 3
 
 must 'rmmod xen-msrshim; rm /etc/modprobe.d/xen-msrshim.conf'
 poke 0:0x19a=0x10 1:0x19a=0x10
@@ -127,8 +140,13 @@ says "hook is none where ftrace is off" 'rmmod xen-msrshim; echo 0 >/proc/sys/ke
 says "hook is fixup where another user of ftrace has the read" 'rmmod xen-msrshim; echo 1 >/proc/sys/kernel/ftrace_enabled
 	probe divert >/dev/null; modprobe xen-msrshim; get $SHIM/hook' fixup
 
+# The upgrade prints a correction of the command line, which its user makes.
+mkdir -p "$RUN/1/proc"
+stored cmdline | paste -sd' ' >"$RUN/1/proc/cmdline"
+like "command line: the upgrade says to give a bare switch its Y" "$("$TOP/scripts/migrate-settings" "$RUN/1" 2>&1)" 'xen.msrshim.ignore_tpc=Y'
 # Xen's msr-op=off makes it a stock Xen. With icount, the host's load cannot make speed time out.
-boot xen=patched xen_args=msr-op=off linux=6.12+y vcpus=2 icount=yes linux_args="$(stored cmdline | paste -sd' ')"
+boot xen=patched xen_args=msr-op=off linux=6.12+y vcpus=2 icount=yes \
+	linux_args="$(stored cmdline | sed 's/ignore_tpc$/&=Y/' | paste -sd' ')"
 says "command line: every rule is kept" 'cat $PARAM/rules' \
 	0x34=stub:0xffffffffffffffff,0x606=forward:0x1f,0x1b0=forward,0x19a=stub:2
 says "command line: each rule answers as it did on stock Xen" \
