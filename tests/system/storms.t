@@ -14,8 +14,8 @@ entered() {
 # ends NAME MSR COMMAND OUTPUT: all reads fail, and after the first 200 only a few enter Xen
 ends() { like "$1" "$(entered "$2" "$3")" "^$4 2[0-4][0-9]\$"; }
 counts() { dom0 'get $SHIM/refused_count $SHIM/spared_count'; }
-# logged MSR: what the log says of its storm
-logged() { dom0 "await sh -c 'dmesg | grep \"MSR $1 \"'; driver_log | grep 'MSR $1 '"; }
+# log_of MSR: what the log says of its storm
+log_of() { dom0 "await sh -c 'dmesg | grep \"MSR $1 \"'; driver_log | grep 'MSR $1 '"; }
 
 boot icount=yes smp=2 linux="${KERNEL:-6.1}"
 expect_message 'xen-msrshim: .* fault over 200 times a second'
@@ -34,7 +34,7 @@ like "a spared read gives 0 to a caller that checks for no error" "$(entered 0x6
 
 result=$(entered 0x611 'poll-msr 0 2500 1000 0x611')
 holds "in a storm of 2.5 s, Xen is asked again at least every 100 ms" "${result##* } >= 201 + 22 && ${result##* } < 300"
-is "the log says once that a storm was ended" "$(logged 0x611)" \
+is "the log says once that a storm was ended" "$(log_of 0x611)" \
 	"ended a storm: Xen refused reads of MSR 0x611 by poll-msr (via /dev/cpu/N/msr) over 200 times a second, and they now fail without entering Xen"
 says_like "the check has a note for an ended storm" 'poll-msr 0 99999 100 0x611 & sleep 0.2; xen-msrshim-check --quick; kill $!' \
 	'OK: .*has ended a storm of refused reads of MSR 0x611'
@@ -51,17 +51,17 @@ says "a rule wins over a remembered refusal" 'probe storm 0x61b 1000; echo 0x61b
 
 is "pass exempts an MSR" "$(entered 0x60d 'probe storm 0x60d 1000 >/dev/null; echo 0x60d=pass >$PARAM/rules; probe storm 0x60d 2000')" \
 	"2000 2202"
-like "the log gives the rule for an exempt storm in the form that lasts" "$(logged 0x60d)" \
+like "the log gives the rule for an exempt storm in the form that lasts" "$(log_of 0x60d)" \
 	'a pass rule exempts it.*"options xen-msrshim rules=\+0x60d=fail" in /etc/modprobe.d$'
 is "a register that Linux relies on is never remembered" "$(entered 0x6a0 'probe storm 0x6a0 2000')" "2000 2000"
-like "the log says that Linux relies on it" "$(logged 0x6a0)" 'by probe_storm \[rig_probe\] .*Linux relies on this MSR'
+like "the log says that Linux relies on it" "$(log_of 0x6a0)" 'by probe_storm \[rig_probe\] .*Linux relies on this MSR'
 is "a storm of raw RDMSRs goes on" "$(entered 0x60a 'probe raw_storm 0x60a 2000')" "2000 2000"
-like "the log says that no hook sees a raw RDMSR" "$(logged 0x60a)" '^reads of MSR 0x60a by probe_raw_storm .*uses RDMSR itself'
+like "the log says that no hook sees a raw RDMSR" "$(log_of 0x60a)" '^reads of MSR 0x60a by probe_raw_storm .*uses RDMSR itself'
 read -r refused _ < <(counts)
 says "no write is skipped, even while reads of that MSR are" 'probe storm 0x150 1000; probe write_storm 0x150 2000' $'1000\n2000'
 read -r refused_now _ < <(counts)
 holds "each of those writes faulted" "$refused_now - $refused >= 2200"
-like "the log says that a write is never skipped" "$(logged 0x150)" 'writes of MSR 0x150 by probe_write_storm .*never skipped'
+like "the log says that a write is never skipped" "$(log_of 0x150)" 'writes of MSR 0x150 by probe_write_storm .*never skipped'
 says_like "the check names a storm that goes on, with its register, rate and caller" \
 	'probe write_storm 0x150 150000 >/dev/null & sleep 0.1; xen-msrshim-check --quick; echo "exit $?"; wait' \
 	'WARNING: Xen refuses [0-9,]{5,} MSR accesses a second: writes of MSR 0x150.* by probe_write_storm.*exit 1$'

@@ -81,12 +81,6 @@ extern char fake_log[4096];
 #define pr_warn(...) \
 	scnprintf(strchr(fake_log, 0), sizeof(fake_log) - strlen(fake_log), __VA_ARGS__)
 #define pr_notice pr_warn
-#define printk pr_warn
-#define pr_fmt(format) format
-#define KERN_DEFAULT
-#define KERN_WARNING
-#define KERN_NOTICE
-#define KERN_INFO
 #define DEFINE_RATELIMIT_STATE(name, ...) bool name = true
 #define __ratelimit(state) (*(state))
 #define ratelimit_set_flags(...) ((void)0)
@@ -147,9 +141,8 @@ static inline void list_del(struct list_head *node)
 	for (struct list_head *stop = (head), *at = stop->next, *ahead; \
 	     ahead = at->next, at != stop && ((entry) = (void *)at); at = ahead)
 #define list_for_each_entry_lockless list_for_each_entry
-#define list_for_each_entry_safe(entry, spare, head, ...) \
-	for (struct list_head *stop = (head), *at = stop->next; \
-	     (spare) = (void *)at->next, at != stop && ((entry) = (void *)at); at = (void *)(spare))
+#define list_for_each_entry_safe(entry, spare, head...) \
+	list_for_each_entry(*((void)&(spare), &(entry)), head)
 
 /* A bitmap has a byte for each bit. */
 #define DECLARE_BITMAP(name, bits) bool name[bits]

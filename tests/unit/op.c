@@ -48,7 +48,7 @@ static void cpuid(unsigned int leaf, unsigned int *a, unsigned int *b, unsigned 
 }
 
 /* Each register has a high bit, as 0x198 has its voltage. */
-#define HIGH_BIT (1ULL << 40)
+#define HIGH_BIT 0x10000000000ULL
 
 static int rdmsr_safe(unsigned int msr, uint64_t *value)
 {

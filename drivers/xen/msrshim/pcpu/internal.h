@@ -49,7 +49,7 @@ int msrshim_pcpu_write(struct msrshim_pcpu *pcpu, u32 msr, u64 value);
 void msrshim_drop_readings(void);
 
 /* sweep.c */
-extern msrshim_report_fn *msrshim_report;	/* NULL unless sweeps may run */
+extern msrshim_report_t *msrshim_report;	/* NULL unless sweeps may run */
 extern atomic_t msrshim_due_for_all;		/* from sweeps that could not begin */
 
 /* repair.c */

@@ -158,10 +158,10 @@ extern int msrshim_epb_for_all;		/* what root last chose for all, or MSRSHIM_NO_
 #define for_each_pcpu(pcpu) list_for_each_entry_lockless(pcpu, &msrshim_pcpus, node)
 
 /* Called under the lock, at the end of each sweep. */
-typedef void msrshim_report_fn(const struct msrshim_sweep *sweep);
+typedef void msrshim_report_t(const struct msrshim_sweep *sweep);
 
 /* This makes the first sweep. @blind may be NULL. The other two follow even a failure. */
-int msrshim_pcpus_start(msrshim_report_fn *report, const struct msrshim_blind_ops *blind,
+int msrshim_pcpus_start(msrshim_report_t *report, const struct msrshim_blind_ops *blind,
 			const char *occasion);
 void msrshim_pcpus_stop(void);
 void msrshim_pcpus_free(void);

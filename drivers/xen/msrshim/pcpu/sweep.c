@@ -2,7 +2,7 @@
 /* One sweep through the pCPUs. */
 #include "internal.h"
 
-msrshim_report_fn *msrshim_report;
+msrshim_report_t *msrshim_report;
 atomic_t msrshim_due_for_all;
 
 /* A change of route is no reason to undo a level that someone has set. */

@@ -72,7 +72,7 @@ static int on_pm_event(struct notifier_block *nb, unsigned long action, void *un
 
 static struct notifier_block pm_notifier = { .notifier_call = on_pm_event };
 
-int __init msrshim_pcpus_start(msrshim_report_fn *report, const struct msrshim_blind_ops *blind,
+int __init msrshim_pcpus_start(msrshim_report_t *report, const struct msrshim_blind_ops *blind,
 			       const char *occasion)
 {
 	int err;

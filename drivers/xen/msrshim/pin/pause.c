@@ -353,10 +353,8 @@ int __init msrshim_pause_init(void)
 
 		thread->cpu = cpu;
 		task = kthread_run(thread_fn, thread, "msrshim/%u", cpu);
-		if (IS_ERR(task)) {
-			msrshim_pin_exit();
+		if (IS_ERR(task))
 			return PTR_ERR(task);
-		}
 		thread->task = task;
 	}
 	return 0;
@@ -367,12 +365,11 @@ void msrshim_pin_exit(void)
 	unsigned int cpu;
 
 	for_each_possible_cpu(cpu) {
-		struct pause_thread *thread = per_cpu_ptr(&threads, cpu);
+		const struct pause_thread *thread = per_cpu_ptr(&threads, cpu);
 
 		if (!thread->task)
 			break;
 		bring_here(thread);
 		kthread_stop(thread->task);
-		thread->task = NULL;
 	}
 }

@@ -21,7 +21,7 @@ struct msrshim_blind_ops;
 #ifdef CONFIG_XEN_MSRSHIM_PIN
 #define MSRSHIM_PIN_BAN "pin=N"
 
-/* NULL after a failure, which is logged. msrshim_pin_exit() may follow either way. */
+/* NULL after a failure, which is logged. msrshim_pin_exit() follows either way. */
 const struct msrshim_blind_ops *msrshim_pin_init(void);
 void msrshim_pin_exit(void);
 

@@ -15,18 +15,17 @@
 #include "words.h"
 
 /* @setter gets a NULL text for a name that has no value. */
-#define MSRSHIM_PARAM(name, setter, getter, arg, mode, description)		\
-	static const struct kernel_param_ops name##_ops = {			\
-		.flags = KERNEL_PARAM_OPS_FL_NOARG, .set = setter, .get = getter \
-	};									\
-	module_param_cb(name, &name##_ops, arg, mode);				\
-	MODULE_PARM_DESC(name, description)
+#define MSRSHIM_PARAM_OPS(setter, getter) (&(const struct kernel_param_ops){ \
+	.flags = KERNEL_PARAM_OPS_FL_NOARG, .set = (setter), .get = (getter) })
+
+/* For the switch of a part that can be left out. */
+#define MSRSHIM_PART_OPS(there, setter) \
+	((there) ? MSRSHIM_PARAM_OPS(setter, param_get_bool) : &msrshim_left_out_ops)
 
 int msrshim_ignore_param(const struct kernel_param *kp);
 int msrshim_refuse_param(const struct kernel_param *kp, int err, const char *cause);
 int msrshim_set_bool(const char *text, const struct kernel_param *kp);
-int msrshim_set_left_out(const char *text, const struct kernel_param *kp);
-int msrshim_get_left_out(char *buf, const struct kernel_param *kp);
+extern const struct kernel_param_ops msrshim_left_out_ops;
 
 /* Built in, a parameter's name starts with the module's. */
 static inline const char *msrshim_param_name(const struct kernel_param *kp)

@@ -19,7 +19,7 @@ enum topic {
 /* Firmware that throttles again and again must not fill the log. */
 static DEFINE_RATELIMIT_STATE(watch_limit, 600 * HZ, 10);
 
-#define say(level, format, ...) scnprintf(line, LINE_SIZE, level pr_fmt(format), __VA_ARGS__)
+#define say(...) scnprintf(line, LINE_SIZE, __VA_ARGS__)
 
 /* Put in @line what there is to say of @pcpu, which @who names, and return its length. */
 static int describe(const struct msrshim_pcpu *pcpu, enum topic topic, const char *who, char *line)
@@ -32,41 +32,39 @@ static int describe(const struct msrshim_pcpu *pcpu, enum topic topic, const cha
 	char old[24] = "";
 
 	if (topic == TOPIC_RELEASED && outcome->released)
-		return say(KERN_NOTICE, "%s %s no longer held by ACPI, but %s", who, are,
+		return say("%s %s no longer held by ACPI, but %s", who, are,
 			   msrshim_state_names[pcpu->state]);
 	if (topic == TOPIC_ENDED && outcome->ended && pcpu->id.online)
-		return say(KERN_NOTICE, "%s %s no longer throttled", who, are);
+		return say("%s %s no longer throttled", who, are);
 	/* A spell also ends if the pCPU goes offline during its repair. */
 	if (topic == TOPIC_STILL_THROTTLED && outcome->found && !outcome->repaired &&
 	    !outcome->ended && outcome->modulation)
-		return say(KERN_WARNING, "%s %s throttled (0x19a is %#x); %s", who, are,
-			   outcome->modulation,
+		return say("%s %s throttled (0x19a is %#x); %s", who, are, outcome->modulation,
 			   pcpu->state == MSRSHIM_HELD ? "ACPI's _TPC asks for that" :
 			   "to clear it, write 1 to /sys/hypervisor/msrshim/repair");
 	if (topic == TOPIC_EPB_FAILED && outcome->epb_err)
-		return say(KERN_WARNING, "%s: cannot set the energy bias: error %d%s", who,
-			   outcome->epb_err,
+		return say("%s: cannot set the energy bias: error %d%s", who, outcome->epb_err,
 			   outcome->epb_err == -EPERM ? " (" MSRSHIM_PIN_BAN ")" : "");
 	if (topic == TOPIC_LIMITED && outcome->limit)
-		return say(KERN_NOTICE, "%s %s at a hardware limit (%s); xen-msrshim-check says more",
-			   who, are, msrshim_limit_names[outcome->limit]);
+		return say("%s %s at a hardware limit (%s); xen-msrshim-check says more", who, are,
+			   msrshim_limit_names[outcome->limit]);
 	if (topic == TOPIC_NO_GAIN && outcome->still_slowed)
-		return say(KERN_NOTICE, "%s %s still slowed after the repair; a throttled sibling can do that, and so can heat",
-			   who, are);
+		return say("%s %s still slowed after the repair; %s", who, are,
+			   "a throttled sibling can do that, and so can heat");
 	if (topic == TOPIC_NO_GAIN && blind && outcome->speedup == SPEEDUP_NONE)
-		return say(KERN_INFO, "this repair made %s no faster; an earlier one since the boot may have",
+		return say("this repair made %s no faster; an earlier one since the boot may have",
 			   who);
 	if (topic == TOPIC_NO_GAIN && blind && outcome->speedup == SPEEDUP_UNKNOWN)
-		return say(KERN_INFO, "timing was disturbed, and cannot tell whether %s %s throttled",
-			   who, were);
+		return say("timing was disturbed, and cannot tell whether %s %s throttled", who,
+			   were);
 	if (topic != TOPIC_REPAIRED || !outcome->repaired)
 		return 0;
 
 	if (outcome->modulation)
 		snprintf(old, sizeof(old), " (0x19a was %#x)", outcome->modulation);
 	if (!tenths)
-		return say(KERN_NOTICE, "%s %s throttled, and %s repaired%s", who, were, are, old);
-	return say(KERN_NOTICE, "%s %s throttled, and now %s %u.%u times as fast%s", who, were,
+		return say("%s %s throttled, and %s repaired%s", who, were, are, old);
+	return say("%s %s throttled, and now %s %u.%u times as fast%s", who, were,
 		   several ? "run" : "runs", tenths / 10, tenths % 10, old);
 }
 
@@ -94,8 +92,12 @@ static void log_topic(enum topic topic, bool routine)
 			     MSRSHIM_MAX_PCPUS, group) >= sizeof(who))
 			strscpy(strrchr(who, ',') - 3, "...", sizeof("..."));
 		describe(pcpu, topic, who, line);
-		if (!routine || __ratelimit(&watch_limit))
-			printk(KERN_DEFAULT "%s\n", line);
+		if (routine && !__ratelimit(&watch_limit))
+			continue;
+		if (topic == TOPIC_STILL_THROTTLED || topic == TOPIC_EPB_FAILED)
+			pr_warn("%s\n", line);
+		else
+			pr_notice("%s\n", line);
 	}
 }
 
@@ -115,7 +117,7 @@ const char *msrshim_describe_route(void)
 	if (msrshim_pin_check() == -EPERM)
 		return "with " MSRSHIM_PIN_BAN " dom0 needs a Xen with XENPF_msr_op to reach them";
 	if (msrshim_pin_check() == -EOPNOTSUPP)
-		return "Xen's scheduler is not known to take a pin, so dom0 needs a Xen with XENPF_msr_op to reach them";
+		return "the scheduler is not known to take a pin, so that needs XENPF_msr_op";
 	return "the threads that a pin needs could not be started";
 }
 

@@ -19,8 +19,7 @@ static int set_hash(const char *text, const struct kernel_param *kp)
 
 /* module_param_cb() takes only an identifier. */
 static const struct kernel_param hash __used __section("__param") __aligned(sizeof(void *)) = {
-	.name = "#", .mod = THIS_MODULE, .level = -1,
-	.ops = &(const struct kernel_param_ops){ KERNEL_PARAM_OPS_FL_NOARG, set_hash },
+	.name = "#", .mod = THIS_MODULE, .ops = MSRSHIM_PARAM_OPS(set_hash, NULL), .level = -1,
 };
 #endif
 
@@ -55,7 +54,7 @@ int msrshim_set_bool(const char *text, const struct kernel_param *kp)
 }
 
 /* A stored Y must not stop the load, and with it the cure. */
-int msrshim_set_left_out(const char *text, const struct kernel_param *kp)
+static int set_left_out(const char *text, const struct kernel_param *kp)
 {
 	int err = msrshim_set_bool(text, kp);
 
@@ -65,10 +64,14 @@ int msrshim_set_left_out(const char *text, const struct kernel_param *kp)
 	return msrshim_stage == MSRSHIM_LOADED ? -EOPNOTSUPP : 0;
 }
 
-int msrshim_get_left_out(char *buf, const struct kernel_param *kp)
+static int get_left_out(char *buf, const struct kernel_param *kp)
 {
 	return scnprintf(buf, PAGE_SIZE, "N (" LEFT_OUT ")\n");
 }
+
+const struct kernel_param_ops msrshim_left_out_ops = {
+	.flags = KERNEL_PARAM_OPS_FL_NOARG, .set = set_left_out, .get = get_left_out
+};
 
 static int set_rules(const char *text, const struct kernel_param *kp)
 {
@@ -93,8 +96,8 @@ static int get_rules(char *buf, const struct kernel_param *kp)
 	return msrshim_rules_show(false, buf);
 }
 
-MSRSHIM_PARAM(rules, set_rules, get_rules, NULL, 0644,
-	      "[+]MSR=ACTION,... over the defaults; ACTION is stub:VALUE, forward[:VALUE], fail or pass");
-MSRSHIM_PARAM(audit, MSRSHIM_AUDITS ? msrshim_set_bool : msrshim_set_left_out,
-	      MSRSHIM_AUDITS ? param_get_bool : msrshim_get_left_out, &msrshim_audit_enabled, 0644,
-	      "Record the MSR accesses that Xen refuses (default: Y)");
+module_param_cb(rules, MSRSHIM_PARAM_OPS(set_rules, get_rules), NULL, 0644);
+MODULE_PARM_DESC(rules, "[+]MSR=ACTION,... over the defaults; ACTION is stub:VALUE, forward[:VALUE], fail or pass");
+module_param_cb(audit, MSRSHIM_PART_OPS(MSRSHIM_AUDITS, msrshim_set_bool),
+		&msrshim_audit_enabled, 0644);
+MODULE_PARM_DESC(audit, "Record the MSR accesses that Xen refuses (default: Y)");

@@ -77,16 +77,18 @@ static int get_epb(char *buf, const struct kernel_param *kp)
 	return param_get_int(buf, kp);
 }
 
-MSRSHIM_PARAM(repair, set_and_sweep, param_get_bool, &msrshim_settings.repair, 0644,
-	      "Clear throttling without being asked (default: Y)");
-MSRSHIM_PARAM(ignore_tpc, set_and_sweep, param_get_bool, &msrshim_settings.ignore_tpc, 0644,
-	      "Repair even where ACPI's _TPC asks for throttling (default: N)");
-MSRSHIM_PARAM(enforce, set_switch, param_get_bool, &msrshim_settings.enforce, 0644,
-	      "Let the watch clear throttling of any level, and blind (default: N)");
-MSRSHIM_PARAM(watch, set_watch, param_get_uint, &msrshim_settings.watch, 0644,
-	      "Seconds between looks at the pCPUs; 0 for never (default: 60)");
-MSRSHIM_PARAM(pin, MSRSHIM_PINS ? set_switch : msrshim_set_left_out,
-	      MSRSHIM_PINS ? param_get_bool : msrshim_get_left_out, &msrshim_settings.pin, 0444,
-	      "With N, never make a pin override, whoever asks (default: Y)");
-MSRSHIM_PARAM(epb, set_epb, get_epb, &msrshim_settings.epb, 0444,
-	      "The energy bias for every pCPU: " MSRSHIM_EPB_WORDS);
+module_param_cb(repair, MSRSHIM_PARAM_OPS(set_and_sweep, param_get_bool),
+		&msrshim_settings.repair, 0644);
+MODULE_PARM_DESC(repair, "Clear throttling without being asked (default: Y)");
+module_param_cb(ignore_tpc, MSRSHIM_PARAM_OPS(set_and_sweep, param_get_bool),
+		&msrshim_settings.ignore_tpc, 0644);
+MODULE_PARM_DESC(ignore_tpc, "Repair even where ACPI's _TPC asks for throttling (default: N)");
+module_param_cb(enforce, MSRSHIM_PARAM_OPS(set_switch, param_get_bool),
+		&msrshim_settings.enforce, 0644);
+MODULE_PARM_DESC(enforce, "Let the watch clear throttling of any level, and blind (default: N)");
+module_param_cb(watch, MSRSHIM_PARAM_OPS(set_watch, param_get_uint), &msrshim_settings.watch, 0644);
+MODULE_PARM_DESC(watch, "Seconds between looks at the pCPUs; 0 for never (default: 60)");
+module_param_cb(pin, MSRSHIM_PART_OPS(MSRSHIM_PINS, set_switch), &msrshim_settings.pin, 0444);
+MODULE_PARM_DESC(pin, "With N, never make a pin override, whoever asks (default: Y)");
+module_param_cb(epb, MSRSHIM_PARAM_OPS(set_epb, get_epb), &msrshim_settings.epb, 0444);
+MODULE_PARM_DESC(epb, "The energy bias for every pCPU: " MSRSHIM_EPB_WORDS);

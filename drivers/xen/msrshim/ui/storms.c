@@ -2,18 +2,17 @@
 /* Tell of storms: once each in the log, and those of the moment in a file. */
 #include "internal.h"
 
-static const struct {
-	const char *word, *reason;
-} states[] = {
-	[MSRSHIM_STORM_ENDED] = { "ended" },
-	[MSRSHIM_STORM_WRITE] = { "write", "a write is never skipped, so stop the caller" },
-	[MSRSHIM_STORM_FIXUP] = { "fixup",
-		"the fixup hook comes after the fault, so stop the caller, or use a kernel with CONFIG_XEN_PV=y and CONFIG_XEN_MSRSHIM=y" },
-	[MSRSHIM_STORM_PROTECTED] = { "protected",
-		"Linux relies on this MSR, so its refusal is not remembered; stop the caller" },
-	[MSRSHIM_STORM_EXEMPT] = { "exempt", "a pass rule exempts it" },
-	[MSRSHIM_STORM_DIRECT] = { "direct",
-		"the caller uses RDMSR itself, which no hook sees before the fault, so stop it" },
+/* These two are in the order of enum msrshim_storm_state. */
+static const char * const words[] = {
+	"calm", "begun", "ended", "write", "fixup", "protected", "exempt", "direct"
+};
+
+static const char * const reasons[] = {
+	[MSRSHIM_STORM_WRITE] = "a write is never skipped, so stop the caller",
+	"the fixup hook comes after the fault, so stop the caller, or use a kernel with CONFIG_XEN_PV=y and CONFIG_XEN_MSRSHIM=y",
+	"Linux relies on this MSR, so its refusal is not remembered; stop the caller",
+	"a pass rule exempts it, so drop that, or follow it with ",
+	"the caller uses RDMSR itself, which no hook sees before the fault, so stop it",
 };
 
 /* A program can make storms on ever new registers. */
@@ -31,12 +30,11 @@ static void log_storm(const struct msrshim_meter *storm)
 	}
 	if (storm->state == MSRSHIM_STORM_EXEMPT)
 		snprintf(rule, sizeof(rule), __is_defined(MODULE) ?
-			 ", so drop that, or follow it with \"options xen-msrshim rules=+0x%x=fail\" in /etc/modprobe.d" :
-			 ", so drop that, or end the kernel's command line with xen_msrshim.rules=+0x%x=fail",
-			 storm->msr);
+			 "\"options xen-msrshim rules=+0x%x=fail\" in /etc/modprobe.d" :
+			 "xen_msrshim.rules=+0x%x=fail on the kernel's command line", storm->msr);
 	pr_warn("%s of MSR 0x%x by %s fault over %d times a second; %s%s\n",
 		storm->write ? "writes" : "reads", storm->msr, caller, MSRSHIM_STORM_RATE,
-		states[storm->state].reason, rule);
+		reasons[storm->state], rule);
 }
 
 void msrshim_log_storms(struct work_struct *work)
@@ -68,7 +66,7 @@ int msrshim_storms_show(struct seq_file *m, void *unused)
 			continue;
 		msrshim_audit_caller(storm.msr, storm.write, caller);
 		seq_printf(m, "0x%x %s %s %lu %s\n", storm.msr, storm.write ? "write" : "read",
-			   states[storm.state].word, storm.total, caller);
+			   words[storm.state], storm.total, caller);
 	}
 	return 0;
 }

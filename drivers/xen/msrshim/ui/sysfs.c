@@ -57,8 +57,7 @@ void msrshim_sysfs_exit(void)
 
 	if (xen_initial_domain()) {
 		for_each_pcpu(pcpu) {
-			if (pcpu->kobj)
-				kobject_del(pcpu->kobj);
+			kobject_del(pcpu->kobj);
 			kobject_put(pcpu->kobj);
 		}
 	}

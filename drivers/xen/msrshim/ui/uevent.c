@@ -6,7 +6,7 @@ static void send_uevent(struct msrshim_pcpu *pcpu, const char *event, enum msrsh
 			char *detail)
 {
 	char event_var[24], state_var[24];
-	char *env[] = { event_var, state_var, detail, NULL };
+	char *env[4] = { event_var, state_var, detail, NULL };
 
 	snprintf(event_var, sizeof(event_var), "EVENT=%s", event);
 	snprintf(state_var, sizeof(state_var), "STATE=%s", msrshim_state_names[state]);
