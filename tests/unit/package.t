@@ -39,7 +39,7 @@ like "make install stages the package's sources, at any depth, and nothing that 
 	"$(diff -r "$work/deb/usr/src" "$work/root/usr/src" || true) $(files "$work/root" | grep -o 'deep/.*')" \
 	'^Only in [^ ]*/root/[^ ]*: deep deep/er/a.c$'
 is "the package has what the live patch is built from" "$(files "$work/deb/usr/share/xen-msrshim")" \
-	"$(cd "$TOP" && sources include scripts/{graft-xen,graft.sh,migrate-settings,series/xen,warn-if-patched} xen)"
+	"$(cd "$TOP" && sources include scripts/{graft-xen,graft.sh,migrate-settings{,.awk},series/xen,warn-if-patched} xen)"
 for place in root deb; do
 	is "$place: the pages that the man pages cite are installed" "$(sed 's/\\-/-/g' "$TOP"/tools/*.[48] |
 		grep -o '/usr/share/doc/[a-zA-Z/-]*\.rst' | sort -u | while read -r page; do
