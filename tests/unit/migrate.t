@@ -88,6 +88,7 @@ for awk in mawk gawk; do
 	becomes "enforce \\\\" 'enforce=Y'
 
 	stays ''
+	stays 'options xen-msrshim dyndbg="format # enforce +p"\n'
 	stays 'options xen-msrshim repair=off enforce=" Yes " "pin=0" audit watch=010 epb=power\r\n'
 	stays 'options xen-msrshim rules="0x606=fail # enforce" \\\n\tignore_tpc=TRUE'
 	stays '# options xen-msrshim enforce\n# and \\\noptions xen-msrshim enforce\n'
