@@ -37,7 +37,7 @@ holds "in a storm of 2.5 s, Xen is asked again at least every 100 ms" "${result#
 is "the log says once that a storm was ended" "$(log_of 0x611)" \
 	"ended a storm: Xen refused reads of MSR 0x611 by poll-msr (via /dev/cpu/N/msr) over 200 times a second, and they now fail without entering Xen"
 says_like "the check has a note for an ended storm" 'poll-msr 0 99999 100 0x611 & sleep 0.2; xen-msrshim-check --quick; kill $!' \
-	'OK: .*has ended a storm of refused reads of MSR 0x611'
+	'Note: [^:]*has ended a storm of refused reads of MSR 0x611.*OK: '
 
 ends "a storm in NMIs ends" 0x619 'probe nmi_storm 0x619 1000' 1000
 like "with interrupts off, and so the time standing still, Xen is still asked again" \
@@ -63,9 +63,11 @@ read -r refused_now _ < <(counts)
 holds "each of those writes faulted" "$refused_now - $refused >= 2200"
 like "the log says that a write is never skipped" "$(log_of 0x150)" 'writes of MSR 0x150 by probe_write_storm .*never skipped'
 says_like "the check names a storm that goes on, with its register, rate and caller" \
-	'probe write_storm 0x150 150000 >/dev/null & sleep 0.1; xen-msrshim-check --quick; echo "exit $?"; wait' \
+	'while probe write_storm 0x150 2000; do :; done >/dev/null & sleep 0.1; xen-msrshim-check --quick; echo "exit $?"; kill $!' \
 	'WARNING: Xen refuses [0-9,]{5,} MSR accesses a second: writes of MSR 0x150.* by probe_write_storm.*exit 1$'
 
+# The storm's line in the log can come in the middle of Linux's "Restarting tasks ... done."
+expect_message '\] done\.$'
 must 'probe straddle 0x60b'
 trapped=$(traps 0x60b)
 suspend_and_wake

@@ -47,9 +47,9 @@ static inline unsigned int stack_trace_save(unsigned long *store, unsigned int s
 /* Define @name, which calls @fn at each resume. The callbacks have gained an argument. */
 #ifdef MSRSHIM_HAVE_SYSCORE
 #define MSRSHIM_DEFINE_SYSCORE(name, fn) \
-	static void name##_resume(void *unused) { fn(); } \
-	static const struct syscore_ops name##_ops = { .resume = name##_resume }; \
-	static struct syscore name = { .ops = &name##_ops }
+	static void name##_hook(void *unused) { fn(); } \
+	static const struct syscore_ops name##_hooks = { .resume = name##_hook }; \
+	static struct syscore name = { .ops = &name##_hooks }
 #else
 #define MSRSHIM_DEFINE_SYSCORE(name, fn) static struct syscore_ops name = { .resume = (fn) }
 #define register_syscore register_syscore_ops
