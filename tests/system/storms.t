@@ -57,6 +57,9 @@ is "a register that Linux relies on is never remembered" "$(entered 0x6a0 'probe
 like "the log says that Linux relies on it" "$(log_of 0x6a0)" 'by probe_storm \[rig_probe\] .*Linux relies on this MSR'
 is "a storm of raw RDMSRs goes on" "$(entered 0x60a 'probe raw_storm 0x60a 2000')" "2000 2000"
 like "the log says that no hook sees a raw RDMSR" "$(log_of 0x60a)" '^reads of MSR 0x60a by probe_raw_storm .*uses RDMSR itself'
+says_like "a storm that was ended is no longer listed once it is a trickle" \
+	'probe storm 0x60e 1000; grep ^0x60e $DEBUG/storms; poll-msr 0 8 200000 0x60e; echo "[$(grep ^0x60e $DEBUG/storms)]"' \
+	'0x60e read ended 202 probe_storm.*\[\]$'
 read -r refused _ < <(counts)
 says "no write is skipped, even while reads of that MSR are" 'probe storm 0x150 1000; probe write_storm 0x150 2000' $'1000\n2000'
 read -r refused_now _ < <(counts)

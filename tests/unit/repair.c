@@ -324,6 +324,15 @@ static void limits(void)
 	is("a pCPU that is no longer held, but still throttled, is announced",
 	   announced, "2+found");
 
+	load(PATCHED);
+	msrshim_settings.enforce = true;
+	fake.pcpu[0] = (struct fake_pcpu){ .modulation = 0x18, .tpc = true };
+	sweep(MSRSHIM_WATCH);
+	msrshim_settings.enforce = false;
+	fake.pcpu[0].tpc = false;
+	sweep(MSRSHIM_WATCH);
+	ok(fake.pcpu[0].modulation == 0x18, "a level stays if enforce went off during a hold");
+
 	for (int first = 0x10; first <= 0x18; first += 8) {
 		load(PATCHED);
 		fake.pcpu[0].modulation = first;

@@ -4,7 +4,6 @@
  * the first instruction of its op, so a plain return lets the read go on.
  */
 #include <linux/linkage.h>
-#include <asm/frame.h>
 #include <asm/nospec-branch.h>
 
 #include "compat.h"

@@ -17,7 +17,7 @@ static u32 three_bytes_at(unsigned long ip)
 {
 	u32 bytes = 0;
 
-	asm("1: movl (%1), %0\n2:\n" _ASM_EXTABLE(1b, 2b) : "+r" (bytes) : "r" (ip));
+	asm volatile("1: movl (%1), %0\n2:\n" _ASM_EXTABLE(1b, 2b) : "+r" (bytes) : "r" (ip));
 	return bytes & 0xffffff;
 }
 

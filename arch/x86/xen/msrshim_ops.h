@@ -16,20 +16,23 @@ msr_safe_ret_t msrshim_op_read_safe(u32 msr, msr_safe_out_t *out, msrshim_read_s
 #endif
 
 /* For a module, @next is not the start of a function, and so has no type for CFI to check. */
-static noinline __nocfi u64 msrshim_answer_slowly(u32 msr, msrshim_read_op *next)
+static noinline __used __nocfi u64 msrshim_answer_slowly(u32 msr, msrshim_read_op *next)
 {
 	struct msrshim_answer answer = msrshim_read(msr);
 
 	return answer.given ? answer.value : next(msr);
 }
 
-static noinline __nocfi msr_safe_ret_t
+static noinline __used __nocfi msr_safe_ret_t
 msrshim_answer_safe_slowly(u32 msr, msr_safe_out_t *out, msrshim_read_safe_op *next)
 {
 	struct msrshim_answer answer = msrshim_read(msr);
 
 	return answer.given ? msr_safe_result(answer.err, answer.value, out) : next(msr, out);
 }
+
+ANNOTATE_NOCFI_SYM(msrshim_answer_slowly);
+ANNOTATE_NOCFI_SYM(msrshim_answer_safe_slowly);
 
 static __always_inline u64 msrshim_answer(u32 msr, msrshim_read_op *next)
 {

@@ -17,26 +17,28 @@ DEFINE_STATIC_KEY_FALSE(xen_msrshim_active);
 DEFINE_STATIC_CALL(msrshim_next_read, native_read_msr);
 DEFINE_STATIC_CALL(msrshim_next_read_safe, native_read_msr_safe);
 
-static u64 next_read(u32 msr)
+static u64 msrshim_plain_read(u32 msr)
 {
 	return static_call(msrshim_next_read)(msr);
 }
 
-static msr_safe_ret_t next_read_safe(u32 msr, msr_safe_out_t *out)
+static msr_safe_ret_t msrshim_plain_read_safe(u32 msr, msr_safe_out_t *out)
 {
 	return static_call(msrshim_next_read_safe)(msr, out);
 }
 
 static u64 msrshim_op_read(u32 msr)
 {
-	return msrshim_may_answer(msr) ? msrshim_answer(msr, next_read) : next_read(msr);
+	if (!msrshim_may_answer(msr))
+		return msrshim_plain_read(msr);
+	return msrshim_answer(msr, msrshim_plain_read);
 }
 
 static msr_safe_ret_t msrshim_op_read_safe(u32 msr, msr_safe_out_t *out)
 {
 	if (!msrshim_may_answer(msr))
-		return next_read_safe(msr, out);
-	return msrshim_answer_safe(msr, out, next_read_safe);
+		return msrshim_plain_read_safe(msr, out);
+	return msrshim_answer_safe(msr, out, msrshim_plain_read_safe);
 }
 #endif
 

@@ -3,6 +3,7 @@
  * Thermal and energy bias MSRs under Xen: start, stop, and the wiring between
  * the layers. Calls go one way, and what must go back up goes through here.
  */
+#include <linux/module.h>
 #include <asm/xen/msrshim.h>
 #include <xen/xen.h>
 

@@ -33,6 +33,12 @@
 #define ftrace_regs pt_regs
 #endif
 
+#ifdef HAVE_SYSCORE_OPS
+#define SYSCORE_ARGUMENT void
+#else
+#define SYSCORE_ARGUMENT void *unused
+#endif
+
 #define BENCH_READS 1000
 #define WORK_ROUNDS 5000
 #define WORK_TRIES 51
@@ -354,10 +360,9 @@ static int probe_nmi_storm(char *out, u64 msr, u64 count)
 	return sprintf(out, "%u", faults);
 }
 
-#ifdef HAVE_SYSCORE_OPS
 static u32 straddled_msr;
 
-static int storm_at_suspend(void)
+static int storm_at_suspend(SYSCORE_ARGUMENT)
 {
 	unsigned int i;
 	u64 value;
@@ -367,7 +372,7 @@ static int storm_at_suspend(void)
 	return 0;
 }
 
-static void read_at_resume(void)
+static void read_at_resume(SYSCORE_ARGUMENT)
 {
 	u64 value;
 
@@ -378,12 +383,17 @@ static void read_at_resume(void)
 static int probe_straddle(char *out, u64 msr, u64 unused)
 {
 	static struct syscore_ops ops = { .suspend = storm_at_suspend, .resume = read_at_resume };
+#ifdef HAVE_SYSCORE_OPS
 
-	straddled_msr = msr;
 	register_syscore_ops(&ops);
+#else
+	static struct syscore syscore = { .ops = &ops };
+
+	register_syscore(&syscore);
+#endif
+	straddled_msr = msr;
 	return sprintf(out, "0");
 }
-#endif
 
 /* Read for a while, now and then from an NMI. Tests give values whose two halves are equal. */
 static int probe_race(char *out, u64 msr, u64 ms)
@@ -529,9 +539,7 @@ static const struct {
 	{ "storm_on", probe_storm_on },	{ "raw_storm", probe_raw_storm },
 	{ "write_storm", probe_write_storm },	{ "irqoff_storm", probe_irqoff_storm },
 	{ "nmi_storm", probe_nmi_storm },	{ "mean", probe_mean },
-#ifdef HAVE_SYSCORE_OPS
 	{ "straddle", probe_straddle },
-#endif
 #ifdef CONFIG_ACPI
 	{ "idle", probe_idle },
 #endif

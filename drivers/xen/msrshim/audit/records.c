@@ -2,7 +2,6 @@
 /* Count the accesses that Xen refuses, by register and by caller. */
 #include <linux/hashtable.h>
 #include <linux/mm.h>
-#include <linux/seq_file.h>
 #include <linux/slab.h>
 #include <linux/sort.h>
 

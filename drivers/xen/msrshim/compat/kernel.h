@@ -25,6 +25,9 @@
 #ifndef __nocfi
 #define __nocfi
 #endif
+#ifndef ANNOTATE_NOCFI_SYM
+#define ANNOTATE_NOCFI_SYM(symbol) struct symbol
+#endif
 
 /* The type became const. No kernel writes to it. */
 #define kobject_init_and_add(kobj, type, ...) \

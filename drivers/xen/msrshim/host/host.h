@@ -22,6 +22,8 @@
 #include "compat.h"
 #include "work.h"
 
+struct xen_platform_op;
+
 /* What Xen says of a pCPU, online or not. */
 struct msrshim_identity {
 	bool present, online;
@@ -58,5 +60,10 @@ int msrshim_op_topology(unsigned int pcpu, struct msrshim_topology *topology);
 
 /* @nr_pcpus, unless NULL, gets one more than the highest pCPU number. */
 int msrshim_host_identify(unsigned int pcpu, struct msrshim_identity *id, unsigned int *nr_pcpus);
+
+/* These three are for this layer's own files. */
+int msrshim_platform_op(struct xen_platform_op *op);
+bool msrshim_resource_can_read(u32 msr);
+int msrshim_resource_read(unsigned int pcpu, u32 msr, u64 *value);
 
 #endif

@@ -5,7 +5,7 @@
 #include <xen/interface/msr-op.h>
 #include <xen/interface/platform.h>
 
-#include "internal.h"
+#include "host.h"
 
 /* Linux's struct xen_platform_op doesn't know our member of its union. */
 union msr_call {

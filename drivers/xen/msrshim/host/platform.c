@@ -5,7 +5,7 @@
 #include <asm/xen/hypercall.h>
 #include <xen/interface/platform.h>
 
-#include "internal.h"
+#include "host.h"
 
 /* EBUSY means that a pCPU is coming or going, and that nothing was done. */
 int msrshim_platform_op(struct xen_platform_op *op)

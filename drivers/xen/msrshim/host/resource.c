@@ -3,7 +3,7 @@
 #include <asm/xen/hypercall.h>
 #include <xen/interface/platform.h>
 
-#include "internal.h"
+#include "host.h"
 
 /* Linux's headers lack this call. */
 #define RESOURCE_OP	61

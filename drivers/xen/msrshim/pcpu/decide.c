@@ -9,10 +9,9 @@ const char * const msrshim_state_names[MSRSHIM_NR_STATES] = {
 const char * const msrshim_status_names[] = { "ok", "unverified", "degraded" };
 const char * const msrshim_limit_names[] = { "none", "power", "prochot", "thermal" };
 
-static bool repair_is_due(const struct msrshim_facts *facts)
+static bool is_enforcing(const struct msrshim_facts *facts)
 {
-	return (facts->due & DUE_REPAIR) ||
-	       (msrshim_settings.enforce && facts->event == MSRSHIM_WATCH);
+	return msrshim_settings.enforce && facts->event == MSRSHIM_WATCH;
 }
 
 static bool may_write(const struct msrshim_facts *facts)
@@ -23,7 +22,7 @@ static bool may_write(const struct msrshim_facts *facts)
 		return true;
 	if (!msrshim_settings.repair)
 		return false;
-	if (repair_is_due(facts))
+	if ((facts->due & DUE_REPAIR) || is_enforcing(facts))
 		return true;
 	/* Nobody would choose the reserved level. Any other may be someone's choice. */
 	return facts->readable && !(facts->modulation & MODULATION_LEVEL);
@@ -64,7 +63,9 @@ struct msrshim_verdict msrshim_decide(const struct msrshim_facts *facts)
 		verdict.state = facts->state == MSRSHIM_REPAIRED ? MSRSHIM_REPAIRED : MSRSHIM_OK;
 	} else if (facts->held) {
 		verdict.state = MSRSHIM_HELD;
-		verdict.put_off = repair_is_due(facts);
+		/* Blind, the hold has made us forget that the pCPU was cleared. */
+		verdict.put_off = (facts->due & DUE_REPAIR) ||
+				  (is_enforcing(facts) && !facts->readable);
 	} else {
 		verdict.state = facts->readable ? MSRSHIM_THROTTLED : blind_state(facts);
 		verdict.write = facts->writable && may_write(facts);

@@ -3,7 +3,7 @@
 #include <asm/asm.h>
 #include <asm/ptrace.h>
 
-#include "internal.h"
+#include "shim.h"
 
 /* In RDI, this marks a read of our own. It is odd, and only that bit is kept after a fault. */
 #define OWN_READ	0x6d69687372736d01UL

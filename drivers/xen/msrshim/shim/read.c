@@ -4,7 +4,7 @@
 #include <xen/xen.h>
 
 #include "host/host.h"
-#include "internal.h"
+#include "shim.h"
 
 /* Static, because a built-in shim gets its rules before there is an allocator. */
 static struct msrshim_table tables[2] = { MSRSHIM_EMPTY_TABLE };

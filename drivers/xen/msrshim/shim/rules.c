@@ -3,7 +3,7 @@
 #include <linux/security.h>
 #include <asm/msr-index.h>
 
-#include "internal.h"
+#include "shim.h"
 
 #define RULE_TEXT sizeof("0xffffffff=forward:0xffffffffffffffff")
 #define NO_FAULT "its read does not fault in this domain"

@@ -82,6 +82,11 @@ static __always_inline struct msrshim_answer msrshim_read_quickly(u32 msr)
 	return answer;
 }
 
+/* These three are for the shim's own files. */
+enum msrshim_action msrshim_look_up(u32 msr, u64 *value);
+int msrshim_install(const struct msrshim_rules *set);
+bool msrshim_raw_read_faults(u32 msr);
+
 unsigned long msrshim_count_answers(enum msrshim_kind kind);
 
 /* Whether the shim provoked this fault to test a rule. It is neither answered nor counted. */

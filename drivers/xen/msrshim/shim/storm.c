@@ -3,11 +3,13 @@
 #include <linux/syscore_ops.h>
 #include <asm/msr.h>
 
-#include "internal.h"
+#include "shim.h"
 
 /* Xen must be asked every 100 ms, even if a tick comes late. */
 #define REMEMBER_MS	80
 #define REMEMBER_READS	16384
+/* For reads_left: the next read takes the slow path, which notes that the refusal was of use. */
+#define UNUSED		(-REMEMBER_READS)
 
 struct msrshim_meter msrshim_meters[MSRSHIM_STORM_SLOTS];
 atomic_long_t msrshim_refused;
@@ -35,11 +37,12 @@ static noinline struct msrshim_meter *claim_meter(u32 msr, bool write)
 	unsigned int i;
 
 	for (i = 0; i < MSRSHIM_STORM_PROBES; i++, meter++) {
-		if (jiffies - meter->last > HZ) {
+		if (jiffies - meter->since > HZ) {
 			idlest = meter;
 			break;
 		}
-		if (meter->state == MSRSHIM_CALM && (!idlest || meter->count < idlest->count))
+		if (meter->state == MSRSHIM_CALM &&
+		    (!idlest || atomic_read(&meter->count) < atomic_read(&idlest->count)))
 			idlest = meter;
 	}
 	if (idlest)
@@ -50,6 +53,8 @@ static noinline struct msrshim_meter *claim_meter(u32 msr, bool write)
 static void set_state(struct msrshim_meter *meter, enum msrshim_storm_state state)
 {
 	meter->state = state;
+	meter->since = jiffies;
+	atomic_set(&meter->count, 0);
 	if (state >= MSRSHIM_STORM_ENDED && !(meter->logged & BIT(state)))
 		msrshim_alarm_raise(&alarm);
 }
@@ -68,44 +73,22 @@ static noinline enum msrshim_storm_state judge(u32 msr, bool write, enum msrshim
 		return MSRSHIM_STORM_EXEMPT;
 	if (!test_and_set_bit((u16)msr, msrshim_filter) || state == MSRSHIM_CALM)
 		return MSRSHIM_STORM_BEGUN;
-	/* The hook has been waiting for these reads, so they did not come through it. */
-	return MSRSHIM_STORM_DIRECT;
+	/* Either each refusal expires before its CPU reads again, or the reads skip the hook. */
+	return this_cpu_read(asking) ? MSRSHIM_STORM_SPREAD : MSRSHIM_STORM_DIRECT;
 }
 
 void msrshim_count_refusal(u32 msr, bool write)
 {
 	struct msrshim_meter *meter = find_meter(msr, write) ?: claim_meter(msr, write);
-	unsigned long now = jiffies;
 
 	atomic_long_inc(&msrshim_refused);
 	if (!meter)
 		return;
-
-	/* A second has gone by with few faults. Retries alone keep an ended storm so. */
-	if (now - meter->since > HZ) {
-		if (meter->state > MSRSHIM_STORM_ENDED || now - meter->last > HZ)
-			meter->state = MSRSHIM_CALM;
-		meter->since = now;
-		meter->count = 0;
-	}
-	meter->last = now;
+	if (jiffies - meter->since > HZ)
+		set_state(meter, MSRSHIM_CALM);
 	meter->total++;
-	if (this_cpu_read(asking) || ++meter->count <= MSRSHIM_STORM_RATE)
-		return;
-	meter->since = now;
-	meter->count = 0;
-	set_state(meter, judge(msr, write, meter->state));
-}
-
-static void remember(struct msrshim_meter *meter, u32 msr, unsigned long asked)
-{
-	struct msrshim_refusal *refusal = this_cpu_ptr(&msrshim_refusals[meter - msrshim_meters]);
-
-	refusal->reads_left = REMEMBER_READS;
-	WRITE_ONCE(refusal->msr, msr);
-	WRITE_ONCE(refusal->until, asked + msecs_to_jiffies(REMEMBER_MS));
-	if (meter->state != MSRSHIM_STORM_DIRECT)
-		set_state(meter, MSRSHIM_STORM_ENDED);
+	if (atomic_inc_return(&meter->count) == MSRSHIM_STORM_RATE + 1)
+		set_state(meter, judge(msr, write, meter->state));
 }
 
 /*
@@ -117,6 +100,7 @@ struct msrshim_answer msrshim_ask_xen(u32 msr)
 {
 	struct msrshim_meter *meter = find_meter(msr, false);
 	struct msrshim_answer answer = {};
+	struct msrshim_refusal *refusal;
 	unsigned long asked = jiffies;
 
 	if (!meter || meter->state == MSRSHIM_CALM || msrshim_hook < MSRSHIM_HOOK_FTRACE ||
@@ -125,13 +109,22 @@ struct msrshim_answer msrshim_ask_xen(u32 msr)
 
 	/* This also makes a change of rules, or a suspend, wait until the refusal is stored. */
 	preempt_disable_notrace();
+	refusal = this_cpu_ptr(&msrshim_refusals[meter - msrshim_meters]);
+	if (refusal->reads_left <= UNUSED && refusal->msr == msr &&
+	    time_before(asked, refusal->until)) {
+		refusal->reads_left = REMEMBER_READS;
+		set_state(meter, MSRSHIM_STORM_ENDED);
+	}
 	if (msrshim_is_remembered(msr)) {
 		answer = msrshim_give(MSRSHIM_SPARED, 0);
 	} else if (!this_cpu_xchg(asking, true)) {
 		answer.err = rdmsrq_safe(msr, &answer.value);
 		answer.given = true;
-		if (answer.err && meter->state != MSRSHIM_CALM)
-			remember(meter, msr, asked);
+		if (answer.err) {
+			WRITE_ONCE(refusal->reads_left, UNUSED);
+			WRITE_ONCE(refusal->msr, msr);
+			WRITE_ONCE(refusal->until, asked + msecs_to_jiffies(REMEMBER_MS));
+		}
 		this_cpu_write(asking, false);
 	}
 	preempt_enable_notrace();
@@ -148,7 +141,14 @@ void msrshim_forget_refusals(void)
 }
 
 /* After a resume or a migration this may be another host. No other CPU runs yet. */
-MSRSHIM_DEFINE_SYSCORE(syscore, msrshim_forget_refusals);
+static void resume(void)
+{
+	msrshim_forget_refusals();
+	/* A migration loses the interrupt of an alarm that was raised on the way down. */
+	irq_work_run();
+}
+
+MSRSHIM_DEFINE_SYSCORE(syscore, resume);
 
 void __init msrshim_storms_start(work_func_t log)
 {

@@ -32,6 +32,7 @@ enum msrshim_storm_state {
 	MSRSHIM_STORM_PROTECTED,
 	MSRSHIM_STORM_EXEMPT,
 	MSRSHIM_STORM_DIRECT,
+	MSRSHIM_STORM_SPREAD,
 };
 
 struct msrshim_meter {
@@ -39,8 +40,8 @@ struct msrshim_meter {
 	bool write;
 	u8 state;
 	u8 logged;		/* a bit for each state */
-	unsigned int count;	/* faults since @since, other than the shim's own retries */
-	unsigned long since, last, total;
+	atomic_t count;		/* faults since it was last judged, or seen to be ended */
+	unsigned long since, total;
 };
 
 struct msrshim_refusal {

@@ -53,15 +53,15 @@ int msrshim_set_bool(const char *text, const struct kernel_param *kp)
 	return 0;
 }
 
-/* A stored Y must not stop the load, and with it the cure. */
+/* No stored value may stop the load, and with it the cure. */
 static int set_left_out(const char *text, const struct kernel_param *kp)
 {
-	int err = msrshim_set_bool(text, kp);
+	bool on = false;
+	int err = text ? msrshim_parse_bool(text, &on) : 0;
 
-	if (err || !*(bool *)kp->arg)
-		return err;
-	pr_notice("%s=Y is ignored: " LEFT_OUT "\n", msrshim_param_name(kp));
-	return msrshim_stage == MSRSHIM_LOADED ? -EOPNOTSUPP : 0;
+	if (on)
+		pr_notice("%s=Y is ignored: " LEFT_OUT "\n", msrshim_param_name(kp));
+	return msrshim_stage != MSRSHIM_LOADED ? 0 : on ? -EOPNOTSUPP : err;
 }
 
 static int get_left_out(char *buf, const struct kernel_param *kp)

@@ -19,9 +19,9 @@ static int set_switch(const char *text, const struct kernel_param *kp)
 	*setting = on;
 	if (plain)
 		return 0;
-	/* A value that the kernel would read by its first letter may be stored, and must load. */
-	if (__is_defined(MODULE) && msrshim_stage == MSRSHIM_LOADING && text && *text &&
-	    kstrtobool(text, &on))
+	/* An empty value, or one that starts like a yes or a no, may be stored, and must load. */
+	if (__is_defined(MODULE) && msrshim_stage == MSRSHIM_LOADING && text &&
+	    !strchr("01fnotyFNOTY", *text))
 		return msrshim_refuse_param(kp, -EINVAL, "it takes Y or N");
 	pr_notice("%s is taken as %s=N, since only %s=Y switches it on\n", name, name, name);
 	return 0;

@@ -4,7 +4,7 @@
 
 /* These two are in the order of enum msrshim_storm_state. */
 static const char * const words[] = {
-	"calm", "begun", "ended", "write", "fixup", "protected", "exempt", "direct"
+	"calm", "begun", "ended", "write", "fixup", "protected", "exempt", "direct", "spread"
 };
 
 static const char * const reasons[] = {
@@ -13,6 +13,7 @@ static const char * const reasons[] = {
 	"Linux relies on this MSR, so its refusal is not remembered; stop the caller",
 	"a pass rule exempts it, so drop that, or follow it with ",
 	"the caller uses RDMSR itself, which no hook sees before the fault, so stop it",
+	"each vCPU reads it too seldom to use a remembered refusal, so store ",
 };
 
 /* A program can make storms on ever new registers. */
@@ -28,7 +29,7 @@ static void log_storm(const struct msrshim_meter *storm)
 			  storm->msr, caller, MSRSHIM_STORM_RATE);
 		return;
 	}
-	if (storm->state == MSRSHIM_STORM_EXEMPT)
+	if (storm->state == MSRSHIM_STORM_EXEMPT || storm->state == MSRSHIM_STORM_SPREAD)
 		snprintf(rule, sizeof(rule), __is_defined(MODULE) ?
 			 "\"options xen-msrshim rules=+0x%x=fail\" in /etc/modprobe.d" :
 			 "xen_msrshim.rules=+0x%x=fail on the kernel's command line", storm->msr);
@@ -62,7 +63,7 @@ int msrshim_storms_show(struct seq_file *m, void *unused)
 		struct msrshim_meter storm = msrshim_copy_meter(i);
 		char caller[MSRSHIM_CALLER_LEN] = "-";
 
-		if (storm.state < MSRSHIM_STORM_ENDED || jiffies - storm.last > HZ)
+		if (storm.state < MSRSHIM_STORM_ENDED || jiffies - storm.since > HZ)
 			continue;
 		msrshim_audit_caller(storm.msr, storm.write, caller);
 		seq_printf(m, "0x%x %s %s %lu %s\n", storm.msr, storm.write ? "write" : "read",
