@@ -63,14 +63,11 @@ void msrshim_epb_restore(struct msrshim_pcpu *pcpu)
 
 static int write_epb(struct msrshim_pcpu *pcpu, u8 epb)
 {
-	int err;
+	int err = msrshim_pcpu_refresh(pcpu);
 
-	err = msrshim_pcpu_refresh(pcpu);
 	if (err)
 		return err;
-	if (!pcpu->id.online)
-		return -ENODEV;
-	return msrshim_pcpu_write(pcpu, MSR_IA32_ENERGY_PERF_BIAS, epb);
+	return pcpu->id.online ? msrshim_pcpu_write(pcpu, MSR_IA32_ENERGY_PERF_BIAS, epb) : -ENODEV;
 }
 
 static int set_all(u8 epb)

@@ -89,20 +89,21 @@ static int put_in_force(const struct msrshim_rules *user)
 	return msrshim_install(&in_force);
 }
 
-static int set_locked(const char *text, bool loading, struct msrshim_error *error)
+int msrshim_rules_set(const char *text, bool loading, struct msrshim_error *error)
 {
 	unsigned int i;
 	int err;
 
+	mutex_lock(&rules_lock);
 	err = msrshim_parse(text, &user_rules, loading ? NULL : check_applies, &candidate, error);
 	if (err)
-		return err;
+		goto unlock;
 	if (loading && started)
 		drop_inapplicable(&candidate);
 	err = put_in_force(&candidate);
 	if (err) {
 		*error = (struct msrshim_error){ "all", "no hash table fits them" };
-		return err;
+		goto unlock;
 	}
 
 	/* A shell writes line by line, so a user can replace rules without meaning to. */
@@ -111,15 +112,7 @@ static int set_locked(const char *text, bool loading, struct msrshim_error *erro
 			log_dropped(&user_rules.rule[i],
 				    "a new text replaces all rules, unless it starts with +");
 	user_rules = candidate;
-	return 0;
-}
-
-int msrshim_rules_set(const char *text, bool loading, struct msrshim_error *error)
-{
-	int err;
-
-	mutex_lock(&rules_lock);
-	err = set_locked(text, loading, error);
+unlock:
 	mutex_unlock(&rules_lock);
 	return err;
 }

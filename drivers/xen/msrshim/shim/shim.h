@@ -65,21 +65,27 @@ static __always_inline struct msrshim_answer msrshim_give(enum msrshim_kind kind
 static __always_inline struct msrshim_answer msrshim_read_quickly(u32 msr)
 {
 	const struct msrshim_table *table;
-	struct msrshim_answer answer = {};
+	struct msrshim_answer none = {};
 	unsigned long slot;
+	bool fails;
 
 	/* Raw, since a CPU reads MSRs before RCU knows of it. See msrshim_install(). */
 	preempt_disable_notrace();
 	table = rcu_dereference_raw(msrshim_table);
 	slot = msrshim_slot(table, msr);
-	if (likely(table->stub_msr[slot] == msr) && !trace_xen_msrshim_read_enabled())
-		answer = msrshim_give(MSRSHIM_STUBBED, table->value[slot]);
-	else if (table->msr[slot] == msr && table->action[slot] == MSRSHIM_FAIL)
-		answer = msrshim_give(MSRSHIM_FAILED, 0);
-	else if (table->msr[slot] != msr && msrshim_is_remembered(msr))
-		answer = msrshim_give(MSRSHIM_SPARED, 0);
+	if (likely(table->stub_msr[slot] == msr)) {
+		u64 v = table->value[slot];
+
+		preempt_enable_notrace();
+		return trace_xen_msrshim_read_enabled() ? none : msrshim_give(MSRSHIM_STUBBED, v);
+	}
+	if (likely(table->msr[slot] != msr && msrshim_is_remembered(msr))) {
+		preempt_enable_notrace();
+		return msrshim_give(MSRSHIM_SPARED, 0);
+	}
+	fails = table->msr[slot] == msr && table->action[slot] == MSRSHIM_FAIL;
 	preempt_enable_notrace();
-	return answer;
+	return fails ? msrshim_give(MSRSHIM_FAILED, 0) : none;
 }
 
 /* These three are for the shim's own files. */

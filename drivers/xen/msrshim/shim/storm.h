@@ -57,12 +57,12 @@ DECLARE_PER_CPU(struct msrshim_refusal, msrshim_refusals[MSRSHIM_STORM_SLOTS]);
 /* Preemption must be off. If an interrupt takes the slot, this order of tests keeps it right. */
 static __always_inline bool msrshim_is_remembered(u32 msr)
 {
-	struct msrshim_refusal *refusal = raw_cpu_ptr(&msrshim_refusals[0]);
-	unsigned int left = MSRSHIM_STORM_PROBES;
+	struct msrshim_refusal *first = raw_cpu_ptr(&msrshim_refusals[0]), *refusal;
 
-	for (refusal += hash_32(msr, MSRSHIM_STORM_BITS); left--; refusal++)
-		if (time_before(jiffies, READ_ONCE(refusal->until)) &&
-		    READ_ONCE(refusal->msr) == msr)
+	first += hash_32(msr, MSRSHIM_STORM_BITS);
+	for (refusal = first; refusal != first + MSRSHIM_STORM_PROBES; refusal++)
+		if (likely((long)(jiffies - READ_ONCE(refusal->until)) < 0 &&
+			   READ_ONCE(refusal->msr) == msr))
 			return --refusal->reads_left >= 0;
 	return false;
 }
