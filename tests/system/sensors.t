@@ -62,7 +62,8 @@ says "hotplug leaves the package's device its path, and does not touch another's
 poke 1:0x19c=0x883b0404
 says_like "the check gives temperatures, and the hardware's reason" 'xen-msrshim-check; echo $?' \
 	' 1  ok +[0-9]+  41 C  PROCHOT, power limit.*WARNING: pCPU 1 is at a hardware limit.*1$'
-says "unloading removes the devices" 'rmmod xen-msrshim; ls /sys/class/hwmon /sys/devices/platform | grep -c "hwmon[0-9]\|coretemp"' 0
+says "unloading removes the devices" 'devices() { ls /sys/class/hwmon /sys/devices/platform | grep -c "hwmon[0-9]\|coretemp"; }
+	devices; rmmod xen-msrshim; devices' $'4\n0'
 
 poke all:0x1a2=0
 says "with a TjMax of 0 there is no device, and the summary says why" \

@@ -192,4 +192,4 @@ bool msrshim_acpi_holds(const struct msrshim_pcpu *pcpu)
 }
 
 /* The fake pCPUs need no ACPI handles. */
-int msrshim_acpi_bind(void) { return 0; }
+int msrshim_acpi_bind(struct list_head *pcpus) { return 0; }

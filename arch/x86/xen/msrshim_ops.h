@@ -9,8 +9,7 @@ typedef u64 msrshim_read_op(u32 msr);
 typedef msr_safe_ret_t msrshim_read_safe_op(u32 msr, msr_safe_out_t *out);
 
 #ifdef MODULE
-/* An entry runs the next two in the place of the ops, whose @rest they may call. */
-msrshim_entry_t msrshim_entry_read, msrshim_entry_read_safe;
+/* msrshim_entry.S runs these in the place of the ops, whose @rest they may call. */
 u64 msrshim_op_read(u32 msr, msrshim_read_op *rest);
 msr_safe_ret_t msrshim_op_read_safe(u32 msr, msr_safe_out_t *out, msrshim_read_safe_op *rest);
 #endif

@@ -36,9 +36,9 @@ typedef void msrshim_entry_t(unsigned long ip, unsigned long parent_ip, struct f
 #else
 typedef void msrshim_entry_t(void);
 #endif
+msrshim_entry_t msrshim_entry_read, msrshim_entry_read_safe;
 
 #ifdef MSRSHIM_READS_BY_CALLBACK
-
 /* With no direct calls, the entry is an ordinary callback. */
 static inline int msrshim_register_callback(struct ftrace_ops *ops, unsigned long entry)
 {
@@ -49,20 +49,15 @@ static inline int msrshim_register_callback(struct ftrace_ops *ops, unsigned lon
 
 #define register_ftrace_direct msrshim_register_callback
 #define unregister_ftrace_direct(ops, ...) unregister_ftrace_function(ops)
-
 #elif defined(MSRSHIM_HAVE_DIRECT_MULTI)
-
 /* These later took over the names of the older ones below. */
 #define register_ftrace_direct register_ftrace_direct_multi
 #define unregister_ftrace_direct(ops, addr, ...) unregister_ftrace_direct_multi(ops, addr)
-
 #elif defined(MSRSHIM_HAVE_DIRECT_BY_ADDRESS) && defined(MSRSHIM_READS_BY_DIRECT_CALL)
-
 /* These take the function's address, so the ops only remember that. */
 #define ftrace_set_filter_ip(ops, ip, ...) ((ops)->private = (void *)(ip), 0)
 #define register_ftrace_direct(ops, addr) \
 	register_ftrace_direct((unsigned long)(ops)->private, addr)
 #define unregister_ftrace_direct(ops, addr, ...) \
 	unregister_ftrace_direct((unsigned long)(ops)->private, addr)
-
 #endif

@@ -11,7 +11,7 @@
 #define PTC_REGISTERS	2	/* control and status */
 #define TSS_FIELDS	5	/* the first is the speed in percent */
 
-static acpi_status bind_processor(acpi_handle handle, u32 level, void *context, void **unused)
+static acpi_status bind_processor(acpi_handle handle, u32 level, void *pcpus, void **unused)
 {
 	union acpi_object object;
 	struct acpi_buffer buffer = { sizeof(object), &object };
@@ -31,14 +31,14 @@ static acpi_status bind_processor(acpi_handle handle, u32 level, void *context, 
 		return status == AE_NO_MEMORY ? status : AE_OK;
 
 	/* Firmware may describe a CPU both ways, and give only one of them a _TPC. */
-	for_each_pcpu(pcpu)
+	list_for_each_entry(pcpu, (struct list_head *)pcpus, node)
 		if (pcpu->id.present && pcpu->id.acpi_id == acpi_id &&
 		    (!pcpu->acpi_handle || acpi_has_method(handle, "_TPC")))
 			WRITE_ONCE(pcpu->acpi_handle, handle);
 	return AE_OK;
 }
 
-int msrshim_acpi_bind(void)
+int msrshim_acpi_bind(struct list_head *pcpus)
 {
 	acpi_status status;
 
@@ -46,9 +46,9 @@ int msrshim_acpi_bind(void)
 		return 0;
 
 	status = acpi_walk_namespace(ACPI_TYPE_PROCESSOR, ACPI_ROOT_OBJECT, ACPI_UINT32_MAX,
-				     bind_processor, NULL, NULL, NULL);
+				     bind_processor, NULL, pcpus, NULL);
 	if (status != AE_NO_MEMORY)
-		status = acpi_get_devices(ACPI_PROCESSOR_DEVICE_HID, bind_processor, NULL, NULL);
+		status = acpi_get_devices(ACPI_PROCESSOR_DEVICE_HID, bind_processor, pcpus, NULL);
 	return status == AE_NO_MEMORY ? -ENOMEM : 0;
 }
 

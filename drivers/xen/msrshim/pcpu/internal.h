@@ -61,7 +61,7 @@ void msrshim_conclude_repair(struct msrshim_pcpu *pcpu);
 void msrshim_look_for_limits(void);
 void msrshim_epb_start(void);
 void msrshim_epb_restore(struct msrshim_pcpu *pcpu);
-int msrshim_acpi_bind(void);
+int msrshim_acpi_bind(struct list_head *pcpus);
 bool msrshim_acpi_holds(const struct msrshim_pcpu *pcpu);
 
 #endif

@@ -104,7 +104,7 @@ int msrshim_pcpus_scan(void)
 
 	/* Without its handle a pCPU's _TPC would go unseen, so this may not fail quietly. */
 	if (acpi_bind_due)
-		err = msrshim_acpi_bind();
+		err = msrshim_acpi_bind(&msrshim_pcpus);
 	acpi_bind_due = err;
 	return err;
 }

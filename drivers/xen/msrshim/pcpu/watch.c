@@ -8,7 +8,7 @@
 static void watch_fn(struct work_struct *work);
 
 static DECLARE_DELAYED_WORK(watch_work, watch_fn);
-static DEFINE_SPINLOCK(watch_lock);	/* covers running, and the arming of the timer */
+static DEFINE_SPINLOCK(watch_lock);	/* so that the timer follows the last change */
 static bool running;
 
 void msrshim_watch_rearm(void)
@@ -24,19 +24,11 @@ void msrshim_watch_rearm(void)
 		seconds = 0;
 
 	/* On a whole second, to share a wake-up. Not deferrable: an idle dom0 has busy guests. */
-	if (running && seconds)
+	if (READ_ONCE(running) && seconds)
 		mod_delayed_work(msrshim_wq, &watch_work, round_jiffies_relative(seconds * HZ));
 	else
 		cancel_delayed_work(&watch_work);
 	spin_unlock(&watch_lock);
-}
-
-static void set_running(bool value)
-{
-	spin_lock(&watch_lock);
-	running = value;
-	spin_unlock(&watch_lock);
-	msrshim_watch_rearm();
 }
 
 static void watch_fn(struct work_struct *work)
@@ -87,7 +79,8 @@ int __init msrshim_pcpus_start(msrshim_report_t *report, const struct msrshim_bl
 	err = register_pm_notifier(&pm_notifier) ?:
 	      msrshim_sweep(MSRSHIM_ARRIVAL, MSRSHIM_ALL_PCPUS, occasion);
 	msrshim_alarm_start(&msrshim_route_lost, on_route_lost);
-	set_running(!err);
+	WRITE_ONCE(running, !err);
+	msrshim_watch_rearm();
 	return err;
 }
 
@@ -95,7 +88,8 @@ void msrshim_pcpus_stop(void)
 {
 	msrshim_alarm_stop(&msrshim_route_lost);
 	unregister_pm_notifier(&pm_notifier);
-	set_running(false);
+	WRITE_ONCE(running, false);
+	msrshim_watch_rearm();
 	cancel_delayed_work_sync(&watch_work);
 
 	/* A parameter can still be written. */

@@ -81,12 +81,15 @@ static void drop_inapplicable(struct msrshim_rules *set)
 
 static int put_in_force(const struct msrshim_rules *user)
 {
-	lockdep_assert_held(&rules_lock);
+	int err;
 
+	lockdep_assert_held(&rules_lock);
 	if (!started)
 		return 0;
 	msrshim_overlay(&defaults, user, true, &in_force);
-	return msrshim_install(&in_force);
+	err = msrshim_install(&in_force);
+	msrshim_forget_refusals();
+	return err;
 }
 
 int msrshim_rules_set(const char *text, bool loading, struct msrshim_error *error)
