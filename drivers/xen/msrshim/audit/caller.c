@@ -87,10 +87,15 @@ void msrshim_name_caller(const struct pt_regs *regs, u32 msr, char *name)
 {
 	enum role role = role_at(regs->ip, name);
 	unsigned long frames[MAX_FRAMES];
-	unsigned int i = 0, count;
+	unsigned int i = 0, count = 0;
 
-	/* Early in boot there is no unwinder, and so the helper's own name stays. */
-	count = role == ROLE_HELPER ? stack_trace_save(frames, MAX_FRAMES, 0) : 0;
+	/*
+	 * To unwind a module's own frames takes RCU, which a CPU that is starting lacks. There,
+	 * and early in boot when there is no unwinder, the helper's own name stays.
+	 */
+	if (role == ROLE_HELPER &&
+	    (!__is_defined(MODULE) || (cpu_online(smp_processor_id()) && rcu_is_watching())))
+		count = stack_trace_save(frames, MAX_FRAMES, 0);
 	while (i < count && frames[i] != regs->ip)
 		i++;
 	while (role == ROLE_HELPER && ++i < count)
