@@ -74,6 +74,19 @@ write_makefile() {
 	done
 }
 
+# present PATH: the files there, with a folder that is complete in the place of its own
+present() {
+	local entry
+
+	if [ ! -d "$1" ]; then
+		echo "$1"
+	elif [ "$(find "$1" | sort)" = "$(cd "$final" && find "$1" | sort)" ]; then
+		echo "$1/"
+	else
+		for entry in "$1"/*; do present "$entry"; done
+	fi
+}
+
 # write_maintainers PATTERN...
 write_maintainers() {
 	PATTERNS=$(printf 'F:\t%s\n' "$@" | sort) awk '
@@ -132,7 +145,7 @@ for i in "${!steps[@]}"; do
 	connect "${step[1]}"
 	write_kconfig
 	write_makefile >$driver/Makefile
-	covered=("$driver/")
+	mapfile -t covered < <(present $driver)
 	for pattern in "${brought[@]}"; do [[ $pattern == "$driver"/* ]] || covered+=("$pattern"); done
 	write_maintainers "${covered[@]}"
 	commit "${step[1]}"
