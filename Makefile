@@ -8,6 +8,7 @@ PREFIX ?= /usr
 CFLAGS ?= -O2 -Wall -Wextra
 DRIVER := drivers/xen/msrshim
 CHECK := tools/xen-msrshim-check
+STATIC := build/xen-msrshim-check
 CHECK_SOURCES := $(sort $(wildcard tools/check/*.[ch] tools/check/*/*.[ch]))
 MSR_NAMES := $(DRIVER)/shim/names.c
 
@@ -16,7 +17,7 @@ ifeq ($(origin CC),default)
 CC := $(firstword $(shell command -v cc) $(wildcard /usr/bin/x86_64-linux-gnu-gcc-[0-9]*) cc)
 endif
 
-.PHONY: all module tools help install uninstall deb rpm patches check style unit system demo shell bench stress clean
+.PHONY: all module tools static help install uninstall deb rpm patches check style unit system demo shell bench stress clean
 
 # The sources that DKMS gets have no tools/.
 all: module $(if $(CHECK_SOURCES),tools)
@@ -24,6 +25,7 @@ all: module $(if $(CHECK_SOURCES),tools)
 help:
 	@echo 'make [KDIR=DIR]   build $(DRIVER)/xen-msrshim.ko and $(CHECK)'
 	@echo 'make module       build only the first; make tools, only the second'
+	@echo 'make static       build $(STATIC), which can be copied to any dom0'
 	@echo 'make install      install it; with DKMS, if that is there [DESTDIR=, KVER=, DKMS=no]'
 	@echo 'make uninstall    undo that'
 	@echo 'make deb          build the DKMS package, in build/'
@@ -43,7 +45,12 @@ module:
 
 tools: $(CHECK)
 
-$(CHECK): $(CHECK_SOURCES) $(MSR_NAMES) Makefile
+# It needs nothing on the host but Xen's own tools.
+static: $(STATIC)
+$(STATIC): override LDFLAGS += -static -s
+
+$(CHECK) $(STATIC): $(CHECK_SOURCES) $(MSR_NAMES) Makefile
+	@mkdir -p $(@D)
 	$(CC) -std=gnu99 -Itools/check -D_GNU_SOURCE -DVERSION='"$(VERSION)"' $(CPPFLAGS) $(CFLAGS) \
 		-DMSR_NAMES="$$(sed -n 's/^.\({ 0x[0-9a-f]*, "[^"]*"\).*/\1 },/p' $(MSR_NAMES) | tr -d '\n')" \
 		$(LDFLAGS) -o $@ $(filter %.c,$(CHECK_SOURCES))

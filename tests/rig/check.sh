@@ -17,6 +17,20 @@ check_program() {
 	echo "$dir/tools/xen-msrshim-check"
 }
 
+static_build() {
+	copy_sources "${CHECK_SOURCES[@]}"
+	make static CFLAGS="-O2 -Wall -Wextra -Werror" LDFLAGS=-Wl,--fatal-warnings
+	install -D -t root/static build/xen-msrshim-check
+}
+
+# static_check: a folder that has only static/xen-msrshim-check, built by make static
+static_check() {
+	local dir
+
+	dir=$(cached static-check "$(digest "${CHECK_SOURCES[@]}")" "" static_build) || exit
+	echo "$dir/root"
+}
+
 # promtool ARG...: it is only unpacked, since installing its package would start a server
 promtool() {
 	local version dir
@@ -25,4 +39,13 @@ promtool() {
 	dir=$(cached prometheus "$(digest "$version")" "fetching promtool (10 seconds, once)" \
 		unpack bookworm prometheus) || exit
 	"$dir/usr/bin/promtool" "$@"
+}
+
+# verdict_line: the check's JSON, from standard input, as "RESULT CAUSE:PCPUS... | verdict | next | notes"
+verdict_line() {
+	local json
+
+	json=$(cat)
+	jq -r '[([.result, (.causes[] | "\(.cause):\(.pcpus | join(","))")] | join(" ")), .verdict, .next,
+		.notes[]] | join(" | ")' <<<"$json" 2>&1 || echo "$json"
 }

@@ -1,6 +1,6 @@
 #!/bin/bash
 # SPDX-License-Identifier: GPL-2.0-only
-# libFuzzer on the rule parser and on the hypercall's argument checks.
+# libFuzzer on the rule parser, the hypercall's argument checks, and the check's --replay.
 . "${0%/*}/../unit/compile.sh"
 
 need clang libclang-rt-14-dev
@@ -12,5 +12,14 @@ for target in rules op; do
 	log=$(./$target -seed=1541 -max_total_time=30 -max_len=4200 -dict=words 2>&1 | tail -n 30 || true)
 	like "$target: $(grep -o 'Done.*' <<<"$log")" "$log" 'Done [0-9]{5,} runs'
 done
+
+mkdir corpus
+cp "$TOP"/tests/reports/*.txt corpus/
+clang -g -O1 -no-pie -fsanitize=fuzzer,address,undefined -fno-sanitize-recover=all -Wl,--wrap=errx -D_GNU_SOURCE \
+	-DVERSION='""' -DMSR_NAMES='{ 0, "" }' -I"$TOP/tools/check" "$TOP"/tools/check/{host,text,*/*}.c \
+	"$TOP/tests/unit/replay.c" -o replay
+log=$(ASAN_OPTIONS=detect_leaks=0 ./replay -seed=1541 -max_total_time=60 -timeout=10 -close_fd_mask=2 corpus 2>&1 |
+	tail -n 30 || true)
+like "replay: $(grep -o 'Done.*' <<<"$log")" "$log" 'Done [0-9]{4,} runs'
 
 done_testing

@@ -5,11 +5,17 @@
 
 need jq
 
-# finds NAME REGEX [OPTION...]: about "RESULT CAUSE:PCPUS... | verdict | next | notes"
+# finds NAME REGEX [OPTION...]: about verdict_line. If $RIG_RECORD names a folder and the test has
+# set $keep, the report goes there under that name, for tests/unit/recorded.t.
 finds() {
-	said=$(dom0 xen-msrshim-check --json "${@:3}" || true)
-	like "$1" "$(jq -r '[([.result, (.causes[] | "\(.cause):\(.pcpus | join(","))")] | join(" ")), .verdict, .next,
-		.notes[]] | join(" | ")' <<<"$said" 2>&1 || echo "$said")" "$2"
+	if [[ ${RIG_RECORD:-} && ${keep:-} ]]; then
+		said=$(dom0 "xen-msrshim-check --report ${*:3} >/tmp/report; xen-msrshim-check --json --replay /tmp/report" || true)
+		printf '%s\n' "SPDX-License-Identifier: GPL-2.0-only" "Recorded by ${0##*/}: $1" "Expect: $2" "" \
+			"$(dom0 cat /tmp/report)" >"$RIG_RECORD/$keep.txt"
+	else
+		said=$(dom0 xen-msrshim-check --json "${@:3}" || true)
+	fi
+	like "$1" "$(verdict_line <<<"$said")" "$2"
 }
 
 # take_step [PATH]: type the command that the next step, or that note, ends with
@@ -22,11 +28,11 @@ step_cures() {
 
 cpufreq_causes() {
 	model_set ask '"all:800"'
-	finds "a slow host without xen-acpi-processor is told to load it" '^CRITICAL no-cpufreq:0,1 \|.*run modprobe xen-acpi-processor'
+	keep=acpi-no-acpi-processor finds "a slow host without xen-acpi-processor is told to load it" '^CRITICAL no-cpufreq:0,1 \|.*run modprobe xen-acpi-processor'
 	step_cures "loading xen-acpi-processor cures that host"
 
 	must xenpm set-scaling-governor powersave
-	finds "powersave is named" '^CRITICAL governor:0,1 \|.*800 MHz.*powersave'
+	keep=acpi-powersave finds "powersave is named" '^CRITICAL governor:0,1 \|.*800 MHz.*powersave'
 	step_cures "the step for powersave cures that host"
 	must xenpm set-scaling-maxfreq 1 1200000
 	finds "a lowered maximum is named, on its own pCPU" '^CRITICAL governor:1 \|.*1200 MHz'
@@ -34,7 +40,7 @@ cpufreq_causes() {
 
 	set_ppc 12
 	must start_cpufreq
-	finds "firmware that allows only the slow P-states is named" '^CRITICAL acpi-ppc:0,1 \|.*1000 MHz.*charger'
+	keep=acpi-ppc finds "firmware that allows only the slow P-states is named" '^CRITICAL acpi-ppc:0,1 \|.*1000 MHz.*charger'
 	set_ppc 0
 	step_cures "once firmware lifts its limit, the step makes Xen follow"
 }
@@ -42,27 +48,27 @@ cpufreq_causes() {
 hardware_causes() {
 	must xenpm set-scaling-governor performance
 	set_cap all:400
-	finds "a CPU that gives less than Xen asks for gets a repair first" \
+	keep=acpi-capped finds "a CPU that gives less than Xen asks for gets a repair first" \
 		'^CRITICAL hardware:0,1 \|.*asks for 2101 MHz and gets (39.|40.).*run xen-msrshim-check --repair'
 	take_step
-	finds "after a repair that did not help, the next run does not ask for another" \
+	keep=acpi-capped-after-repair finds "after a repair that did not help, the next run does not ask for another" \
 		'^CRITICAL hardware:0,1 \|.*not from clock modulation[^|]*\|[^|]*BMC[^|]*all power away[^|]*livepatch apply'
 
 	expect_message 'CPU1: (Temperature above threshold|Running in modulated clock mode)'
 	poke 1:0x19c=0x88000003
 	model_set interrupt true
 	must 'await sh -c "xl dmesg | grep Temperature"'
-	finds "heat in Xen's log is the cause for a pCPU that is slow now" '^CRITICAL overheating:1 hardware:0 \|'
+	keep=acpi-heat finds "heat in Xen's log is the cause for a pCPU that is slow now" '^CRITICAL overheating:1 hardware:0 \|'
 	set_cap all:2700
 	finds "heat in Xen's log is a note for a pCPU that is fast now" '^OK \|.*pCPU 1 was in Xen.s log'
 
-	must xenpm disable-turbo-mode
+	must 'xenpm disable-turbo-mode; xenpm set-scaling-governor performance'
 	finds "turbo that Xen has switched off is a note" '^OK turbo-off:0,1 \|.*which Xen has switched off'
 	take_step '.notes[0]'
+	finds "the step for Xen's turbo brings it back" '^OK \|'
 	model_set turbo false
-	finds "turbo that firmware has switched off is a note" '^OK turbo-off:0,1 \|.*which the firmware has'
+	keep=acpi-turbo-off finds "turbo that firmware has switched off is a note" '^OK turbo-off:0,1 \|.*which the firmware has'
 	model_set turbo true
-	finds "the step for Xen's turbo switches it on" '^OK \|' --quick
 }
 
 busy_pcpus() {
@@ -79,7 +85,7 @@ busy_pcpus() {
 	must 'killall spin; hostname secret-host; echo "<6>xen-msrshim: on secret-host" >/dev/kmsg'
 	says_like "the report has the versions, the board, xenpm and both logs, and not the host's name" \
 		'xen-msrshim-check --report --quick | tee /tmp/report; grep -c secret /tmp/report' \
-		"Linux 6.*minor: ${1#4.}.*pin=N.*sys_vendor: QEMU.*microcode.*xen_version.*current_governor.*Temperature above.*on \*+.0\$"
+		"on \*+.*microcode.*sys_vendor: QEMU.*minor: ${1#4.}.*pin: N.*uname -r: 6.*current_governor.*Temperature above.*xen_version.*lines..0\$"
 }
 
 # show_causes XEN LAYERS
@@ -96,6 +102,6 @@ show_causes() {
 	must 'modprobe xen-msrshim watch=0; ! modprobe xen-acpi-processor'
 	slow_down
 	set_clock all:40
-	finds "a slow host whose firmware gives no P-states is sent to the firmware's setup" \
+	keep=acpi-no-p-states finds "a slow host whose firmware gives no P-states is sent to the firmware's setup" \
 		'^CRITICAL no-cpufreq:0 \|[^|]*\| [^|]*firmware.s setup'
 }

@@ -12,7 +12,7 @@
 
 /*
  * @host is words: nominal=MHZ (default 2100), quick, repair, failed=ERRNO, user, hypercall, pin=N,
- * tpc_writable, alike, parked_at=COUNT, capped, no_p_states.
+ * alike, parked_at=COUNT, capped, no_p_states.
  * Each pCPU is "[Nx ]STATE [MHZ] [WORD...]", with ";" between them; parse_pcpu()
  * has the words.
  * The report is "LEVEL: verdict", "Next: step" and a "Note: " for each note, with " | " between.
@@ -109,8 +109,14 @@ static const struct row {
 	  "hypercall", "ok 1050 core=0; throttled 1050 core=0",
 	  "^CRITICAL: pCPU 1 is throttled.*Note: pCPU 0 is slowed by a sibling", "BMC" },
 	{ "a governor that asks for little under load is named",
-	  "", "cleared 800 asked=800", "^CRITICAL: .*asks for only 800.*governor performance$",
+	  "", "cleared 800 asked=800 busy", "^CRITICAL: .*asks for only 800.*governor performance$",
 	  "--repair" },
+	{ "a governor is not blamed for a pCPU that was not shown to be saturated",
+	  "", "cleared 800 asked=800", "^CRITICAL: ", "governor" },
+	{ "a limit is not named where the measured speed is above it",
+	  "", "cleared 3000 maximum=800 top=2101", "^OK: ", "800" },
+	{ "heat in Xen's log does not outrank a cause that shows now",
+	  "no_p_states", "cleared 800 logged_hot", "^CRITICAL: [^|]*no P-states", NULL },
 	{ "a governor is not blamed where the CPU gives less than it asks for",
 	  "", "cleared 400 asked=800", "^CRITICAL: .*asks for 800 MHz and gets 400.*--repair",
 	  "xenpm" },
@@ -169,8 +175,8 @@ static const struct row {
 	  "hypercall", "ok 2100 count=1", "^OK: The one.*Note: .*that has ended", "keeps this" },
 
 	{ "a slow core's parked threads are named, and --parked is offered",
-	  "", "cleared 262; offline parked=1; cleared 262; offline parked=1",
-	  "^CRITICAL: pCPUs 0, 2 are slow.*\\(pCPUs 1, 3\\).*guest, and run .* --repair --parked$",
+	  "", "cleared 262 count=1; offline parked=1; cleared 262; offline parked=1",
+	  "^CRITICAL: pCPUs 0, 2 are slow.*\\(pCPUs 1, 3\\).*guest, and run .* --repair --parked ",
 	  NULL },
 	{ "parked threads that were repaired before a resume are suspected again",
 	  "repair", "cleared 262; offline parked=1 count=1", "^CRITICAL: .*--parked$", NULL },
@@ -186,9 +192,14 @@ static const struct row {
 	{ "parked threads are a warning again once the others have been throttled again",
 	  "quick parked_at=1", "cleared count=2; offline parked=1 count=1", "^WARNING: .*--parked",
 	  NULL },
-	{ "parked threads on a host with no sign of throttling are named, and are OK",
-	  "", "cleared 2100 count=0; offline parked=1 count=0",
-	  "^OK: .*Next: If the host is slow.*--parked.*Note: pCPU 1 is parked", "Nothing to do" },
+	{ "parked threads on a host with no sign of throttling are not mentioned",
+	  "", "cleared 2100 count=0; offline parked=1 count=0", "^OK: .*Nothing to do", "parked" },
+	{ "a slow pCPU's parked sibling is not blamed where nothing was found throttled",
+	  "repair", "cleared 400 count=0; offline parked=1 count=0", "^CRITICAL: .*BMC",
+	  "guest|not from clock" },
+	{ "a parked thread is not blamed for another core",
+	  "repair", "cleared 2100 count=1; offline parked=1; cleared 400 count=0",
+	  "^CRITICAL: pCPU 2 [^|]*not from clock[^|]*\\| Next: Look at the BMC", NULL },
 	{ "an offline pCPU that is not parked is not offered --parked",
 	  "repair", "cleared 800; offline parked=0", "^CRITICAL: .*not from clock", "parked" },
 	{ "with an older module nobody is told to bring parked threads online",
@@ -232,9 +243,7 @@ static const struct row {
 	  "hypercall", "ok 2100; offline error=ENODEV parked=0", "^OK: The one online", "Note" },
 
 	{ "a slow held pCPU gets a command that works while the module is loaded",
-	  "tpc_writable", "held 900", "^CRITICAL: .*_TPC.*echo Y >/sys/module/.*--repair$", NULL },
-	{ "a slow held pCPU gets a reload where an older module has ignore_tpc read-only",
-	  "", "held 900", "^CRITICAL: .*modprobe -r xen-msrshim && .*ignore_tpc=Y$", NULL },
+	  "", "held 900", "^CRITICAL: .*_TPC.*echo Y >/sys/module/.*--repair$", NULL },
 	{ "a held pCPU at full speed is a warning", "", "held 2100", "^WARNING: .*_TPC", NULL },
 	{ "without measuring, a pCPU that is held at half speed is critical",
 	  "hypercall quick", "held modulation=0x18", "^CRITICAL: .*_TPC", NULL },
@@ -312,6 +321,7 @@ static struct pcpu parse_pcpu(int nr, const char *words)
 	pcpu.policy.allowed = pcpu.policy.top;
 	pcpu.policy.maximum = value_in(words, "maximum", pcpu.policy.top);
 	append(pcpu.policy.governor, sizeof(pcpu.policy.governor), "ondemand");
+	pcpu.load = strstr(words, "busy") ? LOAD_SATURATED : LOAD_UNPROVEN;
 	pcpu.logged_hot = strstr(words, "logged_hot");
 	pcpu.tried = strstr(words, "tried") ? TRIED_REPAIR : NOT_TRIED;
 	pcpu.clock_modulation = value_in(words, "modulation", NOT_KNOWN);
@@ -338,9 +348,9 @@ static struct host parse_host(const struct row *row)
 	host.by_root = !strstr(row->host, "user");
 	host.hypercall = !!strstr(row->host, "hypercall");
 	host.pinning = strstr(row->host, "pin=N") ? PINS_FORBIDDEN : PINS_ALLOWED;
-	host.cores_alike = strstr(row->host, "alike");
+	host.cpu.is_hybrid = !strstr(row->host, "alike");
+	host.loaded = true;
 	host.parked_repaired_at = value_in(row->host, "parked_at", NOT_KNOWN);
-	host.ignore_tpc_writable = strstr(row->host, "tpc_writable");
 	host.cpufreq = strstr(row->host, "no_p_states") ? CPUFREQ_NO_P_STATES : CPUFREQ_WORKS;
 	if (strstr(row->host, "capped")) {
 		append(host.uncap_command, WORD_SIZE, "xl sched-credit -d 0 -c 0");
@@ -393,15 +403,13 @@ static void test_row(const struct row *row)
 /* @members has a character for each pCPU: "x" for those in the list. */
 static void test_list(const char *name, const char *members, size_t size, const char *wanted)
 {
-	struct host host = { .nr_pcpus = strlen(members), .pcpus = pcpus };
+	int numbers[MOST_PCPUS], count = 0;
 	char list[LINE_SIZE] = "";
-	bool chosen[MOST_PCPUS];
 
-	for (int i = 0; i < MOST_PCPUS; i++) {
-		pcpus[i] = blank_pcpu(i);
-		chosen[i] = i < host.nr_pcpus && members[i] == 'x';
-	}
-	append_pcpus(list, size, &host, chosen);
+	for (int i = 0; members[i]; i++)
+		if (members[i] == 'x')
+			numbers[count++] = i;
+	append_numbers(list, size, numbers, count);
 	ok(!strcmp(list, wanted), name);
 	if (strcmp(list, wanted))
 		fprintf(stderr, "#   got: %s\n", list);
@@ -448,6 +456,8 @@ static void test_random_hosts(void)
 		bool throttled = false;
 
 		host.nominal_mhz = 2100;
+		host.loaded = true;
+		host.cpu.is_hybrid = rand() % 2;
 		host.measured = rand() % 4;
 		host.repaired = host.measured && rand() % 2;
 		host.hypercall = rand() % 2;

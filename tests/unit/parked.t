@@ -66,7 +66,7 @@ like "an xl that fails stops everything, with its error" "$(run)" 'xl list could
 like "an xl that lists nothing stops everything" "$(run)" 'did not list dom0.*exit 3.calls: ; repair: $'
 smt_off
 rm "$SHIM"/pcpu*/parked
-like "a module that cannot say what is parked stops everything" "$(run)" 'too old.*exit 3.calls: ; repair: $'
+like "a module that cannot say what is parked stops everything" "$(run)" 'does not say what.*exit 3.calls: ; repair: $'
 
 smt_off
 echo 'CPU 1 online failed (error 16: Device or resource busy)' >"$WORK/fail-cpu-online"
@@ -108,6 +108,15 @@ cp -r "$WORK/unloaded" "$SHIM"
 like "after a reload of the module, which restarts the counts, that warning is back" "$(check --quick)" \
 	'WARNING: pCPUs 1, 3 are parked.*exit 1$'
 
+# As under sched-gran=core. The stand-in must not inherit blocked signals.
+cp "$WORK/bin/xen-hptool" "$WORK/hptool"
+sed -i '2i [ "$1" != smt-enable ] || exec tail -f -n 99 /proc/self/status >"$WORK/mask"' "$WORK/bin/xen-hptool"
+smt_off
+like "a xen-hptool that never ends is stopped after the time-out, and the state of SMT is told" \
+	"$(check --repair --parked --timeout 1; effects; grep -m 1 SigBlk "$WORK/mask")" \
+	'SMT is as it was.*timed out.*exit 3.calls: cpu-online 1; repair: .SigBlk:.0+$'
+cp "$WORK/hptool" "$WORK/bin/xen-hptool"
+
 # kill_keeper: while it waits for smt-enable
 kill_keeper() {
 	mkfifo "$WORK/pause-smt-enable"
@@ -118,7 +127,7 @@ kill_keeper() {
 smt_off
 kill_keeper
 like "if the process that wakes the threads is killed, the check parks them, and says so" "$(cat "$WORK/said")" \
-	"^UNKNOWN: No repair was made.*was killed. They are parked again.*exit 3.$cycle; repair: \$"
+	"^Note: The threads are parked.*UNKNOWN: No repair was made.*was killed.*exit 3.$cycle; repair: \$"
 smt_off
 echo busy >"$WORK/fail-smt-disable"
 touch "$WORK/keep-failing"
@@ -136,6 +145,6 @@ for signal in INT TERM HUP KILL; do
 	[ $signal != KILL ] || { await grep -q smt-disable "$WORK/calls" && await grep -q offline "$SHIM/pcpu3/state"; }
 	is "SIG$signal while the threads wake ends the check, with no repair and with them parked" \
 		"$(kill -l "$status") $(effects) $(cat "$SHIM/pcpu3/state")" "$signal $cycle; repair:  offline"
-done 2> >(grep -vE 'Hangup|Killed|Terminated' >&2)
+done 2> >(grep -vE 'Hangup|Killed|Terminated|stopped; the threads are parked' >&2)
 
 done_testing

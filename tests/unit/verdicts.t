@@ -98,6 +98,10 @@ wait $!
 like "a module that goes away during the check is named as the cause" "$(cat "$WORK/said")" \
 	'^UNKNOWN: xen-msrshim was unloaded during the check.*modprobe xen-msrshim.exit 3$'
 
+host "ok speed=2100"
+host_file /sys/module/xen_msrshim/initstate going
+like "a module that is being unloaded is not asked" "$(check)" '^UNKNOWN: xen-msrshim is not loaded'
+
 # kernel RELEASE [MODULE]
 kernel() {
 	host_file "/lib/modules/$1/modules.dep" "${2:-kernel/fs/ext4.ko}:"
@@ -167,6 +171,8 @@ host "cleared speed=2700" "cleared speed=1350" "cleared speed=1350"
 cpuinfo=$'processor\t: 0\nvendor_id\t: GenuineIntel\ncpu family\t: 6\nmodel\t\t: '
 host_file /proc/cpuinfo "${cpuinfo}86"
 like "two slow pCPUs of a Xeon D are throttled again" "$(check)" 'CRITICAL: pCPUs 1-2 are slow'
+host_file /proc/cpuinfo "${cpuinfo}143"
+like "two slow pCPUs of a Sapphire Rapids are no small cores" "$(check)" 'CRITICAL: pCPUs 1-2 are slow'
 host_file /proc/cpuinfo "${cpuinfo}151"
 like "two slow pCPUs of an Alder Lake are its small cores" "$(check)" 'OK: pCPUs 1-2 are slower'
 

@@ -1,7 +1,7 @@
 #!/bin/bash
 # SPDX-License-Identifier: GPL-2.0-only
-# What the check makes of output that the rig's Xens never give: HWP's, as xenpm 4.18 to 4.22 lay it
-# out, and nonsense. tests/system/causes.sh has the real tools.
+# What the check makes of output that the rig's Xens never give: that of Qubes 4.2 and of amd-cppc,
+# as their sources lay it out, other CPUs' figures, and nonsense. tests/system/causes.sh has the real tools.
 . "${0%/*}/check.sh"
 
 need jq
@@ -40,13 +40,34 @@ finds "HWP's preference is named for a slow pCPU" '^CRITICAL governor \|.*255 of
 hwp 12 128 '0 hw autonomous'
 finds "HWP's lowered maximum is named, in MHz" '^CRITICAL governor \|.*about 933 MHz.*maximum:255'
 hwp 255 128 12
-finds "a speed that is desired of HWP is named" '^CRITICAL governor \|.*about 933 MHz.*desired:0$'
+finds "a speed that is desired of HWP is named" '^CRITICAL governor \|.*about 933 MHz.*desired:0 '
 hwp 255 128 '0 hw autonomous'
 finds "HWP's defaults are not blamed" '^CRITICAL unknown \|'
 host "cleared speed=4100"
 hwp 255 255 '0 hw autonomous'
 finds "HWP's preference is no cause on a fast pCPU" '^OK \|'
 
+host "cleared speed=900"
+hwp 12 128 '0 hw autonomous'
+sed -i 's/nominal .27/nominal [8/' "$WORK/get-cpufreq-para"
+finds "HWP's levels do not go by the guaranteed one" '^CRITICAL governor \|.*about 933 MHz'
+sed -i 's/\] max \[42/] turbo [42/; s/cppc var/hwp var/; s/nominal/guaranteed/; s/energy perf/energy_perf/
+	/scaling_driver/a current_governor     : hwp-internal' "$WORK/get-cpufreq-para"
+finds "Qubes 4.2's HWP gets its own command" '^CRITICAL governor \|.*about 933 MHz.*xenpm set-cpufreq-hwp balance$'
+
+# given REGEX NAME CPUINFO DRIVER: the live view's MHz, where Xen's average is 1,500
+given() {
+	printf '%s\n' 'cpu id : 0' "cpuinfo frequency : $3" "scaling_driver : $4" >"$WORK/get-cpufreq-para"
+	printf '%s\n' 'cpu id : 0' 'average cpu frequency: 1500000' >"$WORK/get-cpufreq-average"
+	is "Xen's average is scaled $2" "$("$CHECK" --count 1 --interval 0.1 --json 2>/dev/null | jq '.pcpus[0].mhz')" "$1"
+	rm "$WORK/get-cpufreq-average"
+}
+given 3000 "from a low fastest P-state to the TSC's rate" 'max [1050000] min [400000] cur [400000]' acpi-cpufreq
+given 2100 "from HWP's base" 'base [1500000] max [4900000]' hwp
+given 1500 "not at all under amd-cppc" 'max [5000000] min [400000] cur [400000]' amd-cppc
+given 1500 "not at all under amd-cppc-epp" 'base [400000] max [5000000]' amd-cppc-epp
+
+host "cleared speed=4100"
 for text in '' 'cpu id : 0' $'cpu id : 99999999999999999999\ncpuinfo frequency : max [1]' \
 	$'CPU 0\n  governor = powersave\n  max = 800 MHz' "$(printf '%%n\xff%9000s' x)"; do
 	printf '%s\n' "$text" >"$WORK/get-cpufreq-para"
@@ -57,7 +78,21 @@ host "cleared speed=900"
 finds "output that is not understood names no cause" '^CRITICAL unknown \|'
 echo 'Xen cpufreq is not enabled!' >"$WORK/get-cpufreq-para"
 finds "cpufreq=none is named" '^CRITICAL no-cpufreq \|.*cpufreq=none'
-rm "$WORK/get-cpufreq-para"
+echo '[CPU0] failed to get cpufreq parameter' >"$WORK/get-cpufreq-para"
+echo 'Either Xen cpufreq is disabled or no valid information is registered!' >"$WORK/get-cpufreq-states"
+echo 'xen_commandline : smt=off' >"$WORK/info"
+host_file /etc/qubes-release 'Qubes release 4.3'
+finds "Qubes' default is named for a CPU without HWP" '^CRITICAL no-cpufreq \|[^|]*Qubes tries only HWP.*Add cpufreq=xen'
+echo 'xen_commandline : cpufreq=xen cpufreq=dom0-kernel' >"$WORK/info"
+finds "the last option on Xen's command line is named" '^CRITICAL no-cpufreq \|[^|]*has cpufreq=dom0-kernel'
+echo 'cpu id : 0' >"$WORK/get-cpufreq-states"
+finds "a Xen that is built without xenpm's calls is not said to lack P-states" '^CRITICAL unknown \|'
+rm "$WORK"/get-cpufreq-{para,states}
+
+cp "$WORK/bin/xenpm" "$WORK/plain"
+printf '#!/bin/sh\nprintf "cpu id : 0\\ncpuinfo freq"; echo "[CPU1] failed" >&2; echo "uency : max [2100000]"\n' >"$WORK/bin/xenpm"
+like "an error in the middle of a line of xenpm's breaks nothing" "$(check --quick)" 'not busy.*exit 0$'
+cp "$WORK/plain" "$WORK/bin/xenpm"
 
 echo '(d1) CPU0: Temperature above threshold' >"$WORK/dmesg"
 finds "a guest's line in Xen's log is not taken for Xen's" '^CRITICAL unknown \|'
@@ -66,14 +101,13 @@ finds "Xen's line about heat is read after a time stamp" '^CRITICAL overheating 
 echo '(XEN) CPU0: Temperature/speed normal' >>"$WORK/dmesg"
 finds "heat that Xen has seen end is not the cause" '^CRITICAL unknown \|'
 
-host "cleared speed=900 throttled_count=0" "offline parked=1" "cleared speed=2100 throttled_count=0" "offline parked=1"
+host "cleared speed=900 throttled_count=0" "offline parked=1" "cleared speed=2100 throttled_count=0" "offline parked=1 throttled_count=1"
 echo '(XEN) Clock modulation: cleared on CPUs {0-1,2,3}' >"$WORK/dmesg"
 finds "parked threads that Xen has cured are not suspected" '^CRITICAL unknown \|'
 echo '(XEN) Clock modulation: cleared on CPUs {0-2} left on CPUs {3} at {8}/16' >>"$WORK/dmesg"
 finds "a parked thread that Xen has since left modulated is suspected" '^CRITICAL parked \|'
 
 # A xenpm that busy guests delay before it reads Xen's counters, the first time. The pCPU never rests.
-cp "$WORK/bin/xenpm" "$WORK/plain"
 cat >"$WORK/bin/xenpm" <<'END'
 #!/bin/sh
 echo 'cpu id : 0'
@@ -89,6 +123,32 @@ END
 host cleared
 : >"$WORK/dmesg"
 finds "a delay of xenpm does not make a busy pCPU look idle" '^CRITICAL hardware \|.*asks for (2099|2100) MHz and gets 400' --quick
+
+# governor BUSY_PERCENT DELAY: ondemand asks for 800 MHz and gets them. Each reading comes late by DELAY.
+governor() {
+	cat >"$WORK/bin/xenpm" <<-END
+		#!/bin/sh
+		echo 'cpu id : 0'
+		case \$1 in
+		*-para) printf '%s\n' 'cpuinfo frequency : max [2100000] min [800000]' 'current_governor : ondemand' \\
+			'scaling frequency : max [2100000] min [800000]' ;;
+		*-average) echo 'average cpu frequency: 800000' ;;
+		*-states)
+			sleep $2
+			printf '%s\n' 'current frequency : 800 MHz' '*P0 [800 MHz]' " residency [\$((\$(date +%s%3N) * $1 / 100)) ms]"
+			;;
+		esac
+	END
+}
+host "cleared speed=800"
+governor 100 0
+finds "a governor that asks for little of a saturated pCPU is named" '^CRITICAL governor \|' --quick
+governor 70 0.08
+finds "a slow xenpm does not make a pCPU that is 70% busy look saturated" '^OK \|' --quick
+governor 20 0
+finds "a measurement that was too little load for ondemand is no alarm" '^OK \|.*too little load'
+echo 400 >"$SHIM/pcpu0/speed"
+finds "a speed below the lowest P-state is evidence at any load" '^CRITICAL hardware \|'
 cp "$WORK/plain" "$WORK/bin/xenpm"
 
 host "ok temperature=41000 thermal_status=0x883b0000 package_thermal_status=0x88350400 clock_modulation=0" \

@@ -1,8 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* The words and the plain facts of a host, which reading, judging and printing share. */
-#include <errno.h>
-#include <stdlib.h>
-#include <string.h>
+#include <err.h>
 
 #include "host.h"
 
@@ -22,53 +20,43 @@ const char * const state_names[NR_STATES] = {
 	[STATE_OFFLINE] = "offline",
 };
 
+#define X NOT_KNOWN
+
 struct host blank_host(void)
 {
 	return (struct host) {
-		.parked_repaired_at = NOT_KNOWN,
-		.hypercall = NOT_KNOWN,
-		.repairs = NOT_KNOWN,
-		.refused_count = NOT_KNOWN,
-		.spared_count = NOT_KNOWN,
-		.refused_per_second = NOT_KNOWN,
-		.nominal_mhz = NOT_KNOWN,
-		.energy_perf_bias = NOT_KNOWN,
+		.parked_repaired_at = X, .hypercall = X, .repairs = X, .nominal_mhz = X,
+		.energy_perf_bias = X, .refused_count = X, .spared_count = X,
+		.refused_per_second = X,
 	};
 }
 
 struct pcpu blank_pcpu(int nr)
 {
 	return (struct pcpu) {
-		.nr = nr,
-		.mhz = NOT_KNOWN,
-		.temperature = NOT_KNOWN,
-		.thermal_status = NOT_KNOWN,
-		.package_thermal_status = NOT_KNOWN,
-		.limited_count = NOT_KNOWN,
-		.clock_modulation = NOT_KNOWN,
-		.energy_perf_bias = NOT_KNOWN,
-		.throttled_count = NOT_KNOWN,
-		.speedup = NOT_KNOWN,
-		.parked = NOT_KNOWN,
-		.package = NOT_KNOWN,
-		.core = NOT_KNOWN,
-		.policy = {
-			.top = NOT_KNOWN,
-			.allowed = NOT_KNOWN,
-			.minimum = NOT_KNOWN,
-			.maximum = NOT_KNOWN,
-			.chosen = NOT_KNOWN,
-			.preference = NOT_KNOWN,
-		},
-		.activity = { NOT_KNOWN, NOT_KNOWN, NOT_KNOWN, NOT_KNOWN },
-		.mhz_before = NOT_KNOWN,
-		.count_before = NOT_KNOWN,
+		.nr = nr, .mhz = X, .temperature = X, .thermal_status = X,
+		.package_thermal_status = X, .limited_count = X, .clock_modulation = X,
+		.energy_perf_bias = X, .throttled_count = X, .speedup = X, .parked = X,
+		.package = X, .core = X, .mhz_before = X, .count_before = X,
+		.policy = { .top = X, .lowest = X, .base = X, .allowed = X, .minimum = X,
+			    .maximum = X, .current = X, .chosen = X, .preference = X },
+		.activity = { X, X, X, X, X },
 	};
 }
 
 bool has_ended(const struct storm *storm)
 {
 	return !strcmp(storm->outcome, "ended");
+}
+
+struct pcpu *add_pcpu(struct host *host, long nr)
+{
+	if (nr >= MAX_PCPUS)
+		errx(UNKNOWN, "pCPU %ld is past the limit of %d pCPUs", nr, MAX_PCPUS);
+	if (nr < (host->nr_pcpus ? host->pcpus[host->nr_pcpus - 1].nr + 1 : 0))
+		return NULL;
+	host->pcpus[host->nr_pcpus] = blank_pcpu(nr);
+	return &host->pcpus[host->nr_pcpus++];
 }
 
 static int compare_with_number(const void *nr, const void *pcpu)
@@ -91,6 +79,22 @@ bool is_below(const struct host *host, long mhz, int percent)
 bool is_low(const struct host *host, const struct pcpu *pcpu)
 {
 	return is_below(host, pcpu->mhz, LOW_PERCENT);
+}
+
+static long least_known(long a, long b)
+{
+	return a == NOT_KNOWN || (b != NOT_KNOWN && b < a) ? b : a;
+}
+
+long ceiling_of(const struct pcpu *pcpu)
+{
+	const struct policy *policy = &pcpu->policy;
+	long ceiling = least_known(least_known(policy->allowed, policy->maximum), policy->chosen);
+
+	if (policy->stalled)
+		return policy->current;
+	return strcmp(policy->governor, "powersave") ? ceiling :
+						       least_known(ceiling, policy->minimum);
 }
 
 bool was_throttled(const struct pcpu *pcpu)
@@ -198,7 +202,7 @@ bool lacks_time(int error)
 
 const char *route_name(const struct host *host, const struct pcpu *pcpu)
 {
-	if (!is_online(pcpu) || pcpu->state == STATE_UNREACHABLE)
+	if (!host->loaded || !is_online(pcpu) || pcpu->state == STATE_UNREACHABLE)
 		return "none";
 	if (host->hypercall > 0)
 		return "hypercall";

@@ -1,7 +1,8 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
 /*
- * What xen-msrshim-check knows about a host. The program has three steps:
+ * What xen-msrshim-check knows about a host. The program has four parts:
  *
+ *   source/  is the one door to the host; it records, or plays back
  *   read/    fills a struct host, and repairs if it was asked to
  *   judge/   turns that into a struct verdict, and touches nothing else
  *   print/   writes both in one of the formats
@@ -9,8 +10,13 @@
 #ifndef CHECK_HOST_H
 #define CHECK_HOST_H
 
+#include <errno.h>
 #include <limits.h>
+#include <stdarg.h>
 #include <stdbool.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
 
 #define PROGRAM		"xen-msrshim-check"
 #define ARRAY_SIZE(a)	((int)(sizeof(a) / sizeof(*(a))))
@@ -47,34 +53,59 @@
 enum level { OK, WARNING, CRITICAL, UNKNOWN, NOTE };
 
 enum state {
-	STATE_UNKNOWN,
-	STATE_OK,
-	STATE_REPAIRED,
-	STATE_CLEARED,
-	STATE_THROTTLED,
-	STATE_HELD,
-	STATE_UNREACHABLE,
-	STATE_OFFLINE,
-	NR_STATES
+	STATE_UNKNOWN, STATE_OK, STATE_REPAIRED, STATE_CLEARED, STATE_THROTTLED, STATE_HELD,
+	STATE_UNREACHABLE, STATE_OFFLINE, NR_STATES
+};
+
+/* A cpufreq driver of Xen's that has no P-states. */
+struct driver {
+	const char *words;	/* in xenpm's output */
+	enum { AVERAGE_BY_BASE, AVERAGE_IN_MHZ } average;
+	bool by_itself;		/* the CPU chooses its speed, with no governor */
+	const char *reset;	/* the command that lifts its limits, or NULL */
+	const char *balance;	/* and the one that undoes a preference for saving power */
 };
 
 /* What Xen's cpufreq driver may ask of a pCPU. Speeds are in MHz, and may be NOT_KNOWN. */
 struct policy {
 	bool known;
+	const struct driver *driver;	/* NULL for ACPI's P-states */
 	char governor[16];	/* empty where the CPU chooses its own speed, as under HWP */
-	long top;		/* the fastest P-state */
+	bool stalled;		/* the governor has never started */
+	long top, lowest;	/* of the P-states */
+	long base;		/* the fastest without turbo */
 	long allowed;		/* the fastest that firmware's _PPC allows */
 	long minimum, maximum;	/* for the governor */
+	long current;
 	long chosen;		/* for the governor "userspace" */
 	long preference;	/* HWP's, from 0 for speed to 255 for saving power */
 	bool has_turbo, turbo_on;
 };
 
-/* What Xen's counters show of a pCPU over some time. Any may be NOT_KNOWN. */
+/* Xen's sums for a pCPU since the boot: of its time in each P-state, or of its idle time. */
+struct counters {
+	bool known, is_idle_time;
+	double ms, mhz_times_ms;
+};
+
+/* The time between two readings of the counters, and by how much that may be wrong. */
+struct window {
+	double ms, doubt_ms;
+	double end_ms, end_doubt_ms;
+};
+
+/* What the counters show of a pCPU in such a window. Any may be NOT_KNOWN. */
 struct activity {
-	long busy_percent;
+	long busy_percent, awake_ms;
 	long asked_mhz, given_mhz;	/* the means while it was awake */
 	long asked_last_mhz;
+};
+
+/* What Xen's average is evidence of. */
+enum load {
+	LOAD_UNPROVEN,
+	LOAD_SATURATED,		/* so the average is its speed */
+	LOAD_STARVED,		/* it gets far less than Xen asks for */
 };
 
 /* How far an earlier run got with a pCPU that stayed low. */
@@ -99,7 +130,9 @@ struct pcpu {
 	long package, core;
 	struct policy policy;
 	struct activity activity;
-	bool by_average;		/* @mhz is Xen's average, since guests keep it busy */
+	struct counters counters;
+	enum load load;
+	bool resting;			/* a measurement did not make the governor raise it */
 	bool logged_hot, logged_cool;	/* in Xen's log: ever too hot; and no longer */
 	bool cured_by_xen;		/* its log says that it cleared the modulation */
 	enum attempt tried;
@@ -113,17 +146,8 @@ struct pcpu {
 
 /* Why there is nothing to judge. */
 enum obstacle {
-	NO_OBSTACLE,
-	NOT_DOM0,
-	NOT_LOADED,
-	UNLOADED_MEANWHILE,
-	NOT_ROOT,
-	NO_NOMINAL_SPEED,
-	TIMED_OUT,
-	GUESTS_RUNNING,
-	GUESTS_NOT_KNOWN,
-	PARKED_NOT_KNOWN,
-	WAKE_FAILED,
+	NO_OBSTACLE, NOT_DOM0, NOT_LOADED, UNLOADED_MEANWHILE, NOT_ROOT, NO_NOMINAL_SPEED,
+	TIMED_OUT, GUESTS_RUNNING, GUESTS_NOT_KNOWN, PARKED_NOT_KNOWN, WAKE_FAILED,
 	KEEPER_KILLED,
 };
 
@@ -147,15 +171,8 @@ struct setting {
 };
 
 enum slip {
-	NO_SLIP,
-	BARE_SWITCH,
-	VALUE_APART,
-	LAX_VALUE,
-	TRAILING_COMMENT,
-	SECOND_RULES,
-	UNKNOWN_NAME,
-	WRONG_MODULE,
-	UNREAD_FILE,
+	NO_SLIP, BARE_SWITCH, VALUE_APART, LAX_VALUE, TRAILING_COMMENT, SECOND_RULES,
+	UNKNOWN_NAME, WRONG_MODULE, UNREAD_FILE,
 };
 
 /* A stored line that the module does not take as it was meant. */
@@ -198,16 +215,27 @@ struct setup {
 	char settings[LINE_SIZE];	/* the places that configure the module */
 };
 
+struct cpu {
+	bool is_amd, has_boost;
+	bool is_hybrid;			/* the model is known to have small cores */
+	bool runs_at_higher_duty;	/* of a core's threads, so one cannot slow the other */
+};
+
 struct host {
 	enum obstacle obstacle;
 	char detail[LINE_SIZE];		/* what another program said about the obstacle */
 	struct setup setup;
-	bool cores_alike;		/* the CPU's model has no small cores */
+	bool loaded;			/* the module; without it only Xen is asked */
+	struct cpu cpu;
 	long parked_repaired_at;	/* throttlings_online() after the last --parked */
 
 	enum cpufreq cpufreq;
 	char cpufreq_unseen[WORD_SIZE];	/* why it was not seen */
-	bool turbo_forbidden;		/* by firmware */
+	bool has_command_line;		/* Xen's was seen */
+	char cpufreq_option[WORD_SIZE];	/* what follows "cpufreq=" there */
+	bool is_qubes;
+	bool turbo_disabled;		/* in IA32_MISC_ENABLE */
+	struct window window;
 	char uncap_command[WORD_SIZE];	/* empty unless dom0 was found to have a cap */
 	long cap_percent;
 
@@ -221,7 +249,7 @@ struct host {
 	bool repaired;
 	int repair_error;
 	int timeout;
-	char *details;			/* for --report; or NULL */
+	bool tried_waking;		/* parked pCPUs */
 	char park_command[LINE_SIZE];	/* what failed to park the woken pCPUs again */
 
 	char status[WORD_SIZE];
@@ -230,7 +258,6 @@ struct host {
 	long nominal_mhz;
 	long energy_perf_bias;		/* what root asked for, for all pCPUs */
 	enum pinning pinning;
-	bool ignore_tpc_writable;
 
 	long refused_count, spared_count;
 	long refused_per_second;	/* known only if that looked like a storm */
@@ -244,18 +271,32 @@ struct host {
 #define for_each_pcpu(pcpu, host) \
 	for ((pcpu) = (host)->pcpus; (pcpu) != (host)->pcpus + (host)->nr_pcpus; (pcpu)++)
 
+/* For how many pCPUs of @host the expression @test holds, in which "pcpu" is each in turn. */
+#define count_pcpus(host, test) ({		\
+	const struct pcpu *pcpu;		\
+	int count_ = 0;				\
+						\
+	for_each_pcpu(pcpu, host)		\
+		count_ += !!(test);		\
+	count_;					\
+})
+
 extern const char * const state_names[NR_STATES];
 
 struct host blank_host(void);
 struct pcpu blank_pcpu(int nr);
 
 bool has_ended(const struct storm *storm);
+/* Returns NULL unless @nr is above every number so far. */
+struct pcpu *add_pcpu(struct host *host, long nr);
 /* The pCPU of that number, or NULL. */
 struct pcpu *find_pcpu(const struct host *host, long nr);
 
 /* Whether @mhz is known, and below that percentage of the nominal speed. */
 bool is_below(const struct host *host, long mhz, int percent);
 bool is_low(const struct host *host, const struct pcpu *pcpu);
+/* The most that Xen's settings let it ask for, in MHz; or NOT_KNOWN. */
+long ceiling_of(const struct pcpu *pcpu);
 bool was_throttled(const struct pcpu *pcpu);
 bool is_online(const struct pcpu *pcpu);
 bool is_unmeasured(const struct pcpu *pcpu);

@@ -1,10 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* The command line. */
-#include <ctype.h>
 #include <getopt.h>
-#include <stdarg.h>
-#include <stdlib.h>
-#include <string.h>
 #include <unistd.h>
 
 #include "options.h"
@@ -21,6 +17,7 @@ static const char help[] =
 	"usage: " PROGRAM " [--quick | --measure] [--repair [--parked]]\n"
 	"                         [--json | --plugin | --prometheus | --report] [OPTION...]\n"
 	"       " PROGRAM " --interval SECONDS [--count N] [--json]\n"
+	"       " PROGRAM " --replay FILE [--json | --plugin | --prometheus]\n"
 	"\n"
 	"Say whether this Xen host's physical CPUs are slow, and why. Run it as root\n"
 	"in dom0. It changes nothing unless you give --repair.\n"
@@ -34,6 +31,7 @@ static const char help[] =
 	"  --plugin         print for Nagios, Icinga and their kin; implies --quick\n"
 	"  --prometheus     print metrics; implies --quick, and exits with 0\n"
 	"  --report         print all that a bug report needs\n"
+	"  --replay FILE    judge a --report from any host; - is standard input\n"
 	"  --interval S     show a live table every S seconds, such as 0.5\n"
 	"  --count N        stop after N live tables\n"
 	"  --output FILE    replace FILE in one step, instead of printing\n"
@@ -46,24 +44,25 @@ static const char help[] =
 	"Exit status: 0 healthy, 1 warning, 2 a CPU is slow or throttled, 3 cannot tell.\n";
 
 /* Above every letter. The formats are in the order of enum format. */
-enum {
-	TABLE = 256, JSON, PLUGIN, PROMETHEUS, REPORT,
-	QUICK, MEASURE, REPAIR, PARKED, OUTPUT, PROGRESS, INTERVAL, COUNT
-};
+enum { TABLE = 256, JSON, PLUGIN, PROMETHEUS, REPORT, OUTPUT, INTERVAL, COUNT, REPLAY };
+
+static struct options options;
+static int quick;
 
 static const struct option long_options[] = {
-	{ "quick", no_argument, NULL, QUICK },
-	{ "measure", no_argument, NULL, MEASURE },
-	{ "repair", no_argument, NULL, REPAIR },
-	{ "parked", no_argument, NULL, PARKED },
+	{ "quick", no_argument, &quick, true },
+	{ "measure", no_argument, &options.measure, true },
+	{ "repair", no_argument, &options.repair, true },
+	{ "parked", no_argument, &options.parked, true },
 	{ "json", no_argument, NULL, JSON },
 	{ "plugin", no_argument, NULL, PLUGIN },
 	{ "prometheus", no_argument, NULL, PROMETHEUS },
 	{ "report", no_argument, NULL, REPORT },
+	{ "replay", required_argument, NULL, REPLAY },
 	{ "interval", required_argument, NULL, INTERVAL },
 	{ "count", required_argument, NULL, COUNT },
 	{ "output", required_argument, NULL, OUTPUT },
-	{ "progress", no_argument, NULL, PROGRESS },
+	{ "progress", no_argument, &options.progress, true },
 	{ "timeout", required_argument, NULL, 't' },
 	{ "verbose", no_argument, NULL, 'v' },
 	{ "version", no_argument, NULL, 'V' },
@@ -73,34 +72,23 @@ static const struct option long_options[] = {
 
 /* It is told at the end, when it is known whether a monitoring system is listening. */
 static char first_mistake[4 * LINE_SIZE];
+#define mistake(...) \
+	(first_mistake[0] ? (void)0 : append(first_mistake, sizeof(first_mistake), __VA_ARGS__))
 
-static __printf(1, 2) void mistake(const char *format, ...)
-{
-	va_list args;
-
-	if (first_mistake[0])
-		return;
-	va_start(args, format);
-	vsnprintf(first_mistake, sizeof(first_mistake), format, args);
-	va_end(args);
-}
-
-static void exit_with_mistake(enum format format)
+void refuse(enum format format, const char *why, ...)
 {
 	/* A monitoring system shows only standard output. */
 	FILE *out = format == FORMAT_PLUGIN ? stdout : stderr;
+	char text[2 * sizeof(first_mistake)];
+	va_list args;
 
+	va_start(args, why);
+	vsnprintf(text, sizeof(text), why, args);
+	va_end(args);
 	fputs(format == FORMAT_PLUGIN ? "UNKNOWN: " : PROGRAM ": ", out);
-	print_plain(out, first_mistake);
-	fputs("; try --help\n", out);
+	print_plain(out, text);
+	fputc('\n', out);
 	exit(UNKNOWN);
-}
-
-static bool is_blank(const char *text)
-{
-	while (isspace((unsigned char)*text))
-		text++;
-	return !*text;
 }
 
 static long parse_whole(const char *what, const char *text, long most)
@@ -108,7 +96,7 @@ static long parse_whole(const char *what, const char *text, long most)
 	char *end;
 	long number = strtol(text, &end, 10);
 
-	if (!is_blank(end) || number < 1 || number > most)
+	if (end[strspn(end, BLANKS)] || number < 1 || number > most)
 		mistake("%s from 1 to %ld, not \"%s\"", what, most, text);
 	return number;
 }
@@ -118,88 +106,77 @@ static double parse_interval(const char *text)
 	char *end;
 	double seconds = strtod(text, &end);
 
-	if (!is_blank(end) || !(seconds >= MIN_INTERVAL && seconds <= MAX_TIMEOUT))
+	if (end[strspn(end, BLANKS)] || !(seconds >= MIN_INTERVAL && seconds <= MAX_TIMEOUT))
 		mistake("--interval takes seconds from %g to %d, such as 0.5, not \"%s\"",
 			MIN_INTERVAL, MAX_TIMEOUT, text);
 	return seconds;
 }
 
-static void set_format(struct options *options, enum format format)
+static void set_format(enum format format)
 {
-	if (options->format != FORMAT_TABLE && options->format != format)
+	if (options.format != FORMAT_TABLE && options.format != format)
 		mistake("give only one of --json, --plugin, --prometheus and --report");
-	if (options->format != FORMAT_PLUGIN)
-		options->format = format;
+	if (options.format != FORMAT_PLUGIN)
+		options.format = format;
 }
 
-static void check_together(const struct options *options, bool quick)
+static void check_together(void)
 {
-	const char *problem = options->output ? output_problem(options->output) : NULL;
+	const char *problem = options.output ? output_problem(options.output) : NULL;
 
-	if (quick && options->measure)
+	if (quick && options.measure)
 		mistake("give only one of --quick and --measure");
-	if (quick && options->repair)
+	if (quick && options.repair)
 		mistake("--repair measures, so it cannot go with --quick");
-	if (options->repair && !options->measure)
+	if (options.repair && !options.measure)
 		mistake("--repair with --plugin or --prometheus needs --measure");
-	if (options->parked && !options->repair)
+	if (options.parked && !options.repair)
 		mistake("--parked needs --repair");
 	if (problem)
-		mistake("cannot write \"%s\": %s", options->output, problem);
+		mistake("cannot write \"%s\": %s", options.output, problem);
 }
 
-static void check_live(const struct options *options)
+static void check_live(void)
 {
-	if (options->measure || options->repair || options->output || options->timeout ||
-	    (options->format != FORMAT_TABLE && options->format != FORMAT_JSON))
+	if (options.measure || options.repair || options.output || options.timeout ||
+	    (options.format != FORMAT_TABLE && options.format != FORMAT_JSON))
 		mistake("--interval and --count go only with --json and --verbose");
 }
 
-void parse_options(int argc, char **argv, struct options *options)
+struct options parse_options(int argc, char **argv)
 {
-	bool quick = false;
 	int option;
 
-	*options = (struct options) { .progress = isatty(STDERR_FILENO) };
+	options.progress = isatty(STDERR_FILENO);
 	while ((option = getopt_long(argc, argv, ":t:vVh", long_options, NULL)) != -1) {
 		switch (option) {
 		case JSON:
 		case PLUGIN:
 		case PROMETHEUS:
 		case REPORT:
-			set_format(options, option - TABLE);
+			set_format(option - TABLE);
 			break;
-		case QUICK:
-			quick = true;
-			break;
-		case MEASURE:
-			options->measure = true;
-			break;
-		case REPAIR:
-			options->repair = true;
-			break;
-		case PARKED:
-			options->parked = true;
+		case 0:
 			break;
 		case OUTPUT:
-			options->output = optarg;
+			options.output = optarg;
 			break;
-		case PROGRESS:
-			options->progress = true;
+		case REPLAY:
+			options.replay = optarg;
 			break;
 		case 't':
-			options->timeout = parse_whole("--timeout takes whole seconds", optarg,
-						       MAX_TIMEOUT);
+			options.timeout = parse_whole("--timeout takes whole seconds", optarg,
+						      MAX_TIMEOUT);
 			break;
 		case INTERVAL:
-			options->interval = parse_interval(optarg);
+			options.interval = parse_interval(optarg);
 			break;
 		case COUNT:
-			options->count = parse_whole("--count takes a whole number", optarg,
-						     MAX_COUNT);
+			options.count = parse_whole("--count takes a whole number", optarg,
+						    MAX_COUNT);
 			break;
 		case 'v':
-			options->verbose = true;
+			options.verbose = true;
 			break;
 		case 'V':
 			puts(PROGRAM " " VERSION);
@@ -212,7 +189,7 @@ void parse_options(int argc, char **argv, struct options *options)
 			break;
 		default:
 			/* Inside a word like -xv, optind has not moved on yet. */
-			if (optopt && optopt < TABLE && !strchr("vVh", optopt))
+			if (optopt > true && optopt < TABLE && !strchr("vVh", optopt))
 				mistake("unknown option -%c", optopt);
 			else
 				mistake("unknown option %s", argv[optind - 1]);
@@ -221,15 +198,19 @@ void parse_options(int argc, char **argv, struct options *options)
 	if (optind < argc)
 		mistake("unknown option %s", argv[optind]);
 
-	if (options->count && !options->interval)
-		options->interval = 1;
-	if (options->interval)
-		check_live(options);
-	else if (!quick && options->format != FORMAT_PLUGIN && options->format != FORMAT_PROMETHEUS)
-		options->measure = true;
-	if (!options->timeout && options->format == FORMAT_PLUGIN)
-		options->timeout = PLUGIN_TIMEOUT;
-	check_together(options, quick);
+	if (options.replay && (quick || options.measure || options.repair || options.interval ||
+			       options.count))
+		mistake("--replay judges what was recorded, so it can neither look nor repair");
+	if (options.count && !options.interval)
+		options.interval = 1;
+	if (options.interval)
+		check_live();
+	else if (!quick && options.format != FORMAT_PLUGIN && options.format != FORMAT_PROMETHEUS)
+		options.measure = true;
+	if (!options.timeout && options.format == FORMAT_PLUGIN)
+		options.timeout = PLUGIN_TIMEOUT;
+	check_together();
 	if (first_mistake[0])
-		exit_with_mistake(options->format);
+		refuse(options.format, "%s; try --help", first_mistake);
+	return options;
 }

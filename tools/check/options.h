@@ -3,24 +3,24 @@
 #ifndef CHECK_OPTIONS_H
 #define CHECK_OPTIONS_H
 
-#include <stdbool.h>
+#include "text.h"
 
 enum format { FORMAT_TABLE, FORMAT_JSON, FORMAT_PLUGIN, FORMAT_PROMETHEUS, FORMAT_REPORT };
 
 struct options {
 	enum format format;
-	bool measure;
-	bool repair;
-	bool parked;
-	bool progress;
+	int measure, repair, parked, progress;	/* getopt sets these to true */
 	bool verbose;
 	double interval;	/* in seconds, for the live view; else 0 */
 	long count;		/* of its tables, or 0 for no end */
 	int timeout;		/* in seconds, or 0 for none */
+	const char *replay;	/* the report's file, or NULL */
 	const char *output;	/* or NULL for standard output */
 };
 
 /* Exits after --help and --version, and with UNKNOWN's status after a mistake. */
-void parse_options(int argc, char **argv, struct options *options);
+struct options parse_options(int argc, char **argv);
+/* Say why, where a reader of that @format looks, and exit with UNKNOWN's status. */
+__printf(2, 3) void refuse(enum format format, const char *why, ...);
 
 #endif

@@ -1,12 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* Replacing a file so that a reader sees all of the old one or all of the new. */
-#include <errno.h>
+#include <err.h>
 #include <libgen.h>
-#include <limits.h>
 #include <signal.h>
-#include <stdio.h>
-#include <stdlib.h>
-#include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -36,48 +32,34 @@ const char *output_problem(const char *path)
 	return access(dirname(copy), W_OK | X_OK) ? strerror(errno) : NULL;
 }
 
-static int fill(int fd, const char *text, size_t length)
+static char temporary[PATH_MAX];
+static sigset_t signals_before;
+
+FILE *begin_output(const char *path)
 {
-	while (length) {
-		ssize_t written = write(fd, text, length);
-
-		if (written < 0)
-			return -errno;
-		text += written;
-		length -= written;
-	}
-	return fchmod(fd, 0644) ? -errno : 0;
-}
-
-static int write_and_rename(const char *path, const char *text, size_t length)
-{
-	char temporary[PATH_MAX];
-	int fd, err;
-
-	snprintf(temporary, sizeof(temporary), "%s" TEMPORARY_SUFFIX, path);
-	fd = mkstemp(temporary);
-	if (fd < 0)
-		return -errno;
-
-	err = fill(fd, text, length);
-	if (close(fd) && !err)
-		err = -errno;
-	if (!err && rename(temporary, path))
-		err = -errno;
-	if (err)
-		unlink(temporary);
-	return err;
-}
-
-int replace_file(const char *path, const char *text, size_t length)
-{
-	sigset_t all, before;
-	int err;
+	sigset_t all;
+	int fd;
 
 	/* A signal must not leave the temporary file behind. */
 	sigfillset(&all);
-	sigprocmask(SIG_BLOCK, &all, &before);
-	err = write_and_rename(path, text, length);
-	sigprocmask(SIG_SETMASK, &before, NULL);
-	return err;
+	sigprocmask(SIG_BLOCK, &all, &signals_before);
+	snprintf(temporary, sizeof(temporary), "%s" TEMPORARY_SUFFIX, path);
+	fd = mkstemp(temporary);
+	if (fd < 0)
+		err(UNKNOWN, "cannot write %s", path);
+	return or_exit(fdopen(fd, "w"));
+}
+
+void finish_output(FILE *out, const char *path)
+{
+	int error = 0;
+
+	if (fflush(out) || ferror(out) || fchmod(fileno(out), 0644) || fclose(out) ||
+	    rename(temporary, path)) {
+		error = errno;
+		unlink(temporary);
+	}
+	sigprocmask(SIG_SETMASK, &signals_before, NULL);
+	if (error)
+		errx(UNKNOWN, "cannot write %s: %s", path, strerror(error));
 }

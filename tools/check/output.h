@@ -3,11 +3,12 @@
 #ifndef CHECK_OUTPUT_H
 #define CHECK_OUTPUT_H
 
-#include <stddef.h>
+#include "text.h"
 
 /* Why @path cannot be replaced, or NULL. */
 const char *output_problem(const char *path);
-/* Returns 0 or a negative errno. Everybody may read the new file. */
-int replace_file(const char *path, const char *text, size_t length);
+/* Both exit if they fail. Everybody may read the new file. */
+FILE *begin_output(const char *path);
+void finish_output(FILE *out, const char *path);
 
 #endif

@@ -1,7 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* Making text, and keeping text from outside harmless. */
-#include <stdarg.h>
-#include <string.h>
+#include <err.h>
 
 #include "text.h"
 
@@ -9,6 +8,43 @@
 #define ITEM_ROOM	sizeof(", 99999, 99999, ..., 99999 and 99999 more")
 /* Fewer pCPUs at even steps are easier to read one by one. */
 #define MIN_SERIES	5
+/* No file has a larger one, and a sum of such numbers over all pCPUs cannot overflow. */
+#define MAX_NUMBER	0xffffffffffffL
+
+void free_text(char **text)
+{
+	free(*text);
+}
+
+void *or_exit(void *memory)
+{
+	if (!memory)
+		err(UNKNOWN, "cannot go on");
+	return memory;
+}
+
+long parse_number(const char *text)
+{
+	char *end;
+	long value = strtol(text, &end, strncasecmp(text, "0x", 2) ? 10 : 16);
+
+	return end == text || *end || value > MAX_NUMBER || value < -MAX_NUMBER ? NOT_KNOWN : value;
+}
+
+bool has_any(const char *text, const char * const *words)
+{
+	while (*words && !strcasestr(text, *words))
+		words++;
+	return *words;
+}
+
+bool is_one_of(const char *text, int length, const char *words)
+{
+	char word[WORD_SIZE];
+
+	snprintf(word, sizeof(word), " %.*s ", length, text);
+	return strcasestr(words, word);
+}
 
 void append(char *buffer, size_t size, const char *format, ...)
 {
@@ -62,16 +98,6 @@ void append_numbers(char *buffer, size_t size, const int *numbers, int count)
 	}
 	if (done < count)
 		append(buffer, size, " and %d more", count - done);
-}
-
-void append_pcpus(char *buffer, size_t size, const struct host *host, const bool *chosen)
-{
-	int numbers[host->nr_pcpus + 1], count = 0;
-
-	for (int i = 0; i < host->nr_pcpus; i++)
-		if (chosen[i])
-			numbers[count++] = host->pcpus[i].nr;
-	append_numbers(buffer, size, numbers, count);
 }
 
 bool starts_with(const char *text, const char *start)

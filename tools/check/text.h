@@ -3,11 +3,30 @@
 #ifndef CHECK_TEXT_H
 #define CHECK_TEXT_H
 
-#include <stdio.h>
-
 #include "host.h"
 
 #define __printf(text, first) __attribute__((format(printf, text, first)))
+#define __always_unused __attribute__((unused))
+/* On a pointer to text: free that when it goes out of scope. */
+#define __free(what)	__attribute__((cleanup(free_##what)))
+
+#define BLANKS		" \t\r\n"
+#define WORDS(...)	((const char * const []){ __VA_ARGS__, NULL })
+
+/* Declares @line, and cuts @text up. */
+#define for_each_line(line, text) \
+	for (char *line##_rest = (text), *(line); ((line) = strsep(&line##_rest, "\n"));)
+
+void free_text(char **text);
+/* Returns @memory, unless there was none to be had. */
+void *or_exit(void *memory);
+
+/* Decimal or 0x, or else NOT_KNOWN. */
+long parse_number(const char *text);
+/* Whether @text has one of @words, in any case. */
+bool has_any(const char *text, const char * const *words);
+/* Whether the @length characters of @text are one of @words, each of which is between blanks. */
+bool is_one_of(const char *text, int length, const char *words);
 
 /* Add to the string in @buffer. What does not fit is cut off. */
 __printf(3, 4) void append(char *buffer, size_t size, const char *format, ...);
@@ -17,8 +36,6 @@ __printf(3, 4) void append(char *buffer, size_t size, const char *format, ...);
  * how many are left out.
  */
 void append_numbers(char *buffer, size_t size, const int *numbers, int count);
-/* The same for the pCPUs whose place in @chosen is true. */
-void append_pcpus(char *buffer, size_t size, const struct host *host, const bool *chosen);
 
 bool starts_with(const char *text, const char *start);
 

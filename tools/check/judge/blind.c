@@ -2,16 +2,6 @@
 /* What could not be seen. An OK says that in its own sentence, which a monitoring system shows. */
 #include "internal.h"
 
-static bool hides_limits(const struct pcpu *pcpu)
-{
-	return is_online(pcpu) && pcpu->thermal_status == NOT_KNOWN;
-}
-
-static bool was_cleared(const struct pcpu *pcpu)
-{
-	return pcpu->state == STATE_CLEARED;
-}
-
 static void add_item(char *list, const char *what, const char *why)
 {
 	append(list, TEXT_SIZE, "%s%s (%s)", list[0] ? "; " : "", what, why);
@@ -19,6 +9,10 @@ static void add_item(char *list, const char *what, const char *why)
 
 static const char *why_unmeasured(const struct host *host)
 {
+	if (!host->loaded)
+		return "not busy, so that takes xen-msrshim";
+	if (count_pcpus(host, pcpu->resting))
+		return "too little load for Xen's governor to raise it";
 	if (host->measured)
 		return "see the notes";
 	if (!host->by_root)
@@ -30,17 +24,18 @@ static const char *why_unmeasured(const struct host *host)
 void add_blind_spots(const struct scene *scene)
 {
 	const struct host *host = scene->host;
-	struct subject unmeasured = those_that(host, is_unmeasured);
+	struct subject unmeasured = those(host, is_unmeasured(pcpu));
 	struct finding *first = &scene->verdict->findings[0];
 	char list[TEXT_SIZE] = "", speed[LINE_SIZE] = "";
 
 	append(speed, sizeof(speed), "the speed of %s", unmeasured.name);
 	if (unmeasured.count)
 		add_item(list, speed, why_unmeasured(host));
-	if (!host->repaired && those_that(host, was_cleared).count)
+	if (!host->repaired && count_pcpus(host, pcpu->state == STATE_CLEARED))
 		add_item(list, "whether clock modulation came back", "this Xen hides it");
-	if (those_that(host, hides_limits).count)
+	if (count_pcpus(host, is_online(pcpu) && pcpu->thermal_status == NOT_KNOWN))
 		add_item(list, "thermal and power limits",
+			 !host->loaded && scene->modulates ? "that takes xen-msrshim" :
 			 host->by_root ? "this Xen or CPU does not show them" : "that takes root");
 	if (host->cpufreq == CPUFREQ_NOT_SEEN)
 		add_item(list, "Xen's cpufreq",
@@ -48,6 +43,6 @@ void add_blind_spots(const struct scene *scene)
 
 	if (list[0] && first->level == OK)
 		append(first->text, TEXT_SIZE, " Could not see: %s.", list);
-	else if (list[0] && (has_cause(scene, "unknown") || has_cause(scene, "hardware")))
+	else if (list[0] && (has_cause(scene, UNEXPLAINED) || has_cause(scene, HARDWARE)))
 		add_finding(scene->verdict, NOTE, "Could not see: %s.", list);
 }

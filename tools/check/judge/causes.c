@@ -4,29 +4,34 @@
  * there, it gives its sentence and its next step. To add a cause, write such a function, and
  * list it at the end of this file.
  */
-#include <stdarg.h>
-#include <string.h>
-
 #include "internal.h"
 
 #define MODULATION_SIXTEENTHS	0x0f
 #define BALANCED_PREFERENCE	128
 /* Xen's averages come in steps of 1%, and a measurement is a little below the clock. */
 #define DELIVERED_RATIO		0.9
+#define EXCEEDED_RATIO		1.15
+#define ASKED_RATIO		0.97
+/* HWP has levels that no CPU runs at. The slowest real speed is at most this. */
+#define HWP_FLOOR_MHZ		1200
+#define HWP_REAL_MHZ		800
 
 #define IGNORE_TPC	"/sys/module/xen_msrshim/parameters/ignore_tpc"
+#define LET_OS_CONTROL	"In the firmware's setup, let the OS control the CPU's power, or choose a performance profile."
 #define CHECK_COOLING	"Check cooling, power supplies and power caps; xen-msrshim cannot lift this."
 #define CHECK_OUTSIDE	"Look at the BMC's event log and power cap. A controller can also be stuck, until you take all power away."
 
-static __printf(3, 4) void say(struct suspect *s, enum level how, const char *format, ...)
-{
-	va_list args;
+/* One pCPU under suspicion. @finding gets what follows "pCPU 1 is" or "pCPUs 1-2 are". */
+struct suspect {
+	const struct scene *scene;
+	const struct host *host;
+	const struct pcpu *pcpu;
+	struct assessment *assessment;
+	struct finding finding;
+};
 
-	s->finding.level = how;
-	va_start(args, format);
-	vsnprintf(s->finding.text, TEXT_SIZE, format, args);
-	va_end(args);
-}
+#define say(s, how, ...) \
+	((s)->finding.level = (how), append((s)->finding.text, TEXT_SIZE, __VA_ARGS__))
 
 static bool advise(struct suspect *s, const char *advice, const char *command)
 {
@@ -37,10 +42,10 @@ static bool advise(struct suspect *s, const char *advice, const char *command)
 /* For a cause whose evidence would be the same if throttling had come back. */
 static bool offer_repair_too(struct suspect *s)
 {
-	if (!modulation_is_off(s->host, s->pcpu) && s->pcpu->state != STATE_UNREACHABLE &&
-	    !s->host->repaired)
-		append(s->finding.step, TEXT_SIZE,
-		       " To rule clock modulation out first, run " PROGRAM " --repair");
+	if (s->scene->modulates && !modulation_is_off(s->host, s->pcpu) &&
+	    s->pcpu->state != STATE_UNREACHABLE && !s->host->repaired)
+		append(s->finding.step, TEXT_SIZE, " To rule clock modulation out first, run %s",
+		       s->host->loaded ? PROGRAM " --repair" : "modprobe xen-msrshim");
 	return true;
 }
 
@@ -71,11 +76,25 @@ static bool lacks_a_cause(const struct suspect *s)
 	       !(s->assessment->causes && reaches(s->pcpu, ceiling_of(s->pcpu)));
 }
 
-/* A ceiling that was lowered far from @most counts even without a measurement. */
+/* Even an idle pCPU's average shows that it can go that fast. */
+static bool exceeds(const struct pcpu *pcpu, double mhz)
+{
+	return (pcpu->mhz == NOT_KNOWN ? pcpu->activity.given_mhz : pcpu->mhz) > mhz;
+}
+
+static bool ignores(const struct pcpu *pcpu, long ceiling)
+{
+	bool unreal = !pcpu->policy.governor[0] && ceiling < HWP_REAL_MHZ;
+
+	return exceeds(pcpu, (unreal ? HWP_FLOOR_MHZ : ceiling) * EXCEEDED_RATIO);
+}
+
+/* A ceiling far below @most counts even without a measurement, but never against one. */
 static bool is_bound_by(const struct suspect *s, long ceiling, long most)
 {
-	return (ceiling < most && is_below(s->host, ceiling, LOW_PERCENT)) ||
-	       (is_too_low(s) && is_below(s->host, ceiling, 100) && reaches(s->pcpu, ceiling));
+	return !ignores(s->pcpu, ceiling) &&
+	       ((ceiling < most && is_below(s->host, ceiling, LOW_PERCENT)) ||
+		(is_too_low(s) && is_below(s->host, ceiling, 100) && reaches(s->pcpu, ceiling)));
 }
 
 static bool modulated(struct suspect *s)
@@ -103,24 +122,14 @@ static bool acpi_tpc(struct suspect *s)
 	else
 		say(s, WARNING, "under a firmware limit (ACPI _TPC)");
 	return advise(s, "Check cooling and power caps. Only if the firmware is wrong,",
-		      s->host->ignore_tpc_writable ?
-		      "echo Y >" IGNORE_TPC " && " PROGRAM " --repair" :
-		      "modprobe -r xen-msrshim && modprobe xen-msrshim ignore_tpc=Y");
+		      "echo Y >" IGNORE_TPC " && " PROGRAM " --repair");
 }
 
-/* Xen gives the two threads of a core neighbouring numbers. */
 static bool has_sibling_in(const struct suspect *s, enum state state)
 {
-	const struct pcpu *pcpu = s->pcpu;
+	const struct pcpu *sibling = sibling_of(s->host, s->pcpu);
 
-	for (int nr = pcpu->nr - 1; pcpu->core != NOT_KNOWN && nr <= pcpu->nr + 1; nr += 2) {
-		const struct pcpu *other = find_pcpu(s->host, nr);
-
-		if (other && other->state == state && other->core == pcpu->core &&
-		    other->package == pcpu->package)
-			return true;
-	}
-	return false;
+	return sibling && sibling->state == state;
 }
 
 static bool modulated_sibling(struct suspect *s)
@@ -183,6 +192,7 @@ static bool power_limit(struct suspect *s)
 	return advise(s, CHECK_COOLING, NULL);
 }
 
+/* That heat may be long over, so every cause that shows now comes first. */
 static bool overheating_in_log(struct suspect *s)
 {
 	if (!lacks_a_cause(s) || s->pcpu->thermal_status != NOT_KNOWN || !s->pcpu->logged_hot ||
@@ -211,29 +221,50 @@ static bool acpi_ppc(struct suspect *s)
 		      "modprobe -r xen-acpi-processor && modprobe xen-acpi-processor");
 }
 
-static bool lowered_ceiling(struct suspect *s)
+static long most_allowed(const struct policy *policy)
+{
+	return policy->allowed == NOT_KNOWN ? policy->top : policy->allowed;
+}
+
+/* Add which of Xen's settings is the ceiling, and give the command that lifts it. */
+static bool name_ceiling(struct suspect *s, const char *advice)
 {
 	const struct policy *policy = &s->pcpu->policy;
+	char command[LINE_SIZE] = "", *text = s->finding.text;
 	long ceiling = ceiling_of(s->pcpu);
-	long most = policy->allowed == NOT_KNOWN ? policy->top : policy->allowed;
-	char command[LINE_SIZE] = "";
+
+	if (!policy->governor[0] && ceiling < HWP_REAL_MHZ) {
+		append(text, TEXT_SIZE,
+		       "kept at the lowest speed by the HWP settings that Xen has made");
+	} else if (!policy->governor[0]) {
+		append(text, TEXT_SIZE,
+		       "limited to about %ld MHz by the HWP settings that Xen has made", ceiling);
+	} else if (policy->stalled) {
+		append(text, TEXT_SIZE, "kept at %ld MHz: Xen's governor, %s, has never started",
+		       ceiling, policy->governor);
+		append(command, sizeof(command), "xenpm set-scaling-governor %s",
+		       strcmp(policy->governor, "ondemand") ? "ondemand" : "performance");
+	} else if (policy->maximum == ceiling) {
+		append(text, TEXT_SIZE, "limited to %ld MHz by the maximum of Xen's governor",
+		       ceiling);
+		append(command, sizeof(command), "xenpm set-scaling-maxfreq %ld000",
+		       most_allowed(policy));
+	} else {
+		append(text, TEXT_SIZE, "kept at %ld MHz by Xen's governor, %s", ceiling,
+		       policy->governor);
+		append(command, sizeof(command), "xenpm set-scaling-governor ondemand");
+	}
+	return advise(s, advice, command[0] || !policy->driver ? command : policy->driver->reset);
+}
+
+static bool lowered_ceiling(struct suspect *s)
+{
+	long ceiling = ceiling_of(s->pcpu), most = most_allowed(&s->pcpu->policy);
 
 	if (ceiling >= most || !is_bound_by(s, ceiling, most))
 		return false;
-	if (!policy->governor[0]) {
-		say(s, gravity_of_ceiling(s, ceiling),
-		    "limited to about %ld MHz by the HWP settings that Xen has made", ceiling);
-		return advise(s, NULL, "xenpm set-cpufreq-cppc minimum:0 maximum:255 desired:0");
-	}
-	if (policy->maximum == ceiling) {
-		say(s, gravity_of_ceiling(s, ceiling),
-		    "limited to %ld MHz by the maximum of Xen's governor", ceiling);
-		append(command, sizeof(command), "xenpm set-scaling-maxfreq %ld000", most);
-		return advise(s, NULL, command);
-	}
-	say(s, gravity_of_ceiling(s, ceiling), "kept at %ld MHz by Xen's governor, %s", ceiling,
-	    policy->governor);
-	return advise(s, NULL, "xenpm set-scaling-governor ondemand");
+	s->finding.level = gravity_of_ceiling(s, ceiling);
+	return name_ceiling(s, NULL);
 }
 
 static bool gets_what_is_asked(const struct pcpu *pcpu)
@@ -244,7 +275,8 @@ static bool gets_what_is_asked(const struct pcpu *pcpu)
 
 static bool sluggish_governor(struct suspect *s)
 {
-	if (!lacks_a_cause(s) || !gets_what_is_asked(s->pcpu) ||
+	if (!lacks_a_cause(s) || s->pcpu->load != LOAD_SATURATED || !gets_what_is_asked(s->pcpu) ||
+	    ignores(s->pcpu, s->pcpu->activity.asked_mhz) ||
 	    !is_below(s->host, s->pcpu->activity.asked_last_mhz, LOW_PERCENT) ||
 	    !strcmp(s->pcpu->policy.governor, "performance"))
 		return false;
@@ -259,7 +291,7 @@ static bool hwp_preference(struct suspect *s)
 		return false;
 	say(s, gravity(s), "%s, and Xen has set HWP's preference to saving power (%ld of 255)",
 	    how_slow(s), s->pcpu->policy.preference);
-	return advise(s, NULL, "xenpm set-cpufreq-cppc energy-perf:128");
+	return advise(s, NULL, s->pcpu->policy.driver->balance);
 }
 
 /* Firmware that throttled every online thread has not spared the parked ones. */
@@ -276,8 +308,8 @@ static bool lacks_cpufreq(const struct host *host)
 /* A repair of the parked ones from before the slowness does not count: a resume undoes it. */
 static bool parked_sibling(struct suspect *s)
 {
-	if (!lacks_a_cause(s) || !was_treated(s->pcpu) || !s->scene->has_unwoken_parked ||
-	    s->pcpu->tried == TRIED_PARKED ||
+	if (!lacks_a_cause(s) || !was_treated(s->pcpu) || !has_parked_sibling(s->scene, s->pcpu) ||
+	    !s->scene->any_was_throttled || s->pcpu->tried == TRIED_PARKED ||
 	    (lacks_cpufreq(s->host) && !parked_are_suspect(s->scene)))
 		return false;
 	say(s, gravity(s), "%s, and a parked sibling may be throttled (%s)", how_slow(s),
@@ -289,7 +321,7 @@ static bool parked_sibling(struct suspect *s)
 static bool suspect_parked(struct suspect *s)
 {
 	if (!is_parked(s->pcpu) || !parked_are_suspect(s->scene) ||
-	    has_cause(s->scene, "parked"))
+	    has_cause(s->scene, PARKED_THREAD))
 		return false;
 	say(s, WARNING,
 	    "parked, and probably still throttled, as every online pCPU was. That can slow a whole core");
@@ -297,26 +329,39 @@ static bool suspect_parked(struct suspect *s)
 	return true;
 }
 
+void explain_no_cpufreq(struct finding *finding, const struct host *host)
+{
+	const char *option = host->cpufreq_option;
+	char *text = finding->text;
+
+	if (host->cpufreq == CPUFREQ_NOT_HANDED_OVER) {
+		append(text, TEXT_SIZE, "it has no P-states until xen-acpi-processor is loaded");
+		set_step(finding, host,
+			 "If that module won't load, let the OS control the CPU's power in the firmware's setup. To load it,",
+			 "modprobe xen-acpi-processor");
+	} else if (host->cpufreq == CPUFREQ_NO_P_STATES) {
+		append(text, TEXT_SIZE, "the firmware gives it no P-states");
+		set_step(finding, host, LET_OS_CONTROL, NULL);
+	} else if (option[0] && !starts_with(option, "xen")) {
+		append(text, TEXT_SIZE, "its command line has cpufreq=%s", option);
+		set_step(finding, host, "Put cpufreq=xen in its place, and reboot.", NULL);
+	} else if (!option[0] && host->is_qubes && !host->cpu.is_amd) {
+		append(text, TEXT_SIZE, "Qubes tries only HWP by default, which has not started");
+		set_step(finding, host, "Add cpufreq=xen to Xen's command line, and reboot.", NULL);
+	} else {
+		append(text, TEXT_SIZE, "its cpufreq driver is not enabled");
+		set_step(finding, host, host->has_command_line ? LET_OS_CONTROL :
+			 "Take any cpufreq=none off Xen's command line, and reboot.", NULL);
+	}
+}
+
 static bool no_cpufreq(struct suspect *s)
 {
 	if (!lacks_a_cause(s) || !lacks_cpufreq(s->host))
 		return false;
-	if (s->host->cpufreq == CPUFREQ_NOT_HANDED_OVER) {
-		say(s, gravity(s),
-		    "%s, and Xen cannot raise the clock: it has no P-states until xen-acpi-processor is loaded",
-		    how_slow(s));
-		return advise(s,
-			      "If that module won't load, let the OS control the CPU's power in the firmware's setup. To load it,",
-			      "modprobe xen-acpi-processor");
-	}
-	say(s, gravity(s), "%s, and Xen cannot raise the clock: %s", how_slow(s),
-	    s->host->cpufreq == CPUFREQ_DISABLED ? "its cpufreq driver is not enabled" :
-						   "the firmware gives it no P-states");
-	append(s->finding.step, TEXT_SIZE,
-	       "%sn the firmware's setup, let the OS control the CPU's power, or choose a performance profile.",
-	       s->host->cpufreq == CPUFREQ_DISABLED ?
-	       "Take any cpufreq=none off Xen's command line. Or, i" : "I");
-	return offer_repair_too(s);
+	say(s, gravity(s), "%s, and Xen cannot raise the clock: ", how_slow(s));
+	explain_no_cpufreq(&s->finding, s->host);
+	return s->host->cpufreq == CPUFREQ_NOT_HANDED_OVER || offer_repair_too(s);
 }
 
 /* Nothing shows why it is slow. Each step rules something out, so that none comes twice. */
@@ -325,7 +370,9 @@ static bool advise_search(struct suspect *s)
 	const struct host *host = s->host;
 	const struct pcpu *pcpu = s->pcpu;
 
-	if (pcpu->state == STATE_UNREACHABLE && (host->repaired || pcpu->tried)) {
+	if (!s->scene->modulates) {
+		advise(s, "Check the cooling and the power limits. " CHECK_OUTSIDE, NULL);
+	} else if (pcpu->state == STATE_UNREACHABLE && (host->repaired || pcpu->tried)) {
 		append(s->finding.text, TEXT_SIZE, "; dom0 could not repair that");
 		set_hypercall_step(&s->finding, host);
 	} else if (!modulation_is_off(host, pcpu)) {
@@ -337,7 +384,9 @@ static bool advise_search(struct suspect *s)
 		       "; a parked or unrepaired sibling may be throttled");
 		advise(s, "Reset or update the firmware, which reaches every thread.", NULL);
 	} else {
-		append(s->finding.text, TEXT_SIZE, "; it is not from clock modulation");
+		/* Nothing is known against a parked sibling, and nothing for it. */
+		if (!has_parked_sibling(s->scene, pcpu) || pcpu->tried == TRIED_PARKED)
+			append(s->finding.text, TEXT_SIZE, "; it is not from clock modulation");
 		if (pcpu->thermal_status == NOT_KNOWN && host->hypercall <= 0)
 			advise(s, CHECK_OUTSIDE " To see the CPU's own limits, on Debian,",
 			       "xen-msrshim-livepatch apply");
@@ -365,45 +414,122 @@ static bool unknown(struct suspect *s)
 	return advise_search(s);
 }
 
+/* Xen asks for its fastest P-state, or leaves the choice to a CPU that is under load. */
+static bool asks_for_turbo(const struct pcpu *pcpu)
+{
+	const struct policy *policy = &pcpu->policy;
+
+	if (!policy->governor[0])
+		return policy->preference <= BALANCED_PREFERENCE;
+	return !strcmp(policy->governor, "performance") ||
+	       !strcmp(policy->governor, "userspace") ||
+	       pcpu->activity.asked_mhz >= policy->top * ASKED_RATIO;
+}
+
 static bool turbo_off(struct suspect *s)
 {
 	const struct policy *policy = &s->pcpu->policy;
-	bool by_ppc = policy->has_turbo && policy->allowed != NOT_KNOWN &&
-		      policy->allowed < policy->top;
+	long ceiling = ceiling_of(s->pcpu), base = policy->base;
+	/* Under HWP Xen sets the same bit, and then says that turbo is off. */
+	bool by_firmware = s->host->turbo_disabled && (!policy->driver || policy->turbo_on);
 
-	if (!is_online(s->pcpu) || is_below(s->host, ceiling_of(s->pcpu), LOW_PERCENT))
+	if (!is_online(s->pcpu) || is_below(s->host, ceiling, LOW_PERCENT))
 		return false;
-	if (s->host->turbo_forbidden || by_ppc) {
+	if (!by_firmware &&
+	    (!policy->has_turbo || base <= 0 || exceeds(s->pcpu, base * TURBO_RATIO)))
+		return false;
+
+	if (by_firmware || most_allowed(policy) < policy->top) {
 		say(s, NOTE, "without turbo, which the firmware has switched off");
 		return advise(s, "If you want it, look in the firmware's setup.", NULL);
 	}
-	if (!policy->has_turbo || policy->turbo_on)
+	if (!policy->turbo_on) {
+		/* Only Intel's P-states show that the machine offers it. */
+		bool offered = base + 1 == policy->top;
+
+		say(s, NOTE, "without turbo, which %s",
+		    offered ? "Xen has switched off" : "is off in Xen");
+		advise(s, offered ? "If you want it," :
+		       "If Xen refuses this, the machine's setup hides it. If you want it,",
+		       "xenpm enable-turbo-mode");
+		/* That P-state is asked for only when the governor next acts. */
+		if (offered && !strcmp(policy->governor, "performance"))
+			append(s->finding.step, TEXT_SIZE,
+			       " && xenpm set-scaling-governor performance");
+		return true;
+	}
+	if (ceiling != NOT_KNOWN && ceiling < policy->top && ceiling <= base * TURBO_RATIO) {
+		say(s, NOTE, "without turbo, and ");
+		return name_ceiling(s, "If you want it,");
+	}
+	if (s->pcpu->mhz == NOT_KNOWN || is_low(s->host, s->pcpu) || !asks_for_turbo(s->pcpu) ||
+	    (s->host->cpu.is_hybrid && !s->scene->none_has_turbo))
 		return false;
-	say(s, NOTE, "without turbo, which Xen has switched off");
-	return advise(s, "If you want it,", "xenpm enable-turbo-mode");
+	say(s, NOTE, "without turbo under load, although Xen asks for it");
+	return advise(s,
+		      "If you want it, look at the cooling, and at turbo or boost and the power limits in the firmware's setup.",
+		      NULL);
 }
 
 /* The order decides which cause gets a pCPU that lacks one, and which of equal findings leads. */
-const struct cause causes[] = {
-	{ "modulation", modulated, false },
-	{ "acpi-tpc", acpi_tpc, false },
-	{ "modulation", modulated_sibling, false },
-	{ "acpi-tpc", held_sibling, false },
-	{ "overheating", overheating, false },
-	{ "prochot", prochot, false },
-	{ "power-limit", power_limit, false },
-	{ "acpi-ppc", acpi_ppc, true },
-	{ "governor", lowered_ceiling, true },
-	{ "governor", sluggish_governor, false },
-	{ "overheating", overheating_in_log, false },
-	{ "governor", hwp_preference, false },
-	{ "parked", parked_sibling, false },
-	{ "parked", suspect_parked, false },
-	{ "no-cpufreq", no_cpufreq, false },
-	{ "hardware", hardware, false },
-	{ "unknown", unknown, false },
-	{ "turbo-off", turbo_off, true },
-	{ "msr-storm", NULL, false },
+static const struct rule {
+	enum cause cause;
+	bool (*examine)(struct suspect *suspect);
+	bool is_setting;	/* it explains a speed only down to the one that is set */
+} rules[] = {
+	{ MODULATION, modulated, false },
+	{ ACPI_TPC, acpi_tpc, false },
+	{ MODULATION, modulated_sibling, false },
+	{ ACPI_TPC, held_sibling, false },
+	{ OVERHEATING, overheating, false },
+	{ PROCHOT, prochot, false },
+	{ POWER_LIMIT, power_limit, false },
+	{ ACPI_PPC, acpi_ppc, true },
+	{ GOVERNOR, lowered_ceiling, true },
+	{ GOVERNOR, sluggish_governor, false },
+	{ GOVERNOR, hwp_preference, false },
+	{ PARKED_THREAD, parked_sibling, false },
+	{ PARKED_THREAD, suspect_parked, false },
+	{ NO_CPUFREQ, no_cpufreq, false },
+	{ OVERHEATING, overheating_in_log, false },
+	{ HARDWARE, hardware, false },
+	{ UNEXPLAINED, unknown, false },
+	{ TURBO_OFF, turbo_off, true },
 };
 
-const int nr_causes = ARRAY_SIZE(causes);
+/* The pCPUs that a @rule fits at one @level share a finding, in the words for the slowest. */
+static void apply(const struct scene *scene, const struct rule *rule, enum level level)
+{
+	const struct host *host = scene->host;
+	struct suspect slowest = { .pcpu = NULL };
+	int numbers[host->nr_pcpus + 1], count = 0;
+	struct subject who;
+
+	for (int i = 0; i < host->nr_pcpus; i++) {
+		struct suspect s = { scene, host, &host->pcpus[i], &scene->verdict->pcpus[i], {} };
+
+		if (!rule->examine(&s) || s.finding.level != level)
+			continue;
+		numbers[count++] = s.pcpu->nr;
+		s.assessment->causes |= 1U << rule->cause;
+		s.assessment->explained |= !rule->is_setting;
+		if (!slowest.pcpu || slowest.pcpu->mhz == NOT_KNOWN ||
+		    (s.pcpu->mhz != NOT_KNOWN && s.pcpu->mhz < slowest.pcpu->mhz))
+			slowest = s;
+	}
+	if (!count)
+		return;
+	who = subject_of(numbers, count);
+	memcpy(add_finding(scene->verdict, level, "%s %s %s.", who.name, who.is,
+			   slowest.finding.text)->step, slowest.finding.step, TEXT_SIZE);
+	scene->verdict->causes |= 1U << rule->cause;
+}
+
+void judge_causes(const struct scene *scene)
+{
+	for (int i = 0; i < ARRAY_SIZE(rules); i++) {
+		apply(scene, &rules[i], CRITICAL);
+		apply(scene, &rules[i], WARNING);
+		apply(scene, &rules[i], NOTE);
+	}
+}

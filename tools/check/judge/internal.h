@@ -5,6 +5,9 @@
 
 #include "judge.h"
 
+/* A speed must be above the base by this to be turbo. */
+#define TURBO_RATIO	1.03
+
 /* Some pCPUs, as the subject of a sentence. */
 struct subject {
 	int count;
@@ -17,6 +20,9 @@ struct scene {
 	const struct host *host;
 	struct verdict *verdict;
 	int online;
+	bool none_has_turbo;		/* as far as the speeds of all pCPUs show */
+	bool modulates;			/* the CPU may have clock modulation */
+	bool any_was_throttled;
 	bool all_were_throttled;	/* the online ones */
 	bool has_unwoken_parked;
 	bool has_unrepaired_parked;	/* with no sign that a repair ever reached them */
@@ -24,34 +30,17 @@ struct scene {
 	struct subject parked;
 };
 
-typedef bool pcpu_test(const struct scene *scene, const struct pcpu *pcpu);
+/* Whether that cause has been found so far. */
+#define has_cause(scene, cause)	((scene)->verdict->causes >> (cause) & 1)
 
-/* One pCPU under suspicion. @finding gets what follows "pCPU 1 is" or "pCPUs 1-2 are". */
-struct suspect {
-	const struct scene *scene;
-	const struct host *host;
-	const struct pcpu *pcpu;
-	struct assessment *assessment;
-	struct finding finding;
-};
-
-struct cause {
-	const char *word;
-	bool (*examine)(struct suspect *suspect);	/* NULL for a cause that is no pCPU's */
-	bool is_setting;	/* it explains a speed only down to the one that is set */
-};
-
-extern const struct cause causes[];
-extern const int nr_causes;
-
-unsigned int cause_bit(const char *word);
-/* Whether a cause with that word has been found so far. */
-bool has_cause(const struct scene *scene, const char *word);
-
-/* @chosen has a place for each pCPU of @host. */
-struct subject subject_of(const struct host *host, const bool *chosen);
-struct subject those_that(const struct host *host, bool (*test)(const struct pcpu *));
-struct subject those_for_which(const struct scene *scene, pcpu_test *test);
+struct subject subject_of(const int *numbers, int count);
+/* The pCPUs for which @test holds, as in count_pcpus(). */
+#define those(host, test) ({						\
+	int numbers_[(host)->nr_pcpus + 1], *next_ = numbers_;		\
+									\
+	count_pcpus(host, (test) && (*next_++ = pcpu->nr, true));	\
+	subject_of(numbers_, next_ - numbers_);				\
+})
 
 /* Whether there is a finding yet that is more than a note. */
 bool has_verdict(const struct verdict *verdict);
@@ -59,6 +48,9 @@ bool has_verdict(const struct verdict *verdict);
 /* The finding goes after all that are as grave. The pointer is good until the next is added. */
 __printf(3, 4)
 struct finding *add_finding(struct verdict *verdict, enum level level, const char *format, ...);
+/* The same, unless @who is nobody. Then it is a finding that is never shown. */
+#define about(who, verdict, level, ...) \
+	((who).count ? add_finding(verdict, level, __VA_ARGS__) : &(struct finding) { .text = "" })
 
 /*
  * Set the step to @advice, which may be NULL, and then a @command for root, which may be NULL.
@@ -67,8 +59,10 @@ struct finding *add_finding(struct verdict *verdict, enum level level, const cha
 void set_step(struct finding *finding, const struct host *host, const char *advice,
 	      const char *command);
 /* The steps that get pCPUs repaired on this host. */
-void set_repair_step(struct finding *finding, const struct host *host, const char *advice);
-void set_parked_step(struct finding *finding, const struct host *host, const char *advice);
+void step_to_repair(struct finding *finding, const struct host *host, const char *advice,
+		    const char *command);
+#define set_repair_step(...)	step_to_repair(__VA_ARGS__, PROGRAM " --repair")
+#define set_parked_step(...)	step_to_repair(__VA_ARGS__, PROGRAM " --repair --parked")
 void set_hypercall_step(struct finding *finding, const struct host *host);
 
 /* scene.c */
@@ -76,19 +70,25 @@ struct scene set_scene(const struct host *host, struct verdict *verdict);
 struct assessment *assessment_of(const struct scene *scene, const struct pcpu *pcpu);
 bool was_treated(const struct pcpu *pcpu);
 bool modulation_is_off(const struct host *host, const struct pcpu *pcpu);
-/* The most that Xen's settings let it ask for, in MHz; or NOT_KNOWN. */
-long ceiling_of(const struct pcpu *pcpu);
+/* The other thread of its core, or NULL. */
+const struct pcpu *sibling_of(const struct host *host, const struct pcpu *pcpu);
+/* Whether its own core has a parked thread that no repair is known to have reached. */
+bool has_parked_sibling(const struct scene *scene, const struct pcpu *pcpu);
+
+/* causes.c: add why Xen has no cpufreq to the text of @finding, and set its step. */
+void explain_no_cpufreq(struct finding *finding, const struct host *host);
 
 /* repair.c: whether a repair is known to have made a pCPU faster, or its throttling ended. */
 bool has_gained(const struct pcpu *pcpu);
 
 /* Each of these adds its findings to the verdict. */
-void judge_causes(struct scene *scene);
+void judge_causes(const struct scene *scene);
 void judge_reach(const struct scene *scene);
 void judge_parking(const struct host *host, struct verdict *verdict);
 void judge_repair(const struct host *host, struct verdict *verdict);
 void judge_cures(const struct host *host, struct verdict *verdict);
 void judge_obstacle(const struct host *host, struct verdict *verdict);
+void judge_module(const struct scene *scene);
 void judge_setup(const struct host *host, struct verdict *verdict);
 void judge_storms(const struct host *host, struct verdict *verdict);
 void judge_health(const struct scene *scene);

@@ -11,6 +11,11 @@
 /* More than there are kinds of finding, and each kind is added at most once for each level. */
 #define MAX_FINDINGS	96
 
+enum cause {
+	MODULATION, ACPI_TPC, OVERHEATING, PROCHOT, POWER_LIMIT, ACPI_PPC, GOVERNOR,
+	PARKED_THREAD, NO_CPUFREQ, HARDWARE, UNEXPLAINED, TURBO_OFF, MSR_STORM, NR_CAUSES
+};
+
 struct finding {
 	enum level level;
 	char text[TEXT_SIZE];
@@ -22,7 +27,7 @@ struct assessment {
 	bool slow;		/* and not just one of a hybrid CPU's small cores */
 	bool small_core;
 	bool explained;		/* a cause accounts for whatever speed it has */
-	unsigned int causes;	/* bit N stands for cause_word(N) */
+	unsigned int causes;	/* a bit for each enum cause */
 };
 
 /* The first finding is the verdict proper, and the others are printed as notes. */
@@ -36,8 +41,7 @@ struct verdict {
 /* A pure function: it reads nothing but @host, and writes nothing but @verdict. */
 void judge(const struct host *host, struct verdict *verdict);
 
-/* The word for each cause, from 0 on; then NULL. */
-const char *cause_word(int cause);
+extern const char * const cause_words[NR_CAUSES];
 const char *level_name(enum level level);
 const char *step_text(const struct finding *finding);
 /* The text and the step as one, in NOTE_SIZE bytes. */

@@ -1,8 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* Findings about pCPUs that dom0 could not measure or repair, each with its cause. */
-#include <errno.h>
-#include <string.h>
-
 #include "internal.h"
 
 struct hindrance {
@@ -46,38 +43,29 @@ static const struct hindrance *find_hindrance(const struct host *host, const str
 	return hindrance;
 }
 
-static bool any_measured(const struct host *host)
-{
-	const struct pcpu *pcpu;
-
-	for_each_pcpu(pcpu, host)
-		if (pcpu->mhz != NOT_KNOWN)
-			return true;
-	return false;
-}
-
 /* @unreachable picks the pCPUs that cannot be repaired either, or the others. */
 static void judge_hindrance(const struct host *host, struct verdict *verdict,
 			    const struct hindrance *hindrance, bool unreachable)
 {
-	bool chosen[MAX_PCPUS] = { false }, verified = true;
-	bool capped = host->uncap_command[0] && lacks_time(hindrance->error);
+	bool capped = host->uncap_command[0] && lacks_time(hindrance->error), verified = true;
+	bool any_measured = count_pcpus(host, pcpu->mhz != NOT_KNOWN);
+	int numbers[host->nr_pcpus + 1], count = 0;
 	const char *text = hindrance->text;
+	const struct pcpu *pcpu;
 	char cap[LINE_SIZE] = "";
 	struct finding *finding;
 	struct subject who;
 
-	for (int i = 0; i < host->nr_pcpus; i++) {
-		const struct pcpu *pcpu = &host->pcpus[i];
+	for_each_pcpu(pcpu, host) {
+		bool out_of_reach = pcpu->state == STATE_UNREACHABLE;
 
-		chosen[i] = find_hindrance(host, pcpu) == hindrance &&
-			    (pcpu->state == STATE_UNREACHABLE) == unreachable;
-		if (chosen[i] && !is_verified(pcpu))
-			verified = false;
-		if (chosen[i] && !text)
-			text = strerror(pcpu->speed_error);
+		if (find_hindrance(host, pcpu) != hindrance || out_of_reach != unreachable)
+			continue;
+		numbers[count++] = pcpu->nr;
+		verified &= is_verified(pcpu);
+		text = text ?: strerror(pcpu->speed_error);
 	}
-	who = subject_of(host, chosen);
+	who = subject_of(numbers, count);
 	if (!who.count)
 		return;
 	if (hindrance->lasting && host->pinning == PINS_LEFT_OUT)
@@ -92,13 +80,13 @@ static void judge_hindrance(const struct host *host, struct verdict *verdict,
 	}
 
 	/* Where measuring is never possible, a repair that was read back has still done its job. */
-	if (verified && (any_measured(host) || (hindrance->lasting && host->repaired))) {
+	if (verified && (any_measured || (hindrance->lasting && host->repaired))) {
 		add_finding(verdict, NOTE, "%s %s not throttled, but could not be measured: %s.",
 			    who.name, who.is, text);
 		return;
 	}
 
-	if (!any_measured(host))
+	if (!any_measured)
 		finding = add_finding(verdict, UNKNOWN, "No pCPU could be measured: %s.", text);
 	else if (unreachable)
 		finding = add_finding(verdict, WARNING,
@@ -117,24 +105,17 @@ static void judge_hindrance(const struct host *host, struct verdict *verdict,
 }
 
 /* These have no error to explain them: they were measured, or nothing was. */
-static bool is_just_unreachable(const struct scene *scene, const struct pcpu *pcpu)
-{
-	return pcpu->state == STATE_UNREACHABLE && !find_hindrance(scene->host, pcpu) &&
-	       !assessment_of(scene, pcpu)->slow;
-}
-
 static void judge_unreachable(const struct scene *scene)
 {
-	struct subject who = those_for_which(scene, is_just_unreachable);
 	const struct host *host = scene->host;
+	struct subject who = those(host, pcpu->state == STATE_UNREACHABLE &&
+				   !find_hindrance(host, pcpu) &&
+				   !assessment_of(scene, pcpu)->slow);
 	struct finding *finding;
 
-	if (!who.count)
-		return;
-
-	finding = add_finding(scene->verdict, WARNING,
-			      "%s %s out of reach of the last repair, and may or may not be throttled.",
-			      who.name, who.was);
+	finding = about(who, scene->verdict, WARNING,
+			"%s %s out of reach of the last repair, and may or may not be throttled.",
+			who.name, who.was);
 	if (host->repaired)
 		set_hypercall_step(finding, host);
 	else

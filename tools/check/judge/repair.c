@@ -1,7 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* Findings about repairs: how this one went, and what they gained. */
-#include <string.h>
-
 #include "internal.h"
 
 #define KEEP_LOADED	"Keep the module loaded; firmware may do this again at each boot."
@@ -19,29 +17,17 @@ enum cure {
 	ENDED_BY_ITSELF,
 };
 
-static bool was_left_awake(const struct pcpu *pcpu)
-{
-	return pcpu->woken && is_online(pcpu);
-}
-
-static bool was_missed_awake(const struct pcpu *pcpu)
-{
-	return pcpu->woken && !was_treated_awake(pcpu);
-}
-
-static bool was_woken(const struct pcpu *pcpu)
-{
-	return pcpu->woken;
-}
-
 /* This matters even where an obstacle has left nothing else to judge. */
 void judge_parking(const struct host *host, struct verdict *verdict)
 {
-	struct subject awake = those_that(host, was_left_awake);
+	struct subject awake = those(host, pcpu->woken && is_online(pcpu));
 	struct finding *finding;
 
-	if (!awake.count && !host->park_command[0])
+	if (!awake.count && !host->park_command[0]) {
+		if (host->obstacle && host->tried_waking)
+			add_finding(verdict, NOTE, "The threads are parked, and SMT is as it was.");
 		return;
+	}
 	finding = add_finding(verdict, CRITICAL,
 			      "%s could not be parked again, so guests would share cores.",
 			      awake.count ? awake.name : "The woken pCPUs");
@@ -54,9 +40,9 @@ void judge_parking(const struct host *host, struct verdict *verdict)
 /* How this run's own work went. */
 void judge_repair(const struct host *host, struct verdict *verdict)
 {
-	struct subject awake = those_that(host, was_left_awake);
-	struct subject missed = those_that(host, was_missed_awake);
-	struct subject woken = those_that(host, was_woken);
+	struct subject awake = those(host, pcpu->woken && is_online(pcpu));
+	struct subject missed = those(host, pcpu->woken && !was_treated_awake(pcpu));
+	struct subject woken = those(host, pcpu->woken);
 	struct finding *finding;
 
 	if (host->repair_error) {
@@ -68,11 +54,8 @@ void judge_repair(const struct host *host, struct verdict *verdict)
 		else
 			set_repair_step(finding, host, "To try again,");
 	}
-	if (missed.count) {
-		finding = add_finding(verdict, WARNING, "%s %s woken, but not repaired.",
-				      missed.name, missed.was);
-		set_step(finding, host, "Reset or update the firmware.", NULL);
-	}
+	set_step(about(missed, verdict, WARNING, "%s %s woken, but not repaired.", missed.name,
+		       missed.was), host, "Reset or update the firmware.", NULL);
 	if (woken.count && !awake.count)
 		add_finding(verdict, NOTE, "%s %s woken for the repair, and parked again.",
 			    woken.name, woken.was);
@@ -143,14 +126,13 @@ static void format_gains(char *buffer, size_t size, double least, double most)
 /* @gains stays empty unless the gain of some pCPU with that @cure is known. */
 static struct subject those_cured(const struct host *host, enum cure cure, char *gains)
 {
-	bool chosen[MAX_PCPUS] = { false };
 	double least = 0, most = 0;
+	const struct pcpu *pcpu;
 
-	for (int i = 0; i < host->nr_pcpus; i++) {
-		double gain = gain_of(&host->pcpus[i]);
+	for_each_pcpu(pcpu, host) {
+		double gain = gain_of(pcpu);
 
-		chosen[i] = cure_of(&host->pcpus[i]) == cure;
-		if (!chosen[i] || gain == 0)
+		if (cure_of(pcpu) != cure || gain == 0)
 			continue;
 		if (least == 0 || gain < least)
 			least = gain;
@@ -160,42 +142,31 @@ static struct subject those_cured(const struct host *host, enum cure cure, char 
 	gains[0] = '\0';
 	if (most > 0)
 		format_gains(gains, WORD_SIZE, least, most);
-	return subject_of(host, chosen);
+	return those(host, cure_of(pcpu) == cure);
 }
 
 void judge_cures(const struct host *host, struct verdict *verdict)
 {
-	bool seen_fast = !has_verdict(verdict) && !those_that(host, is_unmeasured).count;
-	struct finding *finding;
+	bool seen_fast = !has_verdict(verdict) && !count_pcpus(host, is_unmeasured(pcpu));
 	char gains[WORD_SIZE];
-	struct subject who;
+	struct subject who = those_cured(host, CURED_NOW, gains);
 
-	who = those_cured(host, CURED_NOW, gains);
-	if (who.count) {
-		finding = add_finding(verdict, OK, "Repaired: %s %s %s%s.", who.name, who.is,
-				      gains[0] ? gains : "no longer throttled",
-				      gains[0] ? " as before" : "");
-		set_step(finding, host, KEEP_LOADED, NULL);
-	}
+	set_step(about(who, verdict, OK, "Repaired: %s %s %s%s.", who.name, who.is,
+		       gains[0] ? gains : "no longer throttled", gains[0] ? " as before" : ""),
+		 host, KEEP_LOADED, NULL);
 
 	who = those_cured(host, CURED_EARLIER, gains);
-	if (who.count) {
-		finding = add_finding(verdict, OK, "%s%s %s throttled, and %s%s%s.",
-				      seen_fast ? "xen-msrshim keeps this host fast: " : "",
-				      who.name, who.was,
-				      gains[0] ? "ran " : "the module repaired that", gains,
-				      gains[0] ? " once repaired" : "");
-		set_step(finding, host, KEEP_LOADED, NULL);
-	}
+	set_step(about(who, verdict, OK, "%s%s %s throttled, and %s%s%s.",
+		       seen_fast ? "xen-msrshim keeps this host fast: " : "", who.name, who.was,
+		       gains[0] ? "ran " : "the module repaired that", gains,
+		       gains[0] ? " once repaired" : ""), host, KEEP_LOADED, NULL);
 
 	who = those_cured(host, FASTER_NOW, gains);
-	if (who.count)
-		add_finding(verdict, OK,
-			    "%s %s %s as before the repair. The module found no throttling, so that may be chance.",
-			    who.name, who.is, gains);
+	about(who, verdict, OK,
+	      "%s %s %s as before the repair. The module found no throttling, so that may be chance.",
+	      who.name, who.is, gains);
 
 	who = those_cured(host, ENDED_BY_ITSELF, gains);
-	if (who.count)
-		add_finding(verdict, NOTE, "%s %s throttled earlier, and that has ended.",
-			    who.name, who.was);
+	about(who, verdict, NOTE, "%s %s throttled earlier, and that has ended.", who.name,
+	      who.was);
 }

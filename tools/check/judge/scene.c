@@ -1,7 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* The facts that need a look at every pCPU. Finding them once keeps judging linear. */
-#include <string.h>
-
 #include "internal.h"
 
 /* Small cores of 2,500 MHz exist beside a nominal 3,686. */
@@ -13,6 +11,7 @@
 
 struct speeds {
 	long fastest;
+	bool any_unmeasured, several_packages;
 	int up_to[MAX_MHZ + 1];	/* how many pCPUs are no faster */
 };
 
@@ -33,18 +32,17 @@ bool modulation_is_off(const struct host *host, const struct pcpu *pcpu)
 				     ((host->repaired && !host->repair_error) || pcpu->tried));
 }
 
-static long least_known(long a, long b)
+/* Xen gives the two threads of a core neighbouring numbers, and parks the second. */
+const struct pcpu *sibling_of(const struct host *host, const struct pcpu *pcpu)
 {
-	return a == NOT_KNOWN || (b != NOT_KNOWN && b < a) ? b : a;
-}
+	for (int nr = pcpu->nr - 1; nr <= pcpu->nr + 1; nr += 2) {
+		const struct pcpu *other = find_pcpu(host, nr);
 
-long ceiling_of(const struct pcpu *pcpu)
-{
-	const struct policy *policy = &pcpu->policy;
-	long ceiling = least_known(least_known(policy->allowed, policy->maximum), policy->chosen);
-
-	return strcmp(policy->governor, "powersave") ? ceiling :
-						       least_known(ceiling, policy->minimum);
+		if (other && (other->core == NOT_KNOWN ? nr > pcpu->nr && is_parked(other) :
+			      other->core == pcpu->core && other->package == pcpu->package))
+			return other;
+	}
+	return NULL;
 }
 
 static int within_table(double mhz)
@@ -57,6 +55,8 @@ static void count_speeds(const struct host *host, struct speeds *speeds)
 	const struct pcpu *pcpu;
 
 	for_each_pcpu(pcpu, host) {
+		speeds->any_unmeasured |= is_unmeasured(pcpu);
+		speeds->several_packages |= pcpu->package > 0;
 		if (pcpu->mhz == NOT_KNOWN)
 			continue;
 		speeds->up_to[within_table(pcpu->mhz)]++;
@@ -79,20 +79,29 @@ static bool has_its_like(const struct speeds *speeds, long mhz)
 static bool is_small_core(const struct host *host, const struct speeds *speeds,
 			  const struct pcpu *pcpu)
 {
-	if (host->cores_alike || !is_low(host, pcpu) || !was_treated(pcpu) ||
-	    is_below(host, pcpu->mhz, SMALL_CORE_PERCENT) || limits_now(pcpu) & HEAT_LIMITS)
+	if (!host->cpu.is_hybrid || speeds->several_packages || !is_low(host, pcpu) ||
+	    (host->loaded && !was_treated(pcpu)) || is_below(host, pcpu->mhz, SMALL_CORE_PERCENT) ||
+	    limits_now(pcpu) & HEAT_LIMITS || sibling_of(host, pcpu))
 		return false;
-	if (speeds->fastest < host->nominal_mhz || speeds->fastest < pcpu->mhz * BIG_CORE_RATIO)
+	/* The big cores may be idle, and so not measured. */
+	if (!speeds->any_unmeasured &&
+	    (speeds->fastest < host->nominal_mhz || speeds->fastest < pcpu->mhz * BIG_CORE_RATIO))
 		return false;
 	/* Small cores come in clusters. A lone slow pCPU is more likely throttled again. */
 	return has_its_like(speeds, pcpu->mhz) || modulation_is_off(host, pcpu) ||
 	       !is_below(host, pcpu->mhz, SLOW_PERCENT);
 }
 
+bool has_parked_sibling(const struct scene *scene, const struct pcpu *pcpu)
+{
+	const struct pcpu *sibling = sibling_of(scene->host, pcpu);
+
+	return scene->has_unwoken_parked && sibling && is_parked(sibling);
+}
+
 static bool has_unrepaired_parked(const struct scene *scene)
 {
 	const struct host *host = scene->host;
-	const struct pcpu *pcpu;
 
 	/* Firmware that has throttled the others since then has had the parked ones too. */
 	if (host->parked_repaired_at != NOT_KNOWN)
@@ -100,10 +109,8 @@ static bool has_unrepaired_parked(const struct scene *scene)
 		       scene->has_unwoken_parked;
 
 	/* They are woken together, so what shows for one holds for all. */
-	for_each_pcpu(pcpu, host)
-		if (is_parked(pcpu) && was_throttled(pcpu))
-			return false;
-	return scene->has_unwoken_parked;
+	return scene->has_unwoken_parked &&
+	       !count_pcpus(host, is_parked(pcpu) && was_throttled(pcpu));
 }
 
 struct scene set_scene(const struct host *host, struct verdict *verdict)
@@ -122,14 +129,20 @@ struct scene set_scene(const struct host *host, struct verdict *verdict)
 			.slow = !small && is_below(host, pcpu->mhz, SLOW_PERCENT),
 		};
 		scene.online += is_online(pcpu);
+		scene.any_was_throttled |= was_throttled(pcpu);
+		/* The module has that count only where the CPU has the register. */
+		scene.modulates |= !host->cpu.is_amd || pcpu->throttled_count != NOT_KNOWN;
 		scene.all_were_throttled &= !is_online(pcpu) || was_throttled(pcpu);
 		scene.has_unwoken_parked |= is_parked(pcpu) && !pcpu->woken &&
+					    !host->cpu.runs_at_higher_duty &&
 					    !(pcpu->cured_by_xen && !throttled_since_xen);
 		scene.has_unrepaired_thread |= is_online(pcpu) ?
 			!was_treated(pcpu) && pcpu->state != STATE_UNKNOWN :
 			pcpu->parked == NOT_KNOWN;
 	}
-	scene.parked = those_that(host, is_parked);
+	scene.none_has_turbo = !speeds.any_unmeasured &&
+			       speeds.fastest <= host->nominal_mhz * TURBO_RATIO;
+	scene.parked = those(host, is_parked(pcpu));
 	scene.has_unrepaired_parked = has_unrepaired_parked(&scene);
 	return scene;
 }

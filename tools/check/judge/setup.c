@@ -1,7 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* Findings about the installation, and about whatever kept the check from its work. */
-#include <string.h>
-
 #include "internal.h"
 
 #define LOAD	"modprobe xen-msrshim"
@@ -10,6 +8,7 @@
 static void set_build_step(struct finding *finding, const struct host *host, const char *release)
 {
 	char advice[LINE_SIZE] = "", command[LINE_SIZE] = "";
+	bool by_make = host->setup.without_dkms;
 
 	if (host->setup.from_module_rpm) {
 		set_step(finding, host,
@@ -18,21 +17,13 @@ static void set_build_step(struct finding *finding, const struct host *host, con
 		return;
 	}
 
-	if (!release && host->setup.in_newest_kernel)
-		append(advice, sizeof(advice),
-		       "Boot the newest kernel, or install this one's headers,");
-	else
-		append(advice, sizeof(advice), "Install that kernel's headers,");
-
-	if (host->setup.without_dkms) {
-		append(advice, sizeof(advice), " go to xen-msrshim's source, and");
-		append(command, sizeof(command), "make install DKMS=no%s%s",
-		       release ? " KVER=" : "", release ? release : "");
-	} else {
-		append(advice, sizeof(advice), " and");
-		append(command, sizeof(command), "dkms autoinstall%s%s",
-		       release ? " -k " : "", release ? release : "");
-	}
+	append(advice, sizeof(advice), "%s headers,%s and",
+	       !release && host->setup.in_newest_kernel ?
+	       "Boot the newest kernel, or install this one's" : "Install that kernel's",
+	       by_make ? " go to xen-msrshim's source," : "");
+	append(command, sizeof(command), by_make ? "make install DKMS=no" : "dkms autoinstall");
+	if (release)
+		append(command, sizeof(command), by_make ? " KVER=%s" : " -k %s", release);
 	set_step(finding, host, advice, command);
 }
 
@@ -72,7 +63,7 @@ void judge_setup(const struct host *host, struct verdict *verdict)
 
 	for (int i = 0; i < host->nr_doubts; i++)
 		note_doubt(verdict, &host->doubts[i]);
-	if (!release[0])
+	if (!release[0] || (!host->loaded && !host->obstacle))
 		return;
 	finding = add_finding(verdict, WARNING,
 			      "xen-msrshim is missing from the newest installed kernel, %s.",
@@ -80,13 +71,13 @@ void judge_setup(const struct host *host, struct verdict *verdict)
 	set_build_step(finding, host, release);
 }
 
-static void judge_not_loaded(const struct host *host, struct verdict *verdict)
+static void judge_not_loaded(const struct host *host, struct verdict *verdict, enum level level)
 {
 	const struct setup *setup = &host->setup;
 	char advice[TEXT_SIZE] = "";
 	struct finding *finding;
 
-	finding = add_finding(verdict, UNKNOWN, "xen-msrshim is not loaded");
+	finding = add_finding(verdict, level, "xen-msrshim is not loaded");
 	if (setup->refused == BAD_SIGNATURE) {
 		append(finding->text, TEXT_SIZE,
 		       ", and the kernel has refused a module that is not signed with a key that it trusts.");
@@ -112,70 +103,56 @@ static void judge_not_loaded(const struct host *host, struct verdict *verdict)
 		append(finding->text, TEXT_SIZE, ".");
 		set_step(finding, host, "To load it, which repairs at once,", LOAD);
 	}
-	judge_setup(host, verdict);
 }
+
+/* Xen alone cannot rule clock modulation out, but a cause that it shows comes first. */
+void judge_module(const struct scene *scene)
+{
+	if (!scene->host->loaded && (scene->modulates || scene->host->setup.refused == BAD_SETTING))
+		judge_not_loaded(scene->host, scene->verdict,
+				 has_verdict(scene->verdict) || !scene->modulates ? NOTE : UNKNOWN);
+}
+
+#define LEAVE_PARKED	"To leave the parked pCPUs alone,", PROGRAM " --repair"
+
+/* What another program said about it follows the text. */
+static const struct {
+	const char *text, *advice, *command;
+} obstacles[] = {
+	[NOT_DOM0] = { "This is not the dom0 of a Xen host", "Run this in dom0.", NULL },
+	[UNLOADED_MEANWHILE] = { "xen-msrshim was unloaded during the check",
+		"To load it again, which repairs at once,", LOAD },
+	[NOT_ROOT] = { "Only root can measure the CPUs",
+		"Become root, or run " PROGRAM " --quick", NULL },
+	[NO_NOMINAL_SPEED] = { "The CPUs' nominal speed is unknown",
+		"To go by the states alone, run " PROGRAM " --quick", NULL },
+	[TIMED_OUT] = { "The check timed out", "Give a longer --timeout.", NULL },
+	[GUESTS_RUNNING] = {
+		"Nothing was changed: waking parked pCPUs is not safe while a guest exists",
+		"Shut down every guest, and", PROGRAM " --repair --parked" },
+	[GUESTS_NOT_KNOWN] = { "Nothing was changed: xl list could not say whether guests run",
+		LEAVE_PARKED },
+	[PARKED_NOT_KNOWN] = {
+		"Nothing was changed: the module does not say what is parked", LEAVE_PARKED },
+	[KEEPER_KILLED] = { "No repair was made: the process that wakes the threads was killed",
+		"To try again,", PROGRAM " --repair --parked" },
+	[WAKE_FAILED] = { "No repair was made: xen-hptool could not wake the parked pCPUs",
+		LEAVE_PARKED },
+};
 
 void judge_obstacle(const struct host *host, struct verdict *verdict)
 {
-	struct finding *finding;
+	char detail[TEXT_SIZE] = "";
 
-	switch (host->obstacle) {
-	case NO_OBSTACLE:
-		break;
-	case NOT_DOM0:
-		finding = add_finding(verdict, UNKNOWN, "This is not the dom0 of a Xen host.");
-		set_step(finding, host, "Run this in dom0.", NULL);
-		break;
-	case NOT_LOADED:
-		judge_not_loaded(host, verdict);
-		break;
-	case UNLOADED_MEANWHILE:
-		finding = add_finding(verdict, UNKNOWN,
-				      "xen-msrshim was unloaded during the check.");
-		set_step(finding, host, "To load it again, which repairs at once,", LOAD);
-		break;
-	case NOT_ROOT:
-		finding = add_finding(verdict, UNKNOWN, "Only root can measure the CPUs.");
-		set_step(finding, host, "Become root, or run " PROGRAM " --quick", NULL);
-		break;
-	case NO_NOMINAL_SPEED:
-		finding = add_finding(verdict, UNKNOWN, "The CPUs' nominal speed is unknown.");
-		set_step(finding, host, "To go by the states alone, run " PROGRAM " --quick", NULL);
-		break;
-	case TIMED_OUT:
-		finding = add_finding(verdict, UNKNOWN, "The check timed out after %d s.",
-				      host->timeout);
-		set_step(finding, host, "Give a longer --timeout.", NULL);
-		break;
-	case GUESTS_RUNNING:
-		finding = add_finding(verdict, UNKNOWN,
-				      "Nothing was changed: waking parked pCPUs is not safe while a guest exists (%s).",
-				      host->detail);
-		set_step(finding, host, "Shut down every guest, and", PROGRAM " --repair --parked");
-		break;
-	case GUESTS_NOT_KNOWN:
-		finding = add_finding(verdict, UNKNOWN,
-				      "Nothing was changed: xl list could not say whether guests run (%s).",
-				      host->detail);
-		set_step(finding, host, "To leave the parked pCPUs alone,", PROGRAM " --repair");
-		break;
-	case PARKED_NOT_KNOWN:
-		finding = add_finding(verdict, UNKNOWN,
-				      "Nothing was changed: the loaded module is too old to say which pCPUs are parked.");
-		set_step(finding, host, "To load the installed one,",
-			 "modprobe -r xen-msrshim && " LOAD);
-		break;
-	case KEEPER_KILLED:
-		finding = add_finding(verdict, UNKNOWN,
-				      "No repair was made: the process that wakes the parked pCPUs was killed.%s",
-				      host->park_command[0] ? "" : " They are parked again.");
-		set_step(finding, host, "To try again,", PROGRAM " --repair --parked");
-		break;
-	case WAKE_FAILED:
-		finding = add_finding(verdict, UNKNOWN,
-				      "No repair was made: xen-hptool could not wake the parked pCPUs (%s).",
-				      host->detail);
-		set_step(finding, host, "To leave the parked pCPUs alone,", PROGRAM " --repair");
-		break;
+	if (host->obstacle == NOT_LOADED) {
+		judge_not_loaded(host, verdict, UNKNOWN);
+		judge_setup(host, verdict);
+		return;
 	}
+	if (host->obstacle == TIMED_OUT)
+		append(detail, sizeof(detail), " after %d s", host->timeout);
+	else if (host->detail[0] && host->obstacle != KEEPER_KILLED)
+		append(detail, sizeof(detail), " (%s)", host->detail);
+	set_step(add_finding(verdict, UNKNOWN, "%s%s.", obstacles[host->obstacle].text, detail),
+		 host, obstacles[host->obstacle].advice, obstacles[host->obstacle].command);
 }

@@ -1,7 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* Findings about storms of refused MSR accesses. */
-#include <string.h>
-
 #include "internal.h"
 
 /* By the module's word for why a storm goes on. The last stands for any other. */
@@ -55,7 +53,7 @@ void judge_storms(const struct host *host, struct verdict *verdict)
 	if (host->refused_per_second <= STORM_RATE)
 		return;
 
-	verdict->causes |= cause_bit("msr-storm");
+	verdict->causes |= 1U << MSR_STORM;
 	finding = add_finding(verdict, WARNING, "Xen refuses %ld MSR accesses a second",
 			      host->refused_per_second);
 	if (worst) {

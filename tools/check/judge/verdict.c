@@ -1,44 +1,24 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* Putting a verdict together. */
 #include <assert.h>
-#include <stdarg.h>
 
 #include "internal.h"
 
 /* A pCPU that is known to be slow matters more than one that could not be measured. */
 static const int gravity[] = { [NOTE] = 0, [OK] = 1, [WARNING] = 2, [UNKNOWN] = 3, [CRITICAL] = 4 };
 
-struct subject subject_of(const struct host *host, const bool *chosen)
-{
-	struct subject subject = { .count = 0 };
-	bool one;
+const char * const cause_words[NR_CAUSES] = {
+	"modulation", "acpi-tpc", "overheating", "prochot", "power-limit", "acpi-ppc", "governor",
+	"parked", "no-cpufreq", "hardware", "unknown", "turbo-off", "msr-storm",
+};
 
-	for (int i = 0; i < host->nr_pcpus; i++)
-		subject.count += chosen[i];
-	one = subject.count == 1;
-	subject.is = one ? "is" : "are";
-	subject.was = one ? "was" : "were";
-	append(subject.name, sizeof(subject.name), one ? "pCPU " : "pCPUs ");
-	append_pcpus(subject.name, sizeof(subject.name), host, chosen);
+struct subject subject_of(const int *numbers, int count)
+{
+	struct subject subject = count == 1 ? (struct subject) { count, "pCPU ", "is", "was" } :
+					      (struct subject) { count, "pCPUs ", "are", "were" };
+
+	append_numbers(subject.name, sizeof(subject.name), numbers, count);
 	return subject;
-}
-
-struct subject those_that(const struct host *host, bool (*test)(const struct pcpu *))
-{
-	bool chosen[MAX_PCPUS] = { false };
-
-	for (int i = 0; i < host->nr_pcpus; i++)
-		chosen[i] = test(&host->pcpus[i]);
-	return subject_of(host, chosen);
-}
-
-struct subject those_for_which(const struct scene *scene, pcpu_test *test)
-{
-	bool chosen[MAX_PCPUS] = { false };
-
-	for (int i = 0; i < scene->host->nr_pcpus; i++)
-		chosen[i] = test(scene, &scene->host->pcpus[i]);
-	return subject_of(scene->host, chosen);
 }
 
 bool has_verdict(const struct verdict *verdict)
@@ -86,23 +66,11 @@ void set_hypercall_step(struct finding *finding, const struct host *host)
 		 "xen-msrshim-livepatch apply");
 }
 
-static bool can_repair(const struct host *host)
+void step_to_repair(struct finding *finding, const struct host *host, const char *advice,
+		    const char *command)
 {
-	return host->hypercall > 0 || host->pinning == PINS_ALLOWED;
-}
-
-void set_repair_step(struct finding *finding, const struct host *host, const char *advice)
-{
-	if (can_repair(host))
-		set_step(finding, host, advice, PROGRAM " --repair");
-	else
-		set_hypercall_step(finding, host);
-}
-
-void set_parked_step(struct finding *finding, const struct host *host, const char *advice)
-{
-	if (can_repair(host))
-		set_step(finding, host, advice, PROGRAM " --repair --parked");
+	if (host->hypercall > 0 || host->pinning == PINS_ALLOWED)
+		set_step(finding, host, advice, host->loaded ? command : "modprobe xen-msrshim");
 	else
 		set_hypercall_step(finding, host);
 }
@@ -123,4 +91,28 @@ void format_note(char *note, const struct finding *finding)
 {
 	snprintf(note, NOTE_SIZE, "%s%s%s", finding->text, finding->step[0] ? " " : "",
 		 finding->step);
+}
+
+/* Of findings that are equally grave, the first one leads. */
+void judge(const struct host *host, struct verdict *verdict)
+{
+	struct scene scene = set_scene(host, verdict);
+
+	verdict->nr_findings = 0;
+	verdict->causes = 0;
+	judge_parking(host, verdict);
+	if (host->obstacle) {
+		judge_obstacle(host, verdict);
+		return;
+	}
+
+	judge_repair(host, verdict);
+	judge_causes(&scene);
+	judge_reach(&scene);
+	judge_storms(host, verdict);
+	judge_module(&scene);
+	judge_health(&scene);
+	add_notes(&scene);
+	judge_setup(host, verdict);
+	add_blind_spots(&scene);
 }

@@ -31,7 +31,7 @@ void print_rows(FILE *out, const struct host *host, const struct row *rows,
 		const struct column columns[NR_COLUMNS], bool verbose);
 long whole_degrees(long temperature);
 
-/* table.c and plain.c */
+/* plain.c */
 void print_table(FILE *out, const struct host *host, const struct verdict *verdict, bool verbose);
 void print_notes(FILE *out, const struct verdict *verdict);
 void print_next(FILE *out, const struct verdict *verdict);

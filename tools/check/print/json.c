@@ -1,7 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* One JSON object. It always has every key, with null for what is not known. */
-#include <string.h>
-
 #include "internal.h"
 
 static void print_pcpu(FILE *out, const struct host *host, const struct pcpu *pcpu, bool slow)
@@ -28,13 +26,13 @@ static void print_causes(FILE *out, const struct host *host, const struct verdic
 	int printed = 0;
 
 	put_word(out, "causes", "[");
-	for (int cause = 0; cause_word(cause); cause++) {
+	for (int cause = 0; cause < NR_CAUSES; cause++) {
 		int count = 0;
 
 		if (!(verdict->causes >> cause & 1))
 			continue;
 		fprintf(out, "%s{\"cause\": \"%s\", \"pcpus\": [", printed++ ? ", " : "",
-			cause_word(cause));
+			cause_words[cause]);
 		for (int i = 0; i < host->nr_pcpus; i++)
 			if (verdict->pcpus[i].causes >> cause & 1)
 				fprintf(out, "%s%d", count++ ? ", " : "", host->pcpus[i].nr);

@@ -1,14 +1,12 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* The live view: what Xen's counters and the registers show of the last interval. */
-#include <stddef.h>
-#include <stdlib.h>
-#include <string.h>
 #include <time.h>
 
 #include "internal.h"
 
 #define CLEAR_SCREEN	"\033[H\033[J"
 #define MAX_PACKAGES	64
+#define KNOWN(value)	count_pcpus(host, (value) != NOT_KNOWN)
 
 enum { BUSY, ASKED, GIVEN, NR_FIGURES };
 
@@ -59,33 +57,23 @@ static void sum_up_packages(const struct host *host, struct package packages[MAX
 	}
 }
 
-static bool none_has(const struct host *host, size_t offset)
-{
-	const struct pcpu *pcpu;
-
-	for_each_pcpu(pcpu, host)
-		if (*(const long *)((const char *)pcpu + offset) != NOT_KNOWN)
-			return false;
-	return true;
-}
-
 static void print_unseen(FILE *out, const struct host *host)
 {
-	static const struct {
-		size_t offset;
+	const struct {
+		int count;
 		const char *name;
 	} values[] = {
-		{ offsetof(struct pcpu, activity.busy_percent), "how busy the pCPUs are" },
-		{ offsetof(struct pcpu, activity.asked_mhz), "the MHz asked for" },
-		{ offsetof(struct pcpu, activity.given_mhz), "the MHz given" },
-		{ offsetof(struct pcpu, package), "the packages" },
-		{ offsetof(struct pcpu, thermal_status), "temperatures and limits" },
-		{ offsetof(struct pcpu, clock_modulation), "clock modulation" },
+		{ KNOWN(pcpu->activity.busy_percent), "how busy the pCPUs are" },
+		{ KNOWN(pcpu->activity.asked_mhz), "the MHz asked for" },
+		{ KNOWN(pcpu->activity.given_mhz), "the MHz given" },
+		{ KNOWN(pcpu->package), "the packages" },
+		{ KNOWN(pcpu->thermal_status), "temperatures and limits" },
+		{ KNOWN(pcpu->clock_modulation) || host->cpu.is_amd, "clock modulation" },
 	};
 	char list[TEXT_SIZE] = "";
 
 	for (int i = 0; i < ARRAY_SIZE(values); i++)
-		if (none_has(host, values[i].offset))
+		if (!values[i].count)
 			append(list, sizeof(list), "%s%s", list[0] ? "; " : "", values[i].name);
 	if (!list[0])
 		return;
@@ -99,6 +87,8 @@ static void print_unseen(FILE *out, const struct host *host)
 	} else if (host->cpufreq != CPUFREQ_WORKS) {
 		fputs(" Xen has no working cpufreq driver.", out);
 	}
+	if (!host->loaded && !host->cpu.is_amd)
+		fputs(" xen-msrshim is not loaded.", out);
 	fputc('\n', out);
 }
 

@@ -23,10 +23,7 @@ void put_number(FILE *out, const char *key, long number)
 
 void put_truth(FILE *out, const char *key, bool known, bool truth)
 {
-	if (known)
-		put_word(out, key, truth ? "true" : "false");
-	else
-		put_word(out, key, "null");
+	put_word(out, key, known ? (truth ? "true" : "false") : "null");
 }
 
 void put_celsius(FILE *out, long temperature)

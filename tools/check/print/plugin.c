@@ -5,16 +5,6 @@
  */
 #include "internal.h"
 
-static long in_state(const struct host *host, enum state state)
-{
-	const struct pcpu *pcpu;
-	long count = 0;
-
-	for_each_pcpu(pcpu, host)
-		count += pcpu->state == state;
-	return count;
-}
-
 /* After the value come its unit, and then ";warning;critical;least". */
 static void put(FILE *out, const char *label, long value, const char *rest)
 {
@@ -38,11 +28,11 @@ static void print_performance(FILE *out, const struct host *host, const struct v
 	}
 
 	fputs(" |", out);
-	put(out, "online", host->nr_pcpus - in_state(host, STATE_OFFLINE), ";;;0");
-	put(out, "throttled", in_state(host, STATE_THROTTLED), ";;0;0");
-	put(out, "held", in_state(host, STATE_HELD), ";0;;0");
-	put(out, "unreachable", in_state(host, STATE_UNREACHABLE), ";0;;0");
-	put(out, "unknown", in_state(host, STATE_UNKNOWN), ";;;0");
+	put(out, "online", count_pcpus(host, is_online(pcpu)), ";;;0");
+	put(out, "throttled", count_pcpus(host, pcpu->state == STATE_THROTTLED), ";;0;0");
+	put(out, "held", count_pcpus(host, pcpu->state == STATE_HELD), ";0;;0");
+	put(out, "unreachable", count_pcpus(host, pcpu->state == STATE_UNREACHABLE), ";0;;0");
+	put(out, "unknown", count_pcpus(host, pcpu->state == STATE_UNKNOWN), ";;;0");
 	put(out, "throttled_count", found, "c;;;0");
 	put(out, "repairs", host->repairs, "c;;;0");
 	put(out, "slow", host->measured || slowest != NOT_KNOWN ? slow : NOT_KNOWN, ";;0;0");

@@ -33,11 +33,8 @@ static const struct {
 	const char *name;
 	long bit;
 } flags[] = {
-	{ "thermal", LIMIT_THERMAL },
-	{ "prochot", LIMIT_PROCHOT },
-	{ "critical", LIMIT_CRITICAL },
-	{ "power", LIMIT_POWER },
-	{ "current", LIMIT_CURRENT },
+	{ "thermal", LIMIT_THERMAL }, { "prochot", LIMIT_PROCHOT }, { "critical", LIMIT_CRITICAL },
+	{ "power", LIMIT_POWER }, { "current", LIMIT_CURRENT },
 };
 
 static void describe(FILE *out, const char *name, const char *type, const char *help)
@@ -152,25 +149,21 @@ static void print_settings(FILE *out, const struct host *host)
 static void print_causes(FILE *out, const struct host *host, const struct verdict *verdict)
 {
 	describe(out, "cause_found", "gauge", "1 for each cause that slows the host now.");
-	for (int cause = 0; cause_word(cause); cause++)
-		sample(out, "cause_found", NULL, "cause", cause_word(cause),
+	for (int cause = 0; cause < NR_CAUSES; cause++)
+		sample(out, "cause_found", NULL, "cause", cause_words[cause],
 		       verdict->causes >> cause & 1);
 
 	describe(out, "cause_pcpus", "gauge", "How many pCPUs that cause slows now.");
-	for (int cause = 0; cause_word(cause); cause++) {
-		int count = 0;
-
-		for (int i = 0; i < host->nr_pcpus; i++)
-			count += verdict->pcpus[i].causes >> cause & 1;
-		sample(out, "cause_pcpus", NULL, "cause", cause_word(cause), count);
-	}
+	for (int cause = 0; cause < NR_CAUSES; cause++)
+		sample(out, "cause_pcpus", NULL, "cause", cause_words[cause],
+		       count_pcpus(host, verdict->pcpus[pcpu - host->pcpus].causes >> cause & 1));
 
 	describe(out, "pcpu_cause", "gauge", "1 for each cause that slows the pCPU now.");
 	for (int i = 0; i < host->nr_pcpus; i++)
 		for (int cause = 0; verdict->pcpus[i].causes >> cause; cause++)
 			if (verdict->pcpus[i].causes >> cause & 1)
 				sample(out, "pcpu_cause", &host->pcpus[i], "cause",
-				       cause_word(cause), 1);
+				       cause_words[cause], 1);
 }
 
 void print_prometheus(FILE *out, const struct host *host, const struct verdict *verdict)

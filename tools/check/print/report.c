@@ -1,14 +1,16 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* A whole bug report. */
-#include <string.h>
-
+/* A whole bug report: the verdict, and all that was read to reach it. */
 #include "internal.h"
+#include "source/source.h"
 
 void print_report(FILE *out, const struct host *host, const struct verdict *verdict)
 {
-	print_verdict(out, host, verdict, true);
-	/* The details come from logs and firmware, and must not drive a terminal. */
-	for (const char *c = host->details; *c; c++)
-		if (*c != '\r')
-			fputc(strchr("\t\n", *c) || (*c >= ' ' && *c <= '~') ? *c : '?', out);
+	char *text __free(text) = NULL;
+	size_t length;
+	FILE *head = or_exit(open_memstream(&text, &length));
+
+	print_verdict(head, host, verdict, true);
+	fputs("\nMade by " PROGRAM " " VERSION ". --replay FILE judges it again.\n", head);
+	fclose(head);
+	print_recording(out, or_exit(text));
 }

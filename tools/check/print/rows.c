@@ -1,9 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* A table with a row for each pCPU or, on a large host, for each group of like ones. */
-#include <err.h>
-#include <stdlib.h>
-#include <string.h>
-
 #include "internal.h"
 
 #define ALIKE_RATIO	0.2
@@ -20,11 +16,7 @@ struct table {
 
 struct row *new_rows(const struct host *host)
 {
-	struct row *rows = calloc(host->nr_pcpus + 1, sizeof(*rows));
-
-	if (!rows)
-		err(UNKNOWN, "cannot make the table");
-	return rows;
+	return or_exit(calloc(host->nr_pcpus + 1, sizeof(struct row)));
 }
 
 long whole_degrees(long temperature)

@@ -3,53 +3,77 @@
 #ifndef CHECK_READ_INTERNAL_H
 #define CHECK_READ_INTERNAL_H
 
-#include "command.h"
-#include "deadline.h"
-#include "files.h"
+#include <unistd.h>
+
 #include "read.h"
+#include "source/source.h"
 
 /* module.c: the module's files, except for "speed". */
 void list_pcpus(struct host *host);
 void read_module(struct host *host);
-void read_pcpu(struct pcpu *pcpu);
+void read_pcpu(const struct host *host, struct pcpu *pcpu);
 enum state read_state(int nr);
 void request_repair(struct host *host);
 
 /* measure.c: read every pCPU, with its speed if Xen's average gives it or else @may_pin. */
 void measure_pcpus(struct host *host, bool may_pin, bool progress);
 
-/* xenpm.c: these leave alone what Xen does not show. */
+/* xenpm.c: these leave alone what Xen does not show. Without the module they add the pCPUs. */
 void read_cpufreq(struct host *host);
 void read_topology(struct host *host);
-/* Fill in each pCPU's activity since the last call. */
+/* Fill in each pCPU's activity since the last call, and @host->window. */
 void read_activity(struct host *host);
 
 /* xl.c */
+void read_xen_info(struct host *host);
 void read_xen_log(struct host *host);
 void read_dom0_cap(struct host *host);
 
 /* setup.c: how the module is installed, and why it may not be loaded. */
 void read_kernels(struct setup *setup);
 void read_load_failure(struct setup *setup);
+char *read_kernel_log(void);
 
 /* settings.c: the settings that are stored, and those in force. */
 void read_settings(struct host *host);
 
+/* stored.c: a line of modprobe.d, or a word of the kernel's command line, for the module. */
+struct stored {
+	const char *place;
+	const char *command;	/* "options", "blacklist" or the like */
+	const char *module;	/* as it was spelt */
+	const char *words;
+	bool in_file;
+	bool unread;		/* modprobe reads only files whose names end in .conf */
+};
+
+typedef void stored_fn(void *arg, const struct stored *line);
+
+/* In the order in which modprobe joins them. Lines with a misspelt module are among them. */
+void visit_stored(stored_fn *visit, void *arg);
+bool is_our_name(const char *name);
+/* Blanks in double quotes belong to the word. */
+int word_length(const char *text);
+bool is_yes(const char *text, int length);
+bool is_truth(const char *text, int length);
+
 /* storms.c */
 void read_storms(struct host *host);
 
-/* cpu.c: true only for a model that is known to have no small cores. */
-bool cores_are_alike(void);
+/* cpu.c */
+void read_cpu(struct cpu *cpu);
 
 /* parked.c: these set @host->obstacle if they refuse. */
 void check_parked_may_wake(struct host *host);
 void repair_with_parked(struct host *host);
 
-/* memory.c: what one run leaves for the next. */
+/* attempts.c: what one run leaves for the next. */
 void recall_attempts(struct host *host);
 void remember_attempts(struct host *host, bool with_parked);
 
-/* details.c: for --report. */
-char *gather_details(const struct host *host);
+/* details.c: read what only a report needs. */
+void read_details(struct host *host);
+/* For a sift: keep a line of a log, and name the register in one about a refused access. */
+void keep_log_line(FILE *out, const char *line);
 
 #endif

@@ -1,13 +1,19 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* Every pCPU's speed: from Xen's average if it is busy, which disturbs nothing; else by a pin. */
-#include <errno.h>
-#include <stdlib.h>
-
 #include "internal.h"
 
-#define WINDOW_SECONDS	0.12
-/* Above the load at which ondemand asks for its maximum. */
+#define WINDOW_MS	120
+#define LONGEST_MS	1500
+#define MAX_WINDOWS	4
+/* For all windows, so that a starved plugin still ends before its time-out. */
+#define BUDGET_MS	4000
+/* A window counts if its length is known to a tenth. */
+#define MAX_DOUBT	0.1
+/* Even with that error, this is above the load at which ondemand asks for its maximum. */
 #define BUSY_PERCENT	90
+/* Short wakings from a deep sleep run somewhat below the speed that was asked for. */
+#define STARVED_PERCENT	60
+#define MIN_AWAKE_MS	10
 #define RAMPING_RATIO	1.05
 #define MAX_REPEATS	2
 
@@ -18,37 +24,94 @@ static int read_speed(const struct host *host, int nr, long *mhz, bool progress)
 	if (progress)
 		fprintf(stderr, "\rMeasuring pCPU %d of 0-%d   ", nr,
 			host->pcpus[host->nr_pcpus - 1].nr);
-	err = read_number(host_path(SHIM "/pcpu%d/speed", nr), mhz);
-	if (err)
+	err = read_number(mhz, SHIM "/pcpu%d/speed", nr);
+	if (err || *mhz >= 0)
 		return err;
-	if (*mhz >= 0)
-		return 0;
 	*mhz = NOT_KNOWN;
 	return -EBADMSG;
 }
 
-/* Returns whether a pCPU was left out because its load had only just begun. */
-static bool take_averages(struct host *host)
+/* Whether Xen's counters show that it gets less than that percentage of what is asked. */
+static bool falls_short(const struct pcpu *pcpu, int percent)
 {
-	bool any_ramping = false;
-	struct pcpu *pcpu;
+	const struct activity *activity = &pcpu->activity;
+	double asked = activity->asked_mhz;
 
-	read_activity(host);
-	rest(WINDOW_SECONDS);
-	read_activity(host);
-	for_each_pcpu(pcpu, host) {
+	if (activity->given_mhz == NOT_KNOWN || activity->asked_mhz == NOT_KNOWN)
+		return false;
+	/* Each P-state's time is in whole milliseconds, which blurs a mean over several. */
+	if (activity->asked_mhz != activity->asked_last_mhz && activity->awake_ms > 0)
+		asked -= 2.0 * (int)pcpu->policy.top / activity->awake_ms;
+	if (asked < pcpu->policy.lowest)
+		asked = pcpu->policy.lowest;
+	return activity->given_mhz < asked * percent / 100;
+}
+
+static bool is_starved(const struct pcpu *pcpu)
+{
+	const struct activity *activity = &pcpu->activity;
+
+	return falls_short(pcpu, STARVED_PERCENT) && activity->awake_ms > 0 &&
+	       (activity->awake_ms >= MIN_AWAKE_MS || activity->given_mhz < pcpu->policy.lowest);
+}
+
+static enum load load_of(const struct pcpu *pcpu)
+{
+	const struct activity *activity = &pcpu->activity;
+	bool ramping = activity->asked_last_mhz > activity->asked_mhz * RAMPING_RATIO &&
+		       activity->asked_mhz > 0 && !pcpu->policy.stalled &&
+		       !falls_short(pcpu, LOW_PERCENT);
+
+	if (activity->given_mhz == NOT_KNOWN)
+		return LOAD_UNPROVEN;
+	if (activity->busy_percent >= BUSY_PERCENT && !ramping)
+		return LOAD_SATURATED;
+	return is_starved(pcpu) ? LOAD_STARVED : LOAD_UNPROVEN;
+}
+
+/*
+ * A good average counts at once. A low one would raise an alarm, so it counts only if the window
+ * before had one too, and if its own window's length is not in doubt. @suspects has the pCPUs
+ * that had one. Returns whether another window is needed.
+ */
+static bool weigh_window(struct host *host, bool *suspects)
+{
+	const struct window *window = &host->window;
+	bool certain = window->doubt_ms <= window->ms * MAX_DOUBT, pending = false;
+
+	for (int i = 0; i < host->nr_pcpus; i++) {
+		struct pcpu *pcpu = &host->pcpus[i];
 		const struct activity *activity = &pcpu->activity;
-		bool busy = activity->busy_percent >= BUSY_PERCENT && activity->given_mhz > 0;
-		bool ramping = is_below(host, activity->given_mhz, LOW_PERCENT) &&
-			       activity->asked_last_mhz > 0 &&
-			       activity->asked_last_mhz > activity->asked_mhz * RAMPING_RATIO;
+		bool low = is_below(host, activity->given_mhz, LOW_PERCENT);
+		bool counts = low ? suspects[i] && certain : load_of(pcpu) == LOAD_SATURATED;
 
-		pcpu->by_average = busy && !ramping;
-		pcpu->mhz = pcpu->by_average ? activity->given_mhz : NOT_KNOWN;
+		pcpu->load = counts ? load_of(pcpu) : LOAD_UNPROVEN;
+		pcpu->mhz = pcpu->load ? activity->given_mhz : NOT_KNOWN;
 		pcpu->speed_error = 0;
-		any_ramping |= busy && ramping;
+		pcpu->resting = false;
+		suspects[i] = low && (is_starved(pcpu) || activity->awake_ms >=
+				      (window->ms - window->doubt_ms) * BUSY_PERCENT / 100);
+		pending |= suspects[i] && !pcpu->load;
 	}
-	return any_ramping;
+	return pending;
+}
+
+static void take_averages(struct host *host)
+{
+	bool suspects[MAX_PCPUS] = { false };
+	double ms = WINDOW_MS, end;
+
+	read_activity(host);
+	end = host->window.end_ms + BUDGET_MS;
+	for (int i = 0; i < MAX_WINDOWS && host->window.end_ms + ms < end; i++) {
+		rest(ms / 1000);
+		read_activity(host);
+		if (!weigh_window(host, suspects))
+			break;
+		/* Long enough, with room to spare, if the next reading is as slow as this one. */
+		ms = 3 * host->window.end_doubt_ms / MAX_DOUBT;
+		ms = ms < WINDOW_MS ? WINDOW_MS : ms > LONGEST_MS ? LONGEST_MS : ms;
+	}
 }
 
 static int slowest_first(const void *a, const void *b)
@@ -71,7 +134,7 @@ static void repeat_low(struct host *host, bool progress)
 		int count = 0;
 
 		for_each_pcpu(pcpu, host)
-			if (is_low(host, pcpu) && !pcpu->by_average)
+			if (is_low(host, pcpu) && pcpu->load != LOAD_SATURATED)
 				low[count++] = pcpu;
 		qsort(low, count, sizeof(*low), slowest_first);
 		for (int i = 0; i < count && patience; i++) {
@@ -94,29 +157,53 @@ static void find_what_was_asked(struct host *host)
 		averaged[i] = host->pcpus[i].activity;
 	read_activity(host);
 	for (int i = 0; i < host->nr_pcpus; i++)
-		if (host->pcpus[i].by_average)
+		if (host->pcpus[i].load)
 			host->pcpus[i].activity = averaged[i];
+}
+
+/*
+ * dom0 cannot always keep a pCPU busy enough for ondemand: not if it is capped, nor if it must
+ * pause. A speed at which that governor merely let the pCPU rest is thrown away.
+ */
+static bool was_resting(const struct host *host, const struct pcpu *pcpu)
+{
+	const struct policy *policy = &pcpu->policy;
+
+	return is_low(host, pcpu) && !pcpu->load && !strcmp(policy->governor, "ondemand") &&
+	       pcpu->mhz * RAMPING_RATIO < ceiling_of(pcpu) && !falls_short(pcpu, LOW_PERCENT) &&
+	       pcpu->mhz >= policy->lowest * (LOW_PERCENT / 100.0);
 }
 
 void measure_pcpus(struct host *host, bool may_pin, bool progress)
 {
 	struct pcpu *pcpu;
+	long mhz;
 
-	if (host->cpufreq == CPUFREQ_WORKS && take_averages(host) && may_pin)
+	if (host->cpufreq == CPUFREQ_WORKS)
 		take_averages(host);
 
 	for_each_pcpu(pcpu, host) {
 		if (deadline_passed())
 			break;
-		if (may_pin && !pcpu->by_average)
-			pcpu->speed_error = -read_speed(host, pcpu->nr, &pcpu->mhz, progress);
-		read_pcpu(pcpu);
+		if (may_pin && pcpu->load != LOAD_SATURATED) {
+			int error = read_speed(host, pcpu->nr, &mhz, progress);
+
+			/* A starved pCPU that dom0 cannot get to keeps Xen's average. */
+			pcpu->mhz = error && pcpu->load ? pcpu->mhz : mhz;
+			pcpu->speed_error = pcpu->load ? 0 : -error;
+		}
+		read_pcpu(host, pcpu);
 	}
 	if (!may_pin)
 		return;
 	repeat_low(host, progress);
 	if (host->cpufreq == CPUFREQ_WORKS)
 		find_what_was_asked(host);
+	for_each_pcpu(pcpu, host) {
+		pcpu->resting = was_resting(host, pcpu);
+		if (pcpu->resting)
+			pcpu->mhz = NOT_KNOWN;
+	}
 	if (progress)
 		fprintf(stderr, "\r%40s\r", "");
 }

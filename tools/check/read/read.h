@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
-/* Finding out about the host. All that touches the host is behind this header. */
+/* From the texts that the host gives to facts. */
 #ifndef CHECK_READ_H
 #define CHECK_READ_H
 

@@ -1,10 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* The module's settings: those in force, and the stored ones that do not mean what they say. */
-#include <stdlib.h>
-#include <string.h>
-
 #include "internal.h"
-#include "stored.h"
 
 struct review {
 	struct host *host;
@@ -112,18 +108,17 @@ static void review_line(void *arg, const struct stored *line)
 
 void read_settings(struct host *host)
 {
+	char *names __free(text) = list_folder(PARAMETERS, "*");
 	struct review review = { .host = host };
-	glob_t found = { .gl_pathc = 0 };
 
-	find_paths(&found, PARAMETERS "/*");
-	for (size_t i = 0; i < found.gl_pathc && i < MAX_SETTINGS; i++) {
+	for_each_line(name, names) {
 		struct setting *setting = &host->settings[host->nr_settings];
 
-		snprintf(setting->name, sizeof(setting->name), "%s",
-			 strrchr(found.gl_pathv[i], '/') + 1);
-		if (!read_line(found.gl_pathv[i], setting->value, sizeof(setting->value)))
-			host->nr_settings++;
+		if (!*name || host->nr_settings == MAX_SETTINGS)
+			break;
+		snprintf(setting->name, sizeof(setting->name), "%s", name);
+		host->nr_settings += !read_line(setting->value, sizeof(setting->value),
+						PARAMETERS "/%s", name);
 	}
-	globfree(&found);
 	visit_stored(review_line, &review);
 }

@@ -1,78 +1,54 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* How the module is installed, and why it may not be loaded. */
-#include <stdlib.h>
-#include <string.h>
-#include <sys/utsname.h>
 #include <syslog.h>
 
 #include "internal.h"
-#include "stored.h"
 
 #define MODULES		"/lib/modules/"
-#define RELEASE_LETTERS	"ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789._+~-"
+/* A report has stars for the host's name. */
+#define RELEASE_LETTERS	"ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789._+~*-"
 
-static bool lists_module(const char *path)
+static void keep_module(FILE *out, char *text, size_t length __always_unused)
 {
-	FILE *file = fopen(path, "re");
-	bool found = false;
-	char *line = NULL;
-	size_t size = 0;
+	if (strstr(text, "xen-msrshim.ko") || strstr(text, "xen_msrshim.ko"))
+		fputs("has it", out);
+}
 
-	if (!file)
-		return false;
-	while (!found && getline(&line, &size, file) > 0)
-		found = strstr(line, "xen-msrshim.ko") || strstr(line, "xen_msrshim.ko");
-	free(line);
-	fclose(file);
-	return found;
+static bool lists_module(const char *release, const char *list)
+{
+	char *text __free(text) = NULL;
+
+	read_file(&text, keep_module, MODULES "%s/modules.%s", release, list);
+	return !strcmp(text, "has it");
 }
 
 static bool kernel_has_module(const char *release)
 {
-	return lists_module(host_path(MODULES "%s/modules.dep", release)) ||
-	       lists_module(host_path(MODULES "%s/modules.builtin", release));
-}
-
-/* An older rpm adds the version to the folder's name. */
-static bool has_module_rpm(void)
-{
-	glob_t found = { .gl_pathc = 0 };
-	bool any;
-
-	find_paths(&found, "/usr/share/licenses/xen-msrshim-module*");
-	any = found.gl_pathc;
-	globfree(&found);
-	return any;
+	return lists_module(release, "dep") || lists_module(release, "builtin");
 }
 
 void read_kernels(struct setup *setup)
 {
-	glob_t found = { .gl_pathc = 0 };
+	char *running __free(text) = kernel_release();
+	char *releases __free(text) = list_folder(MODULES, "*");
+	/* An older rpm adds the version to the folder's name. */
+	char *rpms __free(text) = list_folder("/usr/share/licenses", "xen-msrshim-module*");
 	char newest[WORD_SIZE] = "";
-	struct utsname running;
 
-	uname(&running);
-	find_paths(&found, MODULES "*/modules.dep");
-	for (size_t i = 0; i < found.gl_pathc; i++) {
-		const char *name = without_root(found.gl_pathv[i]) + strlen(MODULES);
-		int length = strspn(name, RELEASE_LETTERS);
-		char release[WORD_SIZE] = "";
-
+	for_each_line(release, releases) {
 		/* The name goes into a command for root to type, so it must be a plain one. */
-		if (name[length] != '/' || length >= WORD_SIZE)
+		if (release[strspn(release, RELEASE_LETTERS)] || strlen(release) >= WORD_SIZE ||
+		    !*release || try_access(F_OK, MODULES "%s/modules.dep", release))
 			continue;
-		append(release, sizeof(release), "%.*s", length, name);
-		if (exists(host_path(MODULES "%s/extra/xen-msrshim/xen-msrshim.ko", release)))
+		if (!try_access(F_OK, MODULES "%s/extra/xen-msrshim/xen-msrshim.ko", release))
 			setup->without_dkms = true;
 		/* A removed kernel can leave its module index behind. */
-		if (strcmp(release, running.release) &&
-		    !exists(host_path(MODULES "%s/kernel", release)))
+		if (strcmp(release, running) && try_access(F_OK, MODULES "%s/kernel", release))
 			continue;
 		if (!newest[0] || strverscmp(release, newest) > 0)
-			memcpy(newest, release, sizeof(newest));
+			snprintf(newest, sizeof(newest), "%s", release);
 	}
-	globfree(&found);
-	setup->from_module_rpm = has_module_rpm();
+	setup->from_module_rpm = rpms[0];
 
 	setup->in_newest_kernel = newest[0] && kernel_has_module(newest);
 	if (!setup->in_newest_kernel)
@@ -84,10 +60,8 @@ void read_kernels(struct setup *setup)
  * words are matched. The module's last line is quoted if it is an error, and any other shows
  * that a later load has worked.
  */
-static void consider_log_line(void *arg, int level, const char *line)
+static void consider_log_line(struct setup *setup, int level, const char *line)
 {
-	struct setup *setup = arg;
-
 	/* The kernel does not say which module it refused for its signature. */
 	if (strstr(line, "unsigned module loading is restricted") ||
 	    (starts_with(line, "Loading of ") && strstr(line, " is rejected"))) {
@@ -110,12 +84,31 @@ static void add_place(void *setup, const struct stored *line)
 		append(places, LINE_SIZE, "%s%s", places[0] ? " or " : "", line->place);
 }
 
+static void keep_log(FILE *out, char *text, size_t length __always_unused)
+{
+	for_each_line(line, text)
+		if (has_any(line, WORDS("msrshim", "xen_acpi_processor", "unchecked MSR", "_TPC",
+					"_PPC", "_PSS", "microcode", "unsigned module",
+					";Loading of ")))
+			keep_log_line(out, line);
+}
+
+/* A record is its level, its time and the like, then ";" and the message. */
+char *read_kernel_log(void)
+{
+	char *text;
+
+	read_file(&text, keep_log, "/dev/kmsg");
+	return text;
+}
+
 void read_load_failure(struct setup *setup)
 {
-	struct utsname running;
+	char *running __free(text) = kernel_release(), *log __free(text) = read_kernel_log();
 
-	uname(&running);
-	setup->in_running_kernel = kernel_has_module(running.release);
-	visit_kernel_log(consider_log_line, setup);
+	setup->in_running_kernel = kernel_has_module(running);
+	for_each_line(line, log)
+		if (strchr(line, ';'))
+			consider_log_line(setup, LOG_PRI(atoi(line)), strchr(line, ';') + 1);
 	visit_stored(add_place, setup);
 }

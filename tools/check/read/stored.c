@@ -1,11 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* The lines of modprobe.d, and the words of the kernel's command line, that are for the module. */
 #include <ctype.h>
-#include <stdlib.h>
-#include <string.h>
 
 #include "internal.h"
-#include "stored.h"
 
 int word_length(const char *text)
 {
@@ -14,14 +11,6 @@ int word_length(const char *text)
 	for (bool quoted = false; text[length] && (quoted || !strchr(BLANKS, text[length]));)
 		quoted ^= text[length++] == '"';
 	return length;
-}
-
-bool is_one_of(const char *text, int length, const char *words)
-{
-	char word[WORD_SIZE];
-
-	snprintf(word, sizeof(word), " %.*s ", length, text);
-	return strcasestr(words, word);
 }
 
 bool is_yes(const char *text, int length)
@@ -54,97 +43,108 @@ static bool is_like_our_name(const char *name)
 	return wrong <= 2 || strcasestr(name, "msrshim");
 }
 
-static void visit_file(const char *path, stored_fn *visit, void *arg)
+/* Keep each line for the module, after its number. */
+static void keep_our_lines(FILE *out, char *text, size_t length __always_unused)
 {
-	char text[STORED_SIZE], place[LINE_SIZE], *tail;
-	struct stored line = { .place = place, .in_file = true };
-	FILE *file = fopen(path, "re");
-	size_t used = 0;
+	char joined[STORED_SIZE] = "", command[WORD_SIZE], module[WORD_SIZE];
+	int nr = 0, first = 1;
 
-	line.unread = strcmp(strrchr(path, '.'), ".conf");
-	for (int nr = 1; file && fgets(text + used, sizeof(text) - used, file); nr++) {
-		if (!used)
-			snprintf(place, sizeof(place), "line %d of %s", nr, without_root(path));
-		used += strcspn(text + used, "\r\n");
-		/* A line that ends in a backslash goes on in the next. */
-		if (used && text[used - 1] == '\\') {
-			used--;
+	for_each_line(line, text) {
+		int end = strcspn(line, "\r");
+		bool goes_on = end && line[end - 1] == '\\';
+
+		nr++;
+		append(joined, sizeof(joined), "%.*s", end - goes_on, line);
+		if (goes_on)
 			continue;
-		}
-		text[used] = '\0';
-		used = 0;
-		line.command = strtok_r(text, BLANKS, &tail);
-		line.module = line.command ? strtok_r(NULL, BLANKS, &tail) : NULL;
-		line.words = tail + strspn(tail, BLANKS);
-		if (line.module && *line.command != '#' && is_like_our_name(line.module))
-			visit(arg, &line);
+		if (sscanf(joined, "%79s %79s", command, module) == 2 && *command != '#' &&
+		    is_like_our_name(module))
+			fprintf(out, "%d %s\n", first, joined);
+		joined[0] = '\0';
+		first = nr + 1;
 	}
-	if (file)
-		fclose(file);
 }
 
-/* Each word about the module is a line, with the value that stands apart from it, if any. */
+static void visit_file(const char *folder, const char *name, stored_fn *visit, void *arg)
+{
+	char command[WORD_SIZE], module[WORD_SIZE], place[LINE_SIZE], *text __free(text) = NULL;
+	struct stored stored = { place, command, module, .in_file = true };
+	int nr, length;
+
+	stored.unread = strcmp(strrchr(name, '.') ?: "", ".conf");
+	read_file(&text, keep_our_lines, "%s/%s", folder, name);
+	for_each_line(line, text) {
+		if (sscanf(line, "%9d %79s %79s %n", &nr, command, module, &length) != 3)
+			continue;
+		snprintf(place, sizeof(place), "line %d of %s/%s", nr, folder, name);
+		stored.words = line + length;
+		visit(arg, &stored);
+	}
+}
+
+/* Keep each word for the module as a line, with the value that stands apart from it, if any. */
+static void keep_our_words(FILE *out, char *word, size_t length __always_unused)
+{
+	for (char *next; *word; word = next) {
+		char *end = word + word_length(word), *dot = word + strcspn(word, ".=" BLANKS);
+		char module[WORD_SIZE] = "";
+
+		next = end + strspn(end, BLANKS);
+		append(module, sizeof(module), "%.*s", (int)(dot - word), word);
+		if (*dot != '.' || !is_like_our_name(module))
+			continue;
+		if (*next == '=' || (!memchr(word, '=', end - word) &&
+				     is_truth(next, word_length(next)))) {
+			next += *next == '=' ? 1 + strspn(next + 1, BLANKS) : 0;
+			end = next + word_length(next);
+			next = end + strspn(end, BLANKS);
+		}
+		fprintf(out, "%.*s\n", (int)(end - word), word);
+	}
+}
+
 static void visit_command_line(stored_fn *visit, void *arg)
 {
-	struct stored line = { .place = "the kernel's command line", .command = "options" };
-	char text[STORED_SIZE], *word = text;
+	char *text __free(text) = NULL;
+	struct stored stored = { .place = "the kernel's command line", .command = "options" };
 
-	read_line(host_path("/proc/cmdline"), text, sizeof(text));
-	while (*word) {
-		char *end = word + word_length(word), *dot = word + strcspn(word, ".=" BLANKS);
-		char *next = end + strspn(end, BLANKS);
-
-		if (*dot == '.') {
-			if (*next == '=')
-				next += 1 + strspn(next + 1, BLANKS);
-			if (next > end + strspn(end, BLANKS) || end[-1] == '=' ||
-			    (!memchr(word, '=', end - word) && is_truth(next, word_length(next)))) {
-				end = next + word_length(next);
-				next = end + strspn(end, BLANKS);
-			}
-			*dot = '\0';
-			*end = '\0';
-			line.module = word;
-			line.words = dot + 1;
-			if (is_like_our_name(word))
-				visit(arg, &line);
-		}
-		word = next;
+	read_file(&text, keep_our_words, "/proc/cmdline");
+	for_each_line(line, text) {
+		stored.module = strsep(&line, ".");
+		stored.words = line;
+		if (line)
+			visit(arg, &stored);
 	}
 }
 
 /* modprobe goes by the files' names, and of two with one name it reads only the first. */
-static int by_name(const void *a, const void *b, void *paths)
-{
-	int first = *(const int *)a, second = *(const int *)b;
-
-	return strcmp(basename(((char **)paths)[first]), basename(((char **)paths)[second])) ?:
-	       first - second;
-}
-
 void visit_stored(stored_fn *visit, void *arg)
 {
-	glob_t found = { .gl_pathc = 0 };
+	static const char * const folders[] = {
+		"/etc/modprobe.d", "/run/modprobe.d", "/usr/local/lib/modprobe.d", "/lib/modprobe.d"
+	};
+	char *lists[ARRAY_SIZE(folders)], *rest[ARRAY_SIZE(folders)], *names[ARRAY_SIZE(folders)];
 	const char *last = "";
 
-	find_paths(&found, "/etc/modprobe.d/*.conf");
-	find_paths(&found, "/run/modprobe.d/*.conf");
-	find_paths(&found, "/usr/local/lib/modprobe.d/*.conf");
-	find_paths(&found, "/lib/modprobe.d/*.conf");
-	find_paths(&found, "/etc/modprobe.d/xen[-_]msrshim");
-
-	int order[found.gl_pathc + 1];
-
-	for (size_t i = 0; i < found.gl_pathc; i++)
-		order[i] = i;
-	qsort_r(order, found.gl_pathc, sizeof(*order), by_name, found.gl_pathv);
-	for (size_t i = 0; i < found.gl_pathc; i++) {
-		const char *path = found.gl_pathv[order[i]];
-
-		if (strcmp(basename(path), last))
-			visit_file(path, visit, arg);
-		last = basename(path);
+	for (int i = 0; i < ARRAY_SIZE(folders); i++) {
+		lists[i] = list_folder(folders[i], "@(*.conf|xen[-_]msrshim)");
+		rest[i] = lists[i];
+		names[i] = strsep(&rest[i], "\n");
 	}
-	globfree(&found);
+	for (;;) {
+		int first = 0;
+
+		for (int i = 1; i < ARRAY_SIZE(folders); i++)
+			if (names[i] && (!names[first] || strcmp(names[i], names[first]) < 0))
+				first = i;
+		if (!names[first])
+			break;
+		if (*names[first] && strcmp(names[first], last))
+			visit_file(folders[first], names[first], visit, arg);
+		last = names[first];
+		names[first] = strsep(&rest[first], "\n");
+	}
+	for (int i = 0; i < ARRAY_SIZE(folders); i++)
+		free(lists[i]);
 	visit_command_line(visit, arg);
 }

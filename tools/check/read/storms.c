@@ -1,7 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* Storms of refused MSR accesses: whether one goes on, and whose it is. */
-#include <string.h>
-
 #include "internal.h"
 
 /* A glance comes first, so that a host whose storm is long over loses little time. */
@@ -11,16 +9,18 @@
 /* Returns whether the module lists a storm that it could not end. */
 static bool list_storms(struct host *host, double seconds)
 {
-	FILE *file = fopen(host_path(DEBUGFS "/storms"), "re");
+	char *text __free(text) = NULL;
 	struct storm before[MAX_STORMS], now = { .msr = 0 };
 	int nr_before = host->nr_storms;
-	char line[2 * LINE_SIZE];
 	bool any = false;
 
 	memcpy(before, host->storms, sizeof(before));
 	host->nr_storms = 0;
-	while (file && host->nr_storms < MAX_STORMS && fgets(line, sizeof(line), file)) {
-		if (sscanf(line, "%10x %5[a-z] %15[a-z] %18ld %127[^\n]", &now.msr, now.access,
+	read_file(&text, keep_all, DEBUGFS "/storms");
+	for_each_line(line, text) {
+		if (host->nr_storms == MAX_STORMS)
+			break;
+		if (sscanf(line, "%10x %5[a-z] %15[a-z] %14ld %127[^\n]", &now.msr, now.access,
 			   now.outcome, &now.count, now.caller) != 5 || now.count < 0)
 			continue;
 		now.per_second = NOT_KNOWN;
@@ -33,19 +33,18 @@ static bool list_storms(struct host *host, double seconds)
 		any |= !has_ended(&now);
 		host->storms[host->nr_storms++] = now;
 	}
-	if (file)
-		fclose(file);
 	return any;
 }
 
 static bool storms_for(struct host *host, double seconds)
 {
 	long before = host->refused_count;
-	double start = now_ms();
+	double start = now_ms("clock for storms"), taken;
 
 	rest(seconds);
-	read_number(host_path(SHIM "/refused_count"), &host->refused_count);
-	seconds = (now_ms() - start) / 1000;
+	read_number(&host->refused_count, SHIM "/refused_count");
+	taken = (now_ms("clock for storms") - start) / 1000;
+	seconds = taken > seconds ? taken : seconds;
 	list_storms(host, seconds);
 	host->refused_per_second = host->refused_count < before ? 0 :
 		(host->refused_count - before) / seconds;
@@ -57,8 +56,8 @@ void read_storms(struct host *host)
 {
 	bool listed;
 
-	read_number(host_path(SHIM "/spared_count"), &host->spared_count);
-	if (read_number(host_path(SHIM "/refused_count"), &host->refused_count) ||
+	read_number(&host->spared_count, SHIM "/spared_count");
+	if (read_number(&host->refused_count, SHIM "/refused_count") ||
 	    host->refused_count < 0)
 		return;
 	listed = list_storms(host, 1);

@@ -1,30 +1,33 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* The order in which the host is read, measured and repaired. */
-#include <errno.h>
-#include <unistd.h>
-
 #include "internal.h"
 
+/* While it is being unloaded, its files are still there, and fail. */
 static bool module_is_loaded(void)
 {
-	return exists(host_path(SHIM "/status"));
+	char state[WORD_SIZE];
+
+	read_line(state, sizeof(state), "/sys/module/xen_msrshim/initstate");
+	return strcmp(state, "going") && !try_access(F_OK, SHIM "/status");
 }
 
 static enum obstacle find_obstacle(const struct options *options, struct host *host)
 {
 	if (!options->interval)
 		read_storms(host);
-	if (!exists(host_path("/sys/bus/xen_cpu")))
+	if (try_access(F_OK, "/sys/bus/xen_cpu"))
 		return NOT_DOM0;
+	read_cpu(&host->cpu);
 	read_kernels(&host->setup);
 	read_settings(host);
-	if (!module_is_loaded()) {
+	host->loaded = module_is_loaded();
+	if (!host->loaded) {
 		read_load_failure(&host->setup);
-		return NOT_LOADED;
+		return options->repair ? NOT_LOADED : NO_OBSTACLE;
 	}
 
 	read_module(host);
-	if (options->measure && access(host_path(SHIM "/pcpu0/speed"), R_OK) && errno == EACCES)
+	if (options->measure && try_access(R_OK, SHIM "/pcpu0/speed") == -EACCES)
 		return NOT_ROOT;
 	if (options->measure && host->nominal_mhz <= 0)
 		return NO_NOMINAL_SPEED;
@@ -36,7 +39,7 @@ static void read_pcpus(struct host *host)
 	struct pcpu *pcpu;
 
 	for_each_pcpu(pcpu, host)
-		read_pcpu(pcpu);
+		read_pcpu(host, pcpu);
 }
 
 static void measure_around_repair(const struct options *options, struct host *host)
@@ -71,38 +74,42 @@ static void measure_around_repair(const struct options *options, struct host *ho
 
 static void ask_xen(struct host *host)
 {
-	read_cpufreq(host);
 	read_topology(host);
+	if (!host->loaded)
+		read_xen_info(host);
+	read_cpufreq(host);
 	read_xen_log(host);
-}
+	/* Failing xl, the fastest P-state is nearly always the nominal speed. */
+	if (!host->loaded && host->nominal_mhz == NOT_KNOWN && host->nr_pcpus) {
+		const struct policy *policy = &host->pcpus[0].policy;
 
-static bool dom0_lacked_time(const struct host *host)
-{
-	const struct pcpu *pcpu;
-
-	for_each_pcpu(pcpu, host)
-		if (lacks_time(pcpu->speed_error))
-			return true;
-	return lacks_time(host->repair_error);
+		host->nominal_mhz = policy->driver ? policy->base : policy->top;
+	}
 }
 
 static void look_at_pcpus(const struct options *options, struct host *host)
 {
-	list_pcpus(host);
-	/* Whoever may repair is root, or is looking at a made-up host. */
-	if (!access(host_path(SHIM "/repair"), W_OK))
+	if (host->loaded)
+		list_pcpus(host);
+	/* Whoever else may write there is looking at a made-up host. */
+	if (host->by_root || !try_access(W_OK, "/sys/bus/xen_cpu"))
 		ask_xen(host);
+	if (!host->loaded && (!host->nr_pcpus || host->nominal_mhz == NOT_KNOWN)) {
+		host->obstacle = NOT_LOADED;
+		return;
+	}
 	if (options->interval) {
 		read_activity(host);
 		return;
 	}
 
-	host->cores_alike = cores_are_alike();
 	if (options->repair)
 		measure_around_repair(options, host);
 	else
-		measure_pcpus(host, options->measure, options->progress);
-	if (dom0_lacked_time(host))
+		measure_pcpus(host, host->measured, options->progress);
+	if (!host->loaded)
+		return;
+	if (lacks_time(host->repair_error) || count_pcpus(host, lacks_time(pcpu->speed_error)))
 		read_dom0_cap(host);
 
 	/* The status and the count of repairs may have changed meanwhile. */
@@ -116,26 +123,36 @@ static void look_at_pcpus(const struct options *options, struct host *host)
 	remember_attempts(host, options->parked);
 }
 
-void survey(const struct options *options, struct host *host)
+void survey(const struct options *given, struct host *host)
 {
-	*host = blank_host();
-	host->by_root = geteuid() == 0;
-	host->measured = options->measure;
-	host->timeout = options->timeout;
+	static struct pcpu pcpus[MAX_PCPUS];
+	struct options options = *given;
 
-	set_deadline(options->timeout);
-	host->obstacle = find_obstacle(options, host);
+	/* A replay takes the course of the run that it was recorded in. */
+	options.measure = own_number("option --measure", options.measure);
+	options.repair = own_number("option --repair", options.repair);
+	options.parked = own_number("option --parked", options.parked);
+	options.progress &= !options.replay;
+
+	*host = blank_host();
+	host->pcpus = pcpus;
+	host->by_root = own_number("run by root", geteuid() == 0);
+	host->timeout = own_number("option --timeout", options.timeout);
+
+	set_deadline(options.timeout);
+	host->obstacle = find_obstacle(&options, host);
+	host->measured = options.measure && host->loaded;
 	if (!host->obstacle)
-		look_at_pcpus(options, host);
+		look_at_pcpus(&options, host);
 	set_deadline(0);
 
-	if (deadline_passed())
+	if (own_number("timed out", deadline_passed()))
 		host->obstacle = TIMED_OUT;
+	if (is_recording())
+		read_details(host);
 	/* Half a survey would be printed as if it were whole. */
 	if (host->obstacle)
 		host->nr_pcpus = 0;
-	if (options->format == FORMAT_REPORT)
-		host->details = gather_details(host);
 }
 
 void survey_again(struct host *host, double seconds)
@@ -143,7 +160,7 @@ void survey_again(struct host *host, double seconds)
 	rest(seconds);
 	read_activity(host);
 	read_pcpus(host);
-	if (!module_is_loaded()) {
+	if (host->loaded && !module_is_loaded()) {
 		host->obstacle = UNLOADED_MEANWHILE;
 		host->nr_pcpus = 0;
 	}

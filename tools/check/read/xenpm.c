@@ -3,53 +3,75 @@
  * What Xen's cpufreq driver knows. The interface to that changes between releases, so ask the
  * host's own xenpm. A line that is not understood leaves its value unknown.
  */
-#include <stdlib.h>
-#include <string.h>
-
 #include "internal.h"
 
-#define KHZ_PER_MHZ	1000
+#define CLOCK		"clock, in microseconds"
 #define MAX_MHZ		100000
+/* A P-state's figure and the TSC's rate that differ by less than this are one clock. */
+#define SAME_CLOCK	0.02
 
-/* The sums over a pCPU's P-states, since the boot. */
-struct residency {
-	bool known;
-	double ms, mhz_times_ms;
+/* The drivers that are not driven by ACPI's P-states, by the words that give each away. */
+static const struct driver drivers[] = {
+	{ "cppc variables", AVERAGE_BY_BASE, true,
+	  "xenpm set-cpufreq-cppc minimum:0 maximum:255 desired:0 energy-perf:128",
+	  "xenpm set-cpufreq-cppc energy-perf:128" },
+	/* Qubes 4.2's HWP */
+	{ "hwp variables", AVERAGE_BY_BASE, true,
+	  "xenpm set-cpufreq-hwp balance", "xenpm set-cpufreq-hwp balance" },
+	{ ": amd-cppc-epp", AVERAGE_IN_MHZ, true, NULL, NULL },
+	{ ": amd-cppc", AVERAGE_IN_MHZ, false, NULL, NULL },
+	{ ": hwp", AVERAGE_BY_BASE, true, NULL, NULL },
 };
 
 /* One pCPU's part of xenpm's output. */
 struct record {
 	const struct host *host;
 	struct pcpu *pcpu;
-	struct residency residency;
-	long total, usable, mhz;
-	long nominal_level, maximum_level, desired_level;
+	struct counters counters;
+	long total, usable, mhz, transitions;
+	long highest_level, maximum_level, desired_level;
 };
 
+/* It is called for each line about a pCPU, and with NULL after the last. */
 typedef void record_fn(struct record *record, const char *line);
 
-static long plausible(long mhz)
+static long plausible(double mhz)
 {
-	return mhz > 0 && mhz < MAX_MHZ ? mhz : NOT_KNOWN;
+	return mhz >= 1 && mhz < MAX_MHZ ? (long)mhz : NOT_KNOWN;
 }
 
-static long to_mhz(long khz)
+/* The number in "@label [N]", which is all that the drivers' layouts share; or 0. */
+static long labelled(const char *line, const char *label)
 {
-	return plausible(khz / KHZ_PER_MHZ);
+	const char *at = strstr(line, label);
+	long number = 0;
+
+	if (at)
+		sscanf(at + strlen(label), " [%9ld", &number);
+	return number;
 }
 
-/* Call @take for each line about a pCPU, and with NULL after its last. */
-static void parse_records(const struct host *host, char *text, record_fn *take)
+static long labelled_mhz(const char *line, const char *label)
+{
+	return plausible(labelled(line, label) / 1000);
+}
+
+/* Without the module, Xen's answers list the pCPUs. Its topology alone can leave some out. */
+static struct pcpu *pcpu_of(struct host *host, long nr)
+{
+	return find_pcpu(host, nr) ?: host->loaded ? NULL : add_pcpu(host, nr);
+}
+
+static void parse_records(struct host *host, char *text, record_fn *take)
 {
 	struct record record = { .pcpu = NULL };
-	const char *line;
 	long nr;
 
-	while ((line = strsep(&text, "\n"))) {
-		if (sscanf(line, "cpu id : %9ld", &nr) == 1) {
+	for_each_line(line, text) {
+		if (starts_with(line, "cpu id") && sscanf(line, "cpu id : %9ld", &nr) == 1) {
 			if (record.pcpu)
 				take(&record, NULL);
-			record = (struct record) { .host = host, .pcpu = find_pcpu(host, nr) };
+			record = (struct record) { .host = host, .pcpu = pcpu_of(host, nr) };
 		} else if (record.pcpu) {
 			take(&record, line);
 		}
@@ -58,144 +80,136 @@ static void parse_records(const struct host *host, char *text, record_fn *take)
 		take(&record, NULL);
 }
 
-static void ask(const struct host *host, const char *command, record_fn *take)
+/* Levels have no unit. The highest is the top speed; the "nominal" one varies with the power. */
+static void finish_policy(const struct record *record, struct policy *policy)
 {
-	char *said;
+	double mhz_per_level = (double)(int)policy->top / (record->highest_level ?: -1);
 
-	if (run_command("xenpm", command, NULL, &said))
-		parse_records(host, said, take);
-}
-
-/* HWP's levels have no unit, but one of them is the nominal speed. */
-static void convert_levels(const struct record *record)
-{
-	struct policy *policy = &record->pcpu->policy;
-	double mhz_per_level = (double)(int)record->host->nominal_mhz / record->nominal_level;
-
-	policy->maximum = plausible(record->maximum_level * mhz_per_level);
-	policy->chosen = plausible(record->desired_level * mhz_per_level);
+	if (policy->driver && policy->driver->by_itself)
+		policy->governor[0] = '\0';
+	if (!policy->governor[0] && policy->driver && policy->driver->reset) {
+		policy->maximum = plausible(record->maximum_level * mhz_per_level);
+		policy->chosen = plausible(record->desired_level * mhz_per_level);
+	} else {
+		policy->preference = NOT_KNOWN;
+	}
+	/* AMD's boost is no P-state, and amd-cppc's "base" is the lowest speed. */
+	if (record->host->cpu.is_amd) {
+		policy->base = policy->driver ? record->host->nominal_mhz : policy->top;
+		policy->has_turbo = policy->turbo_on || record->host->cpu.has_boost;
+	}
 }
 
 static void take_parameter(struct record *record, const char *line)
 {
 	struct policy *policy = &record->pcpu->policy;
-	char word[sizeof(policy->governor)];
-	long a, b, c;
+	long khz;
 
 	if (!line) {
-		if (policy->governor[0])
-			policy->preference = NOT_KNOWN;
-		else if (record->nominal_level > 0)
-			convert_levels(record);
-	} else if (sscanf(line, "cpuinfo frequency : max [%9ld]", &a) == 1) {
+		finish_policy(record, policy);
+	} else if (starts_with(line, "cpuinfo frequency")) {
+		policy->top = labelled_mhz(line, strstr(line, "turbo") ? "turbo" : "max");
+		policy->base = labelled_mhz(line, "base");
+		policy->lowest = labelled_mhz(line, "min");
+		policy->has_turbo = policy->base > 0 && policy->top > policy->base;
 		policy->known = true;
-		policy->top = to_mhz(a);
-	} else if (sscanf(line, "cpuinfo frequency : base [%9ld] max [%9ld]", &a, &b) == 2) {
-		policy->known = true;
-		policy->top = to_mhz(b);
-		policy->has_turbo = a > 0 && b > a;
-	} else if (sscanf(line, "current_governor : %15[a-z_-]", word) == 1) {
-		memcpy(policy->governor, word, sizeof(word));
-	} else if (sscanf(line, " scaling_setspeed : %9ld", &a) == 1) {
-		policy->chosen = to_mhz(a);
-	} else if (sscanf(line, "scaling frequency : max [%9ld] min [%9ld]", &a, &b) == 2) {
-		policy->maximum = to_mhz(a);
-		policy->minimum = to_mhz(b);
-	} else if (sscanf(line, "turbo mode : %15s", word) == 1) {
-		policy->turbo_on = strcmp(word, "disabled");
-	} else if (sscanf(line, " : nominal [%3ld]", &a) == 1) {
-		record->nominal_level = a;
-	} else if (sscanf(line, " configured limits : min [%3ld] max [%3ld] energy perf [%3ld]",
-			  &a, &b, &c) == 3) {
-		record->maximum_level = b;
-		policy->preference = c;
-	} else if (sscanf(line, " : desired [%3ld", &a) == 1) {
-		record->desired_level = a;
+	} else if (starts_with(line, "scaling frequency")) {
+		policy->maximum = labelled_mhz(line, "max");
+		policy->minimum = labelled_mhz(line, "min");
+		policy->current = labelled_mhz(line, "cur");
+	} else if (starts_with(line, "turbo mode")) {
+		policy->turbo_on = !strstr(line, "disabled");
+	} else if (strstr(line, "configured limits")) {
+		record->maximum_level = labelled(line, "max");
+		policy->preference = labelled(line, "perf");
+	} else if (sscanf(line, " scaling_setspeed : %9ld", &khz) == 1) {
+		policy->chosen = plausible(khz / 1000);
+	} else if (sscanf(line, "current_governor : %15[a-z_-]", policy->governor) != 1) {
+		record->highest_level = labelled(line, "highest") ?: record->highest_level;
+		record->desired_level = labelled(line, "desired") ?: record->desired_level;
+		for (int i = ARRAY_SIZE(drivers); i--;)
+			if (strstr(line, drivers[i].words))
+				policy->driver = &drivers[i];
 	}
 }
 
-static bool file_mentions(const char *path, const char *word)
+static void keep_pss(FILE *out, char *table, size_t length)
 {
-	FILE *file = fopen(path, "re");
-	/* A table that cannot be read may have it. */
-	bool found = !file;
-	char *part = NULL;
-	size_t size = 0;
-
-	while (!found && getdelim(&part, &size, '\0', file) > 0)
-		found = strstr(part, word);
-	free(part);
-	if (file)
-		fclose(file);
-	return found;
+	fputs(memmem(table, length, "_PSS", strlen("_PSS")) ? "has _PSS" : "none", out);
 }
 
-/* Without a _PSS in ACPI's tables, xen-acpi-processor has nothing to hand over. */
-static bool firmware_may_have_p_states(void)
+/* Adds to @tables how many there are. One that cannot be read may have a _PSS. */
+static bool may_have_pss(const char *folder, const char *pattern, int *tables)
 {
-	glob_t found = { .gl_pathc = 0 };
-	bool may;
+	char *names __free(text) = list_folder(folder, pattern);
 
-	find_paths(&found, "/sys/firmware/acpi/tables/[DS]SDT*");
-	find_paths(&found, "/sys/firmware/acpi/tables/dynamic/*");
-	may = !found.gl_pathc;
-	for (size_t i = 0; !may && i < found.gl_pathc; i++)
-		may = file_mentions(found.gl_pathv[i], "_PSS");
-	globfree(&found);
-	return may;
-}
+	for_each_line(name, names) {
+		char *text __free(text) = NULL;
 
-static bool any_policy_known(const struct host *host)
-{
-	const struct pcpu *pcpu;
-
-	for_each_pcpu(pcpu, host)
-		if (pcpu->policy.known)
+		*tables += !!*name;
+		if (*name && (read_file(&text, keep_pss, "%s/%s", folder, name) ||
+			      strstr(text, "_PSS")))
 			return true;
+	}
 	return false;
+}
+
+/* Xen has a driver, and no policy. Without a _PSS, xen-acpi-processor has nothing to hand over. */
+static enum cpufreq why_no_policy(void)
+{
+	int tables = 0;
+
+	if (try_access(F_OK, "/sys/module/xen_acpi_processor") &&
+	    (may_have_pss("/sys/firmware/acpi/tables", "[DS]SDT*", &tables) ||
+	     may_have_pss("/sys/firmware/acpi/tables/dynamic", "*", &tables) || !tables))
+		return CPUFREQ_NOT_HANDED_OVER;
+	return CPUFREQ_NO_P_STATES;
 }
 
 void read_cpufreq(struct host *host)
 {
-	bool ran, disabled, failed;
-	char *said;
+	char *text __free(text) = NULL, *states __free(text) = NULL;
+	bool disabled, failed;
 
-	ran = run_command("xenpm", "get-cpufreq-para", NULL, &said);
-	disabled = strstr(said, "Xen cpufreq is not enabled");
-	failed = strstr(said, "failed to get cpufreq parameter");
-	if (!ran) {
-		snprintf(host->cpufreq_unseen, WORD_SIZE, "%.*s", (int)strcspn(said, "\n"),
-			 said[0] ? said : "xenpm failed");
+	if (run_tool(&text, NULL, "xenpm get-cpufreq-para")) {
+		snprintf(host->cpufreq_unseen, WORD_SIZE, "%.*s", (int)strcspn(text, "\n"), text);
+		return;
+	}
+	disabled = strstr(text, "Xen cpufreq is not enabled");
+	failed = strstr(text, "failed to get cpufreq parameter");
+	parse_records(host, text, take_parameter);
+	if (count_pcpus(host, pcpu->policy.known)) {
+		host->cpufreq = CPUFREQ_WORKS;
 		return;
 	}
 
-	parse_records(host, said, take_parameter);
-	if (any_policy_known(host))
-		host->cpufreq = CPUFREQ_WORKS;
-	else if (disabled)
+	/* Only this command tells a Xen without a driver from a driver without P-states. */
+	run_tool(&states, NULL, "xenpm get-cpufreq-states");
+	if (disabled || strstr(states, "Xen cpufreq is disabled"))
 		host->cpufreq = CPUFREQ_DISABLED;
 	else if (!failed)
 		snprintf(host->cpufreq_unseen, WORD_SIZE, "xenpm's output was not understood");
-	else if (!exists(host_path("/sys/module/xen_acpi_processor")) &&
-		 firmware_may_have_p_states())
-		host->cpufreq = CPUFREQ_NOT_HANDED_OVER;
+	else if (strstr(states, "cpu id") || strstr(states, "not supported"))
+		snprintf(host->cpufreq_unseen, WORD_SIZE, "this Xen does not answer xenpm");
 	else
-		host->cpufreq = CPUFREQ_NO_P_STATES;
+		host->cpufreq = why_no_policy();
+	if (host->cpufreq != CPUFREQ_DISABLED)
+		return;
+	read_xen_info(host);
+	host->is_qubes = !try_access(F_OK, "/etc/qubes-release");
 }
 
 void read_topology(struct host *host)
 {
+	char *text __free(text) = NULL;
 	long nr, core, package;
-	const char *line;
-	char *said;
 
-	if (!run_command("xenpm", "get-cpu-topology", NULL, &said))
-		return;
-	while ((line = strsep(&said, "\n"))) {
+	run_tool(&text, NULL, "xenpm get-cpu-topology");
+	for_each_line(line, text) {
 		struct pcpu *pcpu = NULL;
 
 		if (sscanf(line, "CPU%9ld %9ld %4ld", &nr, &core, &package) == 3 && package >= 0)
-			pcpu = find_pcpu(host, nr);
+			pcpu = pcpu_of(host, nr);
 		if (pcpu) {
 			pcpu->core = core;
 			pcpu->package = package;
@@ -203,29 +217,35 @@ void read_topology(struct host *host)
 	}
 }
 
-/* What the last read_activity() saw, by pCPU number, and the time from then to the present one. */
-static struct residency last_residency[MAX_PCPUS];
-static long last_idle_ms[MAX_PCPUS];
-static double elapsed_ms;
-
-static long percent_of_elapsed(double ms)
+/* Xen counts a P-state's time only while the pCPU is awake. */
+static void take_counters(const struct record *record)
 {
-	return ms < 0 ? 0 : ms > elapsed_ms ? 100 : 100 * ms / elapsed_ms + 0.5;
+	const struct counters *now = &record->counters, *last = &record->pcpu->counters;
+	struct activity *activity = &record->pcpu->activity;
+	double window = record->host->window.ms, ms = now->ms - last->ms;
+
+	if (last->known && now->known && ms >= 0 && window > 0) {
+		if (now->is_idle_time)
+			ms = ms > window ? 0 : window - ms;
+		else
+			activity->asked_mhz = !ms ? activity->asked_last_mhz :
+				plausible((now->mhz_times_ms - last->mhz_times_ms) / ms + 0.5);
+		activity->awake_ms = ms;
+		activity->busy_percent = ms > window ? 100 : 100 * ms / window + 0.5;
+	}
+	record->pcpu->counters = *now;
 }
 
-/* Xen counts a P-state's time only while the pCPU is awake. */
-static void take_residencies(const struct record *record)
+/* A governor that has started has made a transition. Until then the statistics show P0. */
+static void take_stall(const struct record *record)
 {
-	struct activity *activity = &record->pcpu->activity;
-	struct residency *last = &last_residency[record->pcpu->nr];
-	double awake_ms = record->residency.ms - last->ms;
+	struct policy *policy = &record->pcpu->policy;
 
-	if (last->known && record->residency.known && awake_ms >= 0) {
-		activity->busy_percent = percent_of_elapsed(awake_ms);
-		activity->asked_mhz = !awake_ms ? activity->asked_last_mhz :
-			plausible((record->residency.mhz_times_ms - last->mhz_times_ms) / awake_ms);
-	}
-	*last = record->residency;
+	policy->stalled = !record->transitions && record->total && policy->current > 0 &&
+			  policy->current < policy->maximum && !strstr(policy->governor, "save") &&
+			  strcmp(policy->governor, "userspace");
+	if (policy->stalled)
+		record->pcpu->activity.asked_mhz = policy->current;
 }
 
 static void take_p_state(struct record *record, const char *line)
@@ -234,77 +254,91 @@ static void take_p_state(struct record *record, const char *line)
 	long number, mhz, ms;
 
 	if (!line) {
-		take_residencies(record);
+		take_counters(record);
+		take_stall(record);
+	} else if (sscanf(line, " residency [%15ld ms]", &ms) == 1 && record->mhz > 0) {
+		record->counters.known = true;
+		record->counters.ms += ms;
+		record->counters.mhz_times_ms += (double)ms * record->mhz;
+	} else if (sscanf(line + (*line == '*'), "P%4ld [%5ld MHz]", &number, &mhz) == 2) {
+		if (record->usable > 0 && number == record->total - record->usable)
+			policy->allowed = plausible(mhz);
+		/* ACPI lists Intel's turbo as 1 MHz above the nominal speed. */
+		if (number == 1 && record->mhz == mhz + 1) {
+			policy->has_turbo = true;
+			policy->base = mhz;
+		}
+		record->mhz = mhz;
+		record->transitions |= labelled(line, "transition");
+	} else if (sscanf(line, "current frequency : %9ld MHz", &mhz) == 1) {
+		record->pcpu->activity.asked_last_mhz = plausible(mhz);
 	} else if (sscanf(line, "total P-states : %4ld", &number) == 1) {
 		record->total = number;
 	} else if (sscanf(line, "usable P-states : %4ld", &number) == 1) {
 		record->usable = number;
-	} else if (sscanf(line, "current frequency : %9ld MHz", &mhz) == 1) {
-		record->pcpu->activity.asked_last_mhz = plausible(mhz);
-	} else if (sscanf(line + (*line == '*'), "P%4ld [%5ld MHz]", &number, &mhz) == 2) {
-		if (record->usable > 0 && number == record->total - record->usable)
-			policy->allowed = plausible(mhz);
-		/* ACPI lists turbo as 1 MHz above the nominal speed. */
-		if (number == 1)
-			policy->has_turbo = record->mhz == mhz + 1;
-		record->mhz = mhz;
-	} else if (sscanf(line, " residency [%15ld ms]", &ms) == 1 && record->mhz > 0) {
-		record->residency.known = true;
-		record->residency.ms += ms;
-		record->residency.mhz_times_ms += (double)ms * record->mhz;
 	}
 }
 
 static void take_idle_time(struct record *record, const char *line)
 {
-	long *last = &last_idle_ms[record->pcpu->nr], ms;
+	long ms;
 
-	if (!line || sscanf(line, "idle time(ms) : %15ld", &ms) != 1)
-		return;
-	if (*last > 0 && ms >= *last)
-		record->pcpu->activity.busy_percent = 100 - percent_of_elapsed(ms - *last);
-	*last = ms;
+	if (!line)
+		take_counters(record);
+	else if (sscanf(line, "idle time(ms) : %15ld", &ms) == 1)
+		record->counters = (struct counters) { true, true, ms, 0 };
 }
 
+/* APERF over MPERF is a share of the TSC's rate, but Xen multiplies it by a figure of its own. */
 static void take_average(struct record *record, const char *line)
 {
-	long khz;
+	const struct policy *policy = &record->pcpu->policy;
+	long nominal = record->host->nominal_mhz, figure = policy->top, khz;
+	double scale = 1;
 
-	if (line && sscanf(line, "average cpu frequency: %9ld", &khz) == 1)
-		record->pcpu->activity.given_mhz = to_mhz(khz);
-}
-
-static bool has_governor(const struct host *host)
-{
-	const struct pcpu *pcpu;
-
-	for_each_pcpu(pcpu, host)
-		if (pcpu->policy.governor[0])
-			return true;
-	return false;
+	if (!line || sscanf(line, "average cpu frequency: %9ld", &khz) != 1)
+		return;
+	if (policy->driver)
+		figure = policy->driver->average == AVERAGE_BY_BASE ? policy->base : nominal;
+	if (figure > 0 && nominal > 0 && labs(figure - nominal) > nominal * SAME_CLOCK)
+		scale = (double)nominal / figure;
+	record->pcpu->activity.given_mhz = plausible(khz * scale / 1000);
 }
 
 /*
- * Busy guests can delay xenpm by whole time slices, and their pCPUs must not look idle for that.
- * So only the time between two calls counts as elapsed.
+ * Xen's counters are read at some moment during a call, and busy guests can delay that by whole
+ * time slices. So a window runs from the middle of one call to the middle of the next, and is in
+ * doubt by half of each. A late average matters far less, since it only shifts its own window.
  */
 void read_activity(struct host *host)
 {
-	static double last_ms;
+	char *text __free(text) = NULL, *averages __free(text) = NULL;
+	struct window *window = &host->window;
+	bool has_p_states = false;
+	double start, end, doubt;
 	struct pcpu *pcpu;
 
-	for_each_pcpu(pcpu, host)
+	for_each_pcpu(pcpu, host) {
 		pcpu->activity = blank_pcpu(0).activity;
+		has_p_states |= pcpu->policy.governor[0] && !pcpu->policy.driver;
+	}
 	if (host->cpufreq == CPUFREQ_NOT_SEEN)
 		return;
 
-	elapsed_ms = now_ms() - last_ms;
-	if (has_governor(host))
-		ask(host, "get-cpufreq-states", take_p_state);
-	else
-		ask(host, "get-cpuidle-states", take_idle_time);
-	last_ms = now_ms();
-
+	start = now_ms(CLOCK);
+	run_tool(&text, NULL,
+		 has_p_states ? "xenpm get-cpufreq-states" : "xenpm get-cpuidle-states");
+	end = now_ms(CLOCK);
 	if (host->cpufreq == CPUFREQ_WORKS)
-		ask(host, "get-cpufreq-average", take_average);
+		run_tool(&averages, NULL, "xenpm get-cpufreq-average");
+	doubt = (end - start) / 2 + (now_ms(CLOCK) - end) / 10;
+
+	*window = (struct window) {
+		.ms = (start + end) / 2 - window->end_ms,
+		.doubt_ms = window->end_doubt_ms + doubt,
+		.end_ms = (start + end) / 2,
+		.end_doubt_ms = doubt,
+	};
+	parse_records(host, text, has_p_states ? take_p_state : take_idle_time);
+	parse_records(host, averages, take_average);
 }

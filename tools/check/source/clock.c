@@ -1,11 +1,11 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* The time-out. */
+/* The clock, and the time-out. */
 #include <signal.h>
 #include <stddef.h>
 #include <sys/time.h>
 #include <time.h>
 
-#include "deadline.h"
+#include "internal.h"
 
 /* The signal repeats, in case it came just before a call began to wait. */
 #define REPEAT_USEC	100000
@@ -25,6 +25,8 @@ void set_deadline(int seconds)
 	};
 	struct sigaction action = { .sa_handler = on_alarm };
 
+	if (tape.mode == REPLAYING)
+		return;
 	if (seconds)
 		sigaction(SIGALRM, &action, NULL);
 	setitimer(ITIMER_REAL, &timer, NULL);
@@ -35,7 +37,7 @@ bool deadline_passed(void)
 	return __atomic_load_n(&passed, __ATOMIC_RELAXED);
 }
 
-double now_ms(void)
+double clock_ms(void)
 {
 	struct timespec now;
 
@@ -43,9 +45,18 @@ double now_ms(void)
 	return now.tv_sec * 1e3 + now.tv_nsec / 1e6;
 }
 
+double now_ms(const char *name)
+{
+	static double start;
+
+	start = start ?: clock_ms();
+	return own_number(name, (clock_ms() - start) * 1000) / 1000.0;
+}
+
 void rest(double seconds)
 {
 	struct timespec time = { seconds, (seconds - (time_t)seconds) * 1e9 };
 
-	nanosleep(&time, NULL);
+	if (tape.mode != REPLAYING)
+		nanosleep(&time, NULL);
 }

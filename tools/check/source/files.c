@@ -1,0 +1,206 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/* The host's files. */
+#include <dirent.h>
+#include <fcntl.h>
+#include <fnmatch.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "internal.h"
+
+/* The kernel gives a record of its log whole, or not at all. */
+#define RECORD_SIZE	8192
+#define MAX_FILE	(64 << 20)
+
+/* A path, and what else a fetch needs to know. */
+struct request {
+	const char *path, *text;
+	int mode;
+};
+
+#define format_path(buffer, format) do {			\
+	va_list args;						\
+								\
+	va_start(args, format);					\
+	vsnprintf(buffer, sizeof(buffer), format, args);	\
+	va_end(args);						\
+} while (0)
+
+static const char *rooted(const char *path)
+{
+	/* One byte more than the kernel takes, so that a path that was cut names no file. */
+	static char whole[PATH_MAX + 1];
+
+	snprintf(whole, sizeof(whole), "%s%s", getenv("XEN_MSRSHIM_ROOT") ?: "", path);
+	return whole;
+}
+
+/* Stopping and continuing the process interrupts a call too. */
+static bool goes_on(void)
+{
+	return errno == EINTR && !deadline_passed();
+}
+
+static int open_file(const char *path, int flags)
+{
+	int fd;
+
+	do
+		fd = open(rooted(path), flags | O_CLOEXEC, 0644);
+	while (fd < 0 && goes_on());
+	return fd;
+}
+
+static int copy_file(FILE *out, const char *path, bool whole)
+{
+	/* At its end the kernel's log would wait for more. */
+	int fd = open_file(path, strcmp(path, "/dev/kmsg") ? O_RDONLY : O_NONBLOCK), error;
+	char chunk[RECORD_SIZE];
+	ssize_t length;
+
+	if (fd < 0)
+		return -errno;
+	do {
+		length = read(fd, chunk, sizeof(chunk));
+		if (length > 0)
+			fwrite(chunk, 1, length, out);
+	} while (length < 0 ? goes_on() || (whole && errno == EPIPE) :
+			      length && whole && ftell(out) < MAX_FILE);
+	error = length < 0 && !(whole && errno == EAGAIN) ? -errno : 0;
+	close(fd);
+	return error;
+}
+
+static int fetch_file(FILE *out, const void *path)
+{
+	return copy_file(out, path, true);
+}
+
+int fetch_line(FILE *out, const void *path)
+{
+	return copy_file(out, path, false);
+}
+
+int read_file(char **text, sift_fn *sift, const char *format, ...)
+{
+	char path[PATH_MAX];
+
+	format_path(path, format);
+	return ask(text, sift, path, fetch_file, path);
+}
+
+int read_start(char **text, sift_fn *sift, const char *path)
+{
+	return ask(text, sift, path, fetch_line, path);
+}
+
+int read_line(char *line, size_t size, const char *format, ...)
+{
+	char path[PATH_MAX], *text __free(text) = NULL;
+	int error;
+
+	format_path(path, format);
+	error = ask(&text, NULL, path, fetch_line, path);
+	snprintf(line, size, "%.*s", error ? 0 : (int)strcspn(text, "\n"), text);
+	return error;
+}
+
+int read_number(long *number, const char *format, ...)
+{
+	char path[PATH_MAX], *text __free(text) = NULL;
+	int error;
+
+	format_path(path, format);
+	error = ask(&text, NULL, path, fetch_line, path);
+	*number = error ? NOT_KNOWN : parse_number(text);
+	return !error && *number == NOT_KNOWN ? -EBADMSG : error;
+}
+
+static int ask_about(char **text, sift_fn *sift, const char *verb, fetch_fn *fetch,
+		     struct request request)
+{
+	char question[PATH_MAX] = "", *unwanted __free(text) = NULL;
+
+	append(question, sizeof(question), "%s %s", verb, request.path);
+	return ask(text ?: &unwanted, sift, question, fetch, &request);
+}
+
+static int fetch_names(FILE *out, const void *arg)
+{
+	const struct request *request = arg;
+	struct dirent **entries;
+	int count = scandir(rooted(request->path), &entries, NULL, alphasort);
+
+	if (count < 0)
+		return -errno;
+	for (int i = 0; i < count; i++) {
+		if (!fnmatch(request->text, entries[i]->d_name, FNM_PERIOD | FNM_EXTMATCH))
+			fprintf(out, "%s\n", entries[i]->d_name);
+		free(entries[i]);
+	}
+	free(entries);
+	return 0;
+}
+
+char *list_folder(const char *path, const char *pattern)
+{
+	char *text;
+
+	/* The kernel's own names are no text from outside. */
+	if (ask_about(&text, starts_with(path, "/sys/") ? NULL : keep_all, "ls", fetch_names,
+		      (struct request) { path, pattern, 0 }))
+		text[0] = '\0';
+	return text;
+}
+
+static int fetch_access(FILE *out, const void *arg)
+{
+	const struct request *request = arg;
+
+	if (access(rooted(request->path), request->mode))
+		return -errno;
+	fputs("yes", out);
+	return 0;
+}
+
+int try_access(int mode, const char *format, ...)
+{
+	const char *verb = mode == F_OK ? "test -e" : mode == R_OK ? "test -r" : "test -w";
+	char path[PATH_MAX];
+
+	format_path(path, format);
+	return ask_about(NULL, NULL, verb, fetch_access, (struct request) { path, NULL, mode });
+}
+
+long inode_of(const char *path)
+{
+	char question[PATH_MAX] = "";
+	struct stat file;
+
+	append(question, sizeof(question), "inode of %s", path);
+	return own_number(question, tape.mode == REPLAYING || stat(rooted(path), &file) ? 0 :
+				    file.st_ino & INT_MAX);
+}
+
+static int fetch_write(FILE *out, const void *arg)
+{
+	const struct request *request = arg;
+	/* Whatever root's umask is, a user's check reads what root's has left. */
+	mode_t mask = umask(022);
+	int fd = open_file(request->path, O_WRONLY | O_CREAT | O_TRUNC), error;
+
+	umask(mask);
+	if (fd < 0)
+		return -errno;
+	do
+		error = write(fd, request->text, strlen(request->text)) < 0 ? -errno : 0;
+	while (error && goes_on());
+	close(fd);
+	fputs(error ? "" : "done", out);
+	return error;
+}
+
+int write_file(const char *path, const char *text)
+{
+	return ask_about(NULL, NULL, "write to", fetch_write, (struct request) { path, text, 0 });
+}
