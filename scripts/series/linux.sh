@@ -20,7 +20,7 @@ edits_for_this_linux() {
 		s/\\buint\\([0-9]*\\)_t /u\\1 /; s/\\bint16_t /s16 /
 		s/^#ifdef MSRSHIM_HAVE_PV_READ/#ifdef CONFIG_PARAVIRT_XXL/
 		/IS_ENABLED(CONFIG_PARAVIRT_XXL)/,+1d
-		/^typedef u64 msrshim_read_op/i static __always_inline $returned msr_safe_result(int err, u64 value, $stored *out)\\n{\\n\\t$body\\n}\\n
+		/^typedef u64 msrshim_read_t/i static __always_inline $returned msr_safe_result(int err, u64 value, $stored *out)\\n{\\n\\t$body\\n}\\n
 		/NOCFI_SYM\|for CFI to check/d; s/ __used __nocfi//
 		s/msr_safe_ret_t/$returned/; s/msr_safe_out_t/$stored/; s/msrshim_pv_ops/pv_ops.cpu/
 	EOF

@@ -22,6 +22,7 @@ write never skipped
 fixup CONFIG_XEN_MSRSHIM=y
 protected relies on
 exempt stored settings
+spread Store a rule
 direct RDMSR itself
 END
 

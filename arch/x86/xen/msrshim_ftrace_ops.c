@@ -5,12 +5,12 @@
 #ifdef MSRSHIM_CAN_TRACE_READS
 #include "msrshim_ops.h"
 
-u64 msrshim_op_read(u32 msr, msrshim_read_op *rest)
+u64 msrshim_op_read(u32 msr, msrshim_read_t *rest)
 {
 	return msrshim_answer(msr, rest);
 }
 
-msr_safe_ret_t msrshim_op_read_safe(u32 msr, msr_safe_out_t *out, msrshim_read_safe_op *rest)
+msr_safe_ret_t msrshim_op_read_safe(u32 msr, msr_safe_out_t *out, msrshim_read_safe_t *rest)
 {
 	return msrshim_answer_safe(msr, out, rest);
 }

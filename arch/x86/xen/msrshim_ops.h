@@ -5,17 +5,17 @@
 
 #include "shim/shim.h"
 
-typedef u64 msrshim_read_op(u32 msr);
-typedef msr_safe_ret_t msrshim_read_safe_op(u32 msr, msr_safe_out_t *out);
+typedef u64 msrshim_read_t(u32 msr);
+typedef msr_safe_ret_t msrshim_read_safe_t(u32 msr, msr_safe_out_t *out);
 
 #ifdef MODULE
 /* msrshim_entry.S runs these in the place of the ops, whose @rest they may call. */
-u64 msrshim_op_read(u32 msr, msrshim_read_op *rest);
-msr_safe_ret_t msrshim_op_read_safe(u32 msr, msr_safe_out_t *out, msrshim_read_safe_op *rest);
+u64 msrshim_op_read(u32 msr, msrshim_read_t *rest);
+msr_safe_ret_t msrshim_op_read_safe(u32 msr, msr_safe_out_t *out, msrshim_read_safe_t *rest);
 #endif
 
 /* For a module, @next is not the start of a function, and so has no type for CFI to check. */
-static noinline __used __nocfi u64 msrshim_answer_slowly(u32 msr, msrshim_read_op *next)
+static noinline __used __nocfi u64 msrshim_answer_slowly(u32 msr, msrshim_read_t *next)
 {
 	struct msrshim_answer answer = msrshim_read(msr);
 
@@ -23,7 +23,7 @@ static noinline __used __nocfi u64 msrshim_answer_slowly(u32 msr, msrshim_read_o
 }
 
 static noinline __used __nocfi msr_safe_ret_t
-msrshim_answer_safe_slowly(u32 msr, msr_safe_out_t *out, msrshim_read_safe_op *next)
+msrshim_answer_safe_slowly(u32 msr, msr_safe_out_t *out, msrshim_read_safe_t *next)
 {
 	struct msrshim_answer answer = msrshim_read(msr);
 
@@ -33,7 +33,7 @@ msrshim_answer_safe_slowly(u32 msr, msr_safe_out_t *out, msrshim_read_safe_op *n
 ANNOTATE_NOCFI_SYM(msrshim_answer_slowly);
 ANNOTATE_NOCFI_SYM(msrshim_answer_safe_slowly);
 
-static __always_inline u64 msrshim_answer(u32 msr, msrshim_read_op *next)
+static __always_inline u64 msrshim_answer(u32 msr, msrshim_read_t *next)
 {
 	struct msrshim_answer answer = msrshim_read_quickly(msr);
 
@@ -41,7 +41,7 @@ static __always_inline u64 msrshim_answer(u32 msr, msrshim_read_op *next)
 }
 
 static __always_inline msr_safe_ret_t
-msrshim_answer_safe(u32 msr, msr_safe_out_t *out, msrshim_read_safe_op *next)
+msrshim_answer_safe(u32 msr, msr_safe_out_t *out, msrshim_read_safe_t *next)
 {
 	struct msrshim_answer answer = msrshim_read_quickly(msr);
 

@@ -15,6 +15,7 @@ static const struct remedy {
 	{ "exempt",
 	  "A pass rule exempts that register. Take it out of rules=, in the stored settings too." },
 	{ "direct", "The caller uses RDMSR itself, past the hook. Stop the caller." },
+	{ "spread", "Each vCPU reads it seldom. Store a rule in modprobe.d: rules=+MSR=fail." },
 	{ NULL, "Stop the caller." },
 };
 
