@@ -114,8 +114,8 @@ take() { tar -C "$final" -c "$@" | tar -C "$work/repo" -x; }
 # without PATTERN FILE: take out each statement that matches, with the "if" or the comment before it
 without() {
 	PATTERN=$1 awk '
-		$0 ~ ENVIRON["PATTERN"] { dropping = 1; held = "" }
-		dropping { dropping = !/;$|^#include/; next }
+		$0 ~ ENVIRON["PATTERN"] { dropping = 1; held = ""; end = /[{]$/ ? "^\t*[}]$" : ";$|^#include" }
+		dropping { dropping = $0 !~ end; next }
 		{ printf "%s", held; held = "" }
 		/^\t+if .*[)]$|^\t*\/[*].*[*]\/$/ { held = $0 "\n"; next }
 		{ print }' "$2" | cat -s >"$work/file"

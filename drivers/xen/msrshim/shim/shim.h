@@ -79,6 +79,8 @@ static __always_inline struct msrshim_answer msrshim_read_quickly(u32 msr)
 		preempt_enable_notrace();
 		return trace_xen_msrshim_read_enabled() ? none : msrshim_give(MSRSHIM_STUBBED, v);
 	}
+	/* Otherwise the compiler prepares this lookup before the first, at a cost to each stub. */
+	OPTIMIZER_HIDE_VAR(slot);
 	if (likely(table->msr[slot] != msr && msrshim_is_remembered(msr))) {
 		preempt_enable_notrace();
 		return msrshim_give(MSRSHIM_SPARED, 0);
