@@ -5,7 +5,7 @@
 %global _binary_payload w9.gzdio
 %global debug_package %{nil}
 %global _build_id_links none
-%global units %{name}-livepatch.service %{name}-prometheus.service %{name}-prometheus.timer
+%global units %{name}-livepatch.service %{name}-parked.service %{name}-prometheus.service %{name}-prometheus.timer
 %global modules /lib/modules/%{?kernel_release}
 
 Name:           xen-msrshim

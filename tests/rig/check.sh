@@ -41,11 +41,12 @@ promtool() {
 	"$dir/usr/bin/promtool" "$@"
 }
 
-# verdict_line: the check's JSON, from standard input, as "RESULT CAUSE:PCPUS... | verdict | next | notes"
+# verdict_line: the check's JSON, from standard input, as "RESULT CAUSE:PCPUS[/dDOMAIN...]... | verdict | next | notes | leads"
 verdict_line() {
 	local json
 
 	json=$(cat)
-	jq -r '[([.result, (.causes[] | "\(.cause):\(.pcpus | join(","))")] | join(" ")), .verdict, .next,
-		.notes[]] | join(" | ")' <<<"$json" 2>&1 || echo "$json"
+	jq -r '[([.result, (.causes[] | "\(.cause):\(.pcpus | join(","))\(.domains // [] | map("/d\(.)") | join(""))")] |
+		join(" ")), .verdict, .next,
+		.notes[], (.leads[] | "lead \(.lead): \(.text)")] | join(" | ")' <<<"$json" 2>&1 || echo "$json"
 }

@@ -21,7 +21,7 @@ configure() {
 	MACHINE=([xen]=4.17 [linux]=6.1 [cpu]=intel [smp]=4 [vcpus]=all [dom0]=pv [memory]=512
 		[power_on]=$THROTTLED [with]='' [guests]='' [xen_args]='' [linux_args]=''
 		[mitigations]=off [icount]=no [disk]='' [files]='' [tpc_only]='' [cpufreq]=no [slow]=no
-		[psd]=thread [model]='')
+		[psd]=thread [model]='' [c_states]=no)
 	for option; do
 		[[ -v MACHINE[${option%%=*}] ]] || die "a machine has no option ${option%%=*}"
 		MACHINE[${option%%=*}]=${option#*=}

@@ -38,6 +38,15 @@ p_states() {
 	EOF
 }
 
+# C1 and C2. The read that enters C2 returns at once, but Xen counts that as time asleep.
+c_states() {
+	cat <<-EOF
+		Name (_CST, Package () { 2,
+		Package () { ResourceTemplate () { Register (FFixedHW, 0, 0, 0) }, 1, 1, 1000 },
+		Package () { ResourceTemplate () { Register (SystemIO, 8, 0, 0x2FE) }, 2, 1, 100 } })
+	EOF
+}
+
 # _TPC of CPU N is bit N of a scratch port, so that a test can change it. 0xff there breaks it, and
 # 0xfe breaks _TSS. The CPU that the option tpc_only names has neither _PTC nor _TSS.
 # \_SB.PAD.IDLE is firmware that asks for so many CPUs to be taken offline.
@@ -52,6 +61,7 @@ make_ssdt() {
 		for ((cpu = 0; cpu < $1; cpu++)); do
 			printf 'External (\\_SB.CPUS.C%03X, ProcessorObj) Scope (\\_SB.CPUS.C%03X) {\n' $cpu $cpu
 			[ "${MACHINE[cpufreq]}" = no ] || p_states $cpu
+			[ "${MACHINE[c_states]}" = no ] || c_states
 			[ $cpu = "${MACHINE[tpc_only]}" ] || cat <<-EOF
 				Name (_PTC, Package () {
 				ResourceTemplate () { Register (FFixedHW, 0, 0, 0) },

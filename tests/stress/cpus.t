@@ -80,7 +80,7 @@ command_line() {
 	model_set ask '"all:800"'
 	must 'modprobe -a xen-msrshim xen-acpi-processor || :'
 	keep=hwp-missing finds "cpufreq=hwp on a CPU without it is not blamed on the firmware" \
-		'^CRITICAL no-cpufreq:0 \|[^|]*has cpufreq=hwp. \| Put cpufreq=xen'
+		'^CRITICAL no-cpufreq:0 \|[^|]*has cpufreq=hwp. \| .*replace cpufreq=hwp by cpufreq=xen'
 }
 
 parked() {

@@ -22,7 +22,8 @@ rounds() {
 				sed 's/^OK: .*/OK/' | sort | uniq -c | sed 's/^ *//')" "$((ROUNDS * ${mode#*:})) OK"
 	done
 	set_cap all:400
-	says_like "$1: a measuring check sees that host slowed" "$check --measure" '^CRITICAL: .* slow'
+	# At a fifth of the speed, a check that gets little time needs more than a plugin's 8 seconds.
+	says_like "$1: a measuring check sees that host slowed" "$check --measure --timeout 120" '^CRITICAL: .* slow'
 }
 
 idle_without_smt() {

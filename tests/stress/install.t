@@ -37,7 +37,8 @@ boots() {
 # The timer under the real systemd, as the manual switches it on.
 publishes() {
 	says "$1: the units are off by default" \
-		'systemctl is-enabled xen-msrshim-prometheus.timer xen-msrshim-livepatch.service' $'disabled\ndisabled'
+		'systemctl is-enabled xen-msrshim-prometheus.timer xen-msrshim-livepatch.service xen-msrshim-parked.service' \
+		$'disabled\ndisabled\ndisabled'
 	must "$(sed -n 's/^  sudo \(systemctl enable.*\)/\1/p' "$TOP/Documentation/monitoring.rst")
 		await test -e /var/lib/prometheus/node-exporter/xen-msrshim.prom"
 	says_like "$1: once the timer is on, Debian's node exporter serves the metrics" \
@@ -152,7 +153,7 @@ for way in package clone; do
 			'nothing was changed.*6\.1\.[^ ]* x86_64: installed'
 	fi
 
-	inside "$root" 'systemctl --quiet enable xen-msrshim-prometheus.timer xen-msrshim-livepatch.service
+	inside "$root" 'systemctl --quiet enable xen-msrshim-prometheus.timer xen-msrshim-livepatch.service xen-msrshim-parked.service
 		touch /var/lib/prometheus/node-exporter/xen-msrshim.prom'
 	like "$way: the installed files are found" "$(listing)" 'xen-msrshim\.ko'
 	logged "$work/log" inside "$root" "$remove"

@@ -77,7 +77,7 @@ is "monitoring writes no register" "$(writes)" ""
 
 busy_host 4.17
 like "NRPE says OK for a busy host that was cured, and what it could not see" "$(nrpe)" \
-	'^OK: xen-msrshim keeps this host fast.*Could not see: whether clock modulation came back.*exit 0$'
+	'^OK: No pCPU is slow.*Could not see: whether clock modulation came back.*exit 0$'
 poke all:0x19a=0x14
 both_catch "throttling that came back on stock Xen" CRITICAL 2 hardware
 

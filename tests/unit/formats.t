@@ -130,7 +130,7 @@ is "text from the log stays one label in the metrics" "$(lint_metrics; metrics .
 is "text from the log starts no performance data, and moves no cursor" \
 	"$(check --plugin | sed -n '1s/.*an error: //p')" "${safe/|/?}"
 is "the JSON has every key where the check cannot tell" "$(json 'keys_unsorted | join(" ")')" \
-	"result exit verdict next notes status hypercall repairs energy_perf_bias nominal_mhz causes settings refused_count spared_count refused_per_second storms pcpus"
+	"result exit verdict next notes status hypercall repairs energy_perf_bias nominal_mhz causes leads settings refused_count spared_count refused_per_second storms steal_percent pcpus"
 
 pcpus=()
 for nr in {0..255}; do
@@ -146,7 +146,7 @@ pCPUs                 STATE                MHz      TEMP  REMARK
 0, 2, ..., 62, 66,    ok             2900-3154   40-58 C
 68, ..., 254
 1, 3, ..., 255        offline                -         -  parked
-64                    throttled            600      40 C  slow"
+64                    throttled            600      40 C  slow: modulation"
 is "--verbose gives each of 256 pCPUs a row, in order" "$(check --verbose | awk '$1 ~ /^[0-9]+$/ { print $1 }')" "$(seq 0 255)"
 holds "the live view of 256 pCPUs fits a terminal" "$(check --interval 0.1 --count 1 | wc -l) < 24"
 is "the JSON has each of 256 pCPUs" "$(json '.pcpus | length')" 256

@@ -12,7 +12,7 @@
 
 /*
  * @host is words: nominal=MHZ (default 2100), quick, repair, failed=ERRNO, user, hypercall, pin=N,
- * alike, parked_at=COUNT, capped, no_p_states.
+ * alike, parked_at=COUNT, capped, no_p_states, cores (sched-gran=core).
  * Each pCPU is "[Nx ]STATE [MHZ] [WORD...]", with ";" between them; parse_pcpu()
  * has the words.
  * The report is "LEVEL: verdict", "Next: step" and a "Note: " for each note, with " | " between.
@@ -25,7 +25,7 @@ static const struct row {
 	  "nominal=2995", "cleared 4500 count=0; cleared 2500 count=0",
 	  "^OK: pCPU 1 is slower.*small cores; a repair gained nothing.*Next: Nothing",
 	  "--repair" },
-	{ "a hybrid CPU's small cores are OK after --repair, with an older module",
+	{ "a hybrid CPU's small cores are OK after --repair",
 	  "nominal=2995 repair", "cleared 4500 before=4490; cleared 2500 before=2500",
 	  "^OK: .*a repair gained nothing", "Repaired" },
 	{ "no gain is claimed for small cores where none was timed",
@@ -141,8 +141,6 @@ static const struct row {
 	{ "a gain of 14% is reported",
 	  "nominal=1000 repair", "cleared 980 before=857 count=1 count_before=0 speedup=114",
 	  "^OK: Repaired: pCPU 0 is 1.14 times as fast.*Keep the module", "Nothing to do" },
-	{ "a gain of 14% is reported with an older module",
-	  "nominal=1000 repair", "cleared 980 before=857", "^OK: Repaired: .* 1.14 times", NULL },
 	{ "a small gain that the module did not see is reported with a doubt",
 	  "repair", "cleared 2400 before=2100 count=0 count_before=0",
 	  "^OK: pCPU 0 is 1.14 times as fast.*may be chance", "Repaired" },
@@ -162,17 +160,17 @@ static const struct row {
 	  "^OK: Repaired: pCPU 0 is no longer throttled", NULL },
 	{ "a host that was cured at the boot is told what keeps it fast",
 	  "", "4x cleared 2100 count=1 speedup=400",
-	  "^OK: xen-msrshim keeps this host fast: pCPUs 0-3 were throttled, and ran 4.0 times",
+	  "^OK: No pCPU is slow. pCPUs 0-3 were throttled, and ran 4.0 times",
 	  "Nothing to do" },
-	{ "an older module's repaired state shows a cure at the boot",
-	  "hypercall", "ok 2100; repaired 2100", "^OK: xen-msrshim keeps.*pCPU 1 was", NULL },
+	{ "a repaired state shows a cure at the boot",
+	  "hypercall", "ok 2100; repaired 2100", "^OK: No pCPU is slow.*pCPU 1 was", NULL },
 	{ "a second repair does not pass off the first one's gain as its own",
 	  "repair", "cleared 2100 before=2100 count=1 count_before=1 speedup=400",
-	  "^OK: xen-msrshim keeps", "Repaired" },
+	  "^OK: No pCPU is slow", "Repaired" },
 	{ "a host that is slow again is not said to be kept fast",
-	  "", "cleared 500 count=1 speedup=400", "^CRITICAL: .*Note: pCPU 0 was", "keeps this" },
+	  "", "cleared 500 count=1 speedup=400", "^CRITICAL: .*Note: pCPU 0 was", "No pCPU is slow" },
 	{ "throttling that ended by itself is not credited to the module",
-	  "hypercall", "ok 2100 count=1", "^OK: The one.*Note: .*that has ended", "keeps this" },
+	  "hypercall", "ok 2100 count=1", "^OK: The one.*Note: .*that has ended", "No pCPU is slow" },
 
 	{ "a slow core's parked threads are named, and --parked is offered",
 	  "", "cleared 262 count=1; offline parked=1; cleared 262; offline parked=1",
@@ -202,9 +200,13 @@ static const struct row {
 	  "^CRITICAL: pCPU 2 [^|]*not from clock[^|]*\\| Next: Look at the BMC", NULL },
 	{ "an offline pCPU that is not parked is not offered --parked",
 	  "repair", "cleared 800; offline parked=0", "^CRITICAL: .*not from clock", "parked" },
-	{ "with an older module nobody is told to bring parked threads online",
-	  "repair", "cleared 262; offline", "^CRITICAL: .*a parked or unrepaired sibling",
-	  "online|run " },
+	{ "a slow pCPU whose sibling is out of reach is sent to the live patch",
+	  "repair cores", "cleared 1050 core=0; unreachable core=0 error=EHOSTUNREACH",
+	  "^CRITICAL: .*a sibling that is out of reach[^|]*\\| Next: [^|]*livepatch apply ",
+	  "firmware|cpupool-list" },
+	{ "under core scheduling a thread that is out of reach is sent to the live patch",
+	  "cores", "cleared 2100; unreachable error=EHOSTUNREACH",
+	  "^WARNING: .*livepatch.service.*livepatch apply$", "firmware" },
 	{ "parked threads that --parked repaired are reported",
 	  "repair", "cleared 2100; offline parked=1 woken count=1 count_before=0 speedup=400",
 	  "^OK: Repaired: pCPU 1 is 4.0 times.*woken for the repair, and parked again", NULL },
@@ -350,11 +352,14 @@ static struct host parse_host(const struct row *row)
 	host.pinning = strstr(row->host, "pin=N") ? PINS_FORBIDDEN : PINS_ALLOWED;
 	host.cpu.is_hybrid = !strstr(row->host, "alike");
 	host.loaded = true;
+	host.schedules_cores = strstr(row->host, "cores");
 	host.parked_repaired_at = value_in(row->host, "parked_at", NOT_KNOWN);
 	host.cpufreq = strstr(row->host, "no_p_states") ? CPUFREQ_NO_P_STATES : CPUFREQ_WORKS;
 	if (strstr(row->host, "capped")) {
-		append(host.uncap_command, WORD_SIZE, "xl sched-credit -d 0 -c 0");
-		host.cap_percent = 10;
+		static struct domain dom0 = { .scheduler = "credit", .cap_percent = 10 };
+
+		host.domains = &dom0;
+		host.nr_domains = 1;
 	}
 	host.pcpus = pcpus;
 

@@ -24,6 +24,7 @@ is "make install stages the tools, their manuals, the units and what runs at boo
 	"$(files "$work/root/usr" | grep -v '^src\|^share/xen-msrshim\|^share/doc')" "\
 lib/modules-load.d/xen-msrshim.conf
 lib/systemd/system/xen-msrshim-livepatch.service
+lib/systemd/system/xen-msrshim-parked.service
 lib/systemd/system/xen-msrshim-prometheus.service
 lib/systemd/system/xen-msrshim-prometheus.timer
 lib/udev/rules.d/60-xen-msrshim.rules

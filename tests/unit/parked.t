@@ -63,10 +63,10 @@ smt_off
 rm "$WORK/domains"
 like "an xl that fails stops everything, with its error" "$(run)" 'xl list could not say.*No such file.*exit 3.calls: ; repair: $'
 : >"$WORK/domains"
-like "an xl that lists nothing stops everything" "$(run)" 'did not list dom0.*exit 3.calls: ; repair: $'
+like "an xl that lists nothing stops everything" "$(run)" 'was not understood.*exit 3.calls: ; repair: $'
 smt_off
-rm "$SHIM"/pcpu*/parked
-like "a module that cannot say what is parked stops everything" "$(run)" 'does not say what.*exit 3.calls: ; repair: $'
+echo 'web 1 256 1 (some new format)' >>"$WORK/domains"
+like "a line of xl's that is not understood stops everything" "$(run)" 'was not understood.*exit 3.calls: ; repair: $'
 
 smt_off
 echo 'CPU 1 online failed (error 16: Device or resource busy)' >"$WORK/fail-cpu-online"

@@ -8,9 +8,12 @@ cd "$WORK"
 install /dev/stdin bin/xl <<END
 #!/bin/sh
 case \$1 in
-list) printf '%s\n' 'Name ID Time(s)' 'Domain-0 0 1.0' 'secret-guest 1 1.0' ;;
+list) printf '%s\n' 'Name ID Mem VCPUs State Time(s)' 'Domain-0 0 512 1 r----- 1.0' 'secret guest 1 256 1 r----- 1.0' ;;
+vcpu-list) printf '%s\n' 'Name ID VCPU CPU State Time(s) Affinity (Hard / Soft)' 'secret guest 1 0 0 -b- 1.0 all / all' ;;
+sched-credit2) printf '%s\n' 'Cpupool secret: ratelimit=1000us' 'Name ID Weight Cap' 'secret guest 1 256 10' ;;
 info) printf '%s\n' 'host : secret-host' 'xen_version : 4.17' ;;
-dmesg) printf '%s\n' '(d1) secret-guest: MSR' '(XEN) CPU0: Temperature above threshold' ;;
+dmesg) printf '%s\n' '(d1) secret-guest: MSR' '(XEN) Xen version 4.17 (secret@example.org) (gcc) debug=y today' \\
+	'(XEN) CPU0: Temperature above threshold' ;;
 esac
 END
 
@@ -41,6 +44,7 @@ replays() {
 
 replays "a repair" --repair
 replays "a measuring check"
+replays "a check that accepts a cause" --accept parked
 replays "a quick check" --quick
 odd_host
 for format in --plugin --prometheus; do

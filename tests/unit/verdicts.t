@@ -71,7 +71,7 @@ answers "$SHIM/pcpu0/speed" 900 2080
 like "a low speed is measured again, the best counts, and a good one is not" "$(check -t 30)" ' 0  cleared +2080.*OK: .*exit 0$'
 host "cleared speed=-"
 answers "$SHIM/pcpu0/speed" 1850 2110
-like "--repair measures before and after" "$(check -t 30 --repair)" ' 1850 +2110.*Repaired: pCPU 0 is 1.14 times.*exit 0$'
+like "--repair measures before and after" "$(check -t 30 --repair)" ' 1850 +2110.*OK: pCPU 0 is 1.14 times.*exit 0$'
 mapfile -t pcpus < <(yes "cleared speed=500" | head -n 16)
 host "${pcpus[@]}"
 is "16 slow pCPUs take 22 measurements, not three each" "$(check --progress | grep -o Measuring | wc -l)" 22
@@ -163,8 +163,8 @@ while read -r word step; do
 done <<'END'
 allowed To try again
 forbidden Take pin=N out
-unsafe-scheduler Short of a firmware reset
-left-out Short of a firmware reset
+unsafe-scheduler Only the hypercall
+left-out Only the hypercall
 END
 
 host "cleared speed=2700" "cleared speed=1350" "cleared speed=1350"

@@ -82,7 +82,7 @@ echo '[CPU0] failed to get cpufreq parameter' >"$WORK/get-cpufreq-para"
 echo 'Either Xen cpufreq is disabled or no valid information is registered!' >"$WORK/get-cpufreq-states"
 echo 'xen_commandline : smt=off' >"$WORK/info"
 host_file /etc/qubes-release 'Qubes release 4.3'
-finds "Qubes' default is named for a CPU without HWP" '^CRITICAL no-cpufreq \|[^|]*Qubes tries only HWP.*Add cpufreq=xen'
+finds "Qubes' default is named for a CPU without HWP" '^CRITICAL no-cpufreq \|[^|]*Qubes tries only HWP.*DEFAULT cpufreq=xen. to /etc/default/grub, .*grub2-mkconfig'
 echo 'xen_commandline : cpufreq=xen cpufreq=dom0-kernel' >"$WORK/info"
 finds "the last option on Xen's command line is named" '^CRITICAL no-cpufreq \|[^|]*has cpufreq=dom0-kernel'
 echo 'cpu id : 0' >"$WORK/get-cpufreq-states"
@@ -149,19 +149,23 @@ governor 20 0
 finds "a measurement that was too little load for ondemand is no alarm" '^OK \|.*too little load'
 echo 400 >"$SHIM/pcpu0/speed"
 finds "a speed below the lowest P-state is evidence at any load" '^CRITICAL hardware \|'
+governor 70 0.6
+sed -i 's/frequency: 800000/frequency: 400000/' "$WORK/bin/xenpm"
+finds "a pCPU that gets half of what is asked is seen however slow xenpm is" '^CRITICAL hardware \|' --quick
 cp "$WORK/plain" "$WORK/bin/xenpm"
 
 host "ok temperature=41000 thermal_status=0x883b0000 package_thermal_status=0x88350400 clock_modulation=0" \
 	"throttled temperature=40000 thermal_status=0x883c0000 package_thermal_status=0x88350000 clock_modulation=0x14"
 printf 'CPU\tcore\tsocket\tnode\nCPU0\t 0\t 0\t 0\nCPU1\t 0\t 1\t 0\n' >"$WORK/get-cpu-topology"
-table='pCPU  STATE         BUSY  ASKED  GIVEN  TEMP  REMARK
-   0  ok               -      -      -  41 C  power limit
-   1  throttled        -      -      -  40 C  modulation 0x14
+table='TIME
+pCPU  STATE         BUSY  ASKED  GIVEN  TEMP DEEP  REMARK
+   0  ok               -      -      -  41 C    -  power limit
+   1  throttled        -      -      -  40 C    -  modulation 0x14
 Package 0: 47 C, power limit
 Package 1: 47 C'
-is "in a pipe the live view appends, and says once what it cannot see" \
-	"$(check --interval ' .1 ' --count 2 | sed '1s/\. .*//')" \
-	"Cannot see: how busy the pCPUs are; the MHz asked for; the MHz given"$'\n'"$table"$'\n\n'"$table"$'\nexit 0'
+is "in a pipe the live view appends each table with its time of day, and says once what it cannot see" \
+	"$(check --interval ' .1 ' --count 2 | sed -E '1s/\. .*//; s/^[0-9-]{10} [0-9:]{8}$/TIME/')" \
+	"Cannot see: how busy the pCPUs are; the MHz asked for; the MHz given; C-states"$'\n'"$table"$'\n\n'"$table"$'\nexit 0'
 is "on a terminal the live view clears the screen for each table" \
 	"$(script -qc "$CHECK --interval 0.1 --count 3" /dev/null </dev/null | grep -c $'^\033\\[H\033\\[J')" 3
 is "the live view's JSON is one object a line" \

@@ -10,14 +10,13 @@
 #define NEVER_COOL	85000
 
 const char * const state_names[NR_STATES] = {
-	[STATE_UNKNOWN] = "unknown",
-	[STATE_OK] = "ok",
-	[STATE_REPAIRED] = "repaired",
-	[STATE_CLEARED] = "cleared",
-	[STATE_THROTTLED] = "throttled",
-	[STATE_HELD] = "held",
-	[STATE_UNREACHABLE] = "unreachable",
-	[STATE_OFFLINE] = "offline",
+	"unknown", "ok", "repaired", "cleared", "throttled", "held", "unreachable", "offline",
+};
+
+const char * const cause_words[NR_CAUSES] = {
+	"modulation", "acpi-tpc", "overheating", "prochot", "power-limit", "acpi-ppc", "governor",
+	"parked", "no-cpufreq", "hardware", "unknown", "turbo-off", "msr-storm", "cpu-cap",
+	"cpu-contention",
 };
 
 #define X NOT_KNOWN
@@ -27,7 +26,7 @@ struct host blank_host(void)
 	return (struct host) {
 		.parked_repaired_at = X, .hypercall = X, .repairs = X, .nominal_mhz = X,
 		.energy_perf_bias = X, .refused_count = X, .spared_count = X,
-		.refused_per_second = X,
+		.refused_per_second = X, .xen_minor = X, .own = { X, X, X, X, X, X },
 	};
 }
 
@@ -40,7 +39,7 @@ struct pcpu blank_pcpu(int nr)
 		.package = X, .core = X, .mhz_before = X, .count_before = X,
 		.policy = { .top = X, .lowest = X, .base = X, .allowed = X, .minimum = X,
 			    .maximum = X, .current = X, .chosen = X, .preference = X },
-		.activity = { X, X, X, X, X },
+		.activity = { X, X, X, X, X, X },
 	};
 }
 
@@ -99,7 +98,6 @@ long ceiling_of(const struct pcpu *pcpu)
 
 bool was_throttled(const struct pcpu *pcpu)
 {
-	/* An older module has no count, but it writes only what it has seen throttled. */
 	return pcpu->throttled_count > 0 || pcpu->state == STATE_REPAIRED;
 }
 
@@ -193,6 +191,19 @@ long throttlings_online(const struct host *host)
 		if (is_online(pcpu) && pcpu->throttled_count > 0)
 			sum += (unsigned int)pcpu->throttled_count;
 	return sum;
+}
+
+bool is_mostly(const struct host *host, int samples)
+{
+	return host->samples >= MIN_SAMPLES && samples * 5 >= host->samples * 4;
+}
+
+struct setting *find_setting(const struct host *host, const char *name)
+{
+	for (int i = 0; i < host->nr_settings; i++)
+		if (!strcmp(host->settings[i].name, name))
+			return (struct setting *)&host->settings[i];
+	return NULL;
 }
 
 bool lacks_time(int error)

@@ -19,6 +19,7 @@
 #include <string.h>
 
 #define PROGRAM		"xen-msrshim-check"
+#define PARAMETERS	"/sys/module/xen_msrshim/parameters"
 #define ARRAY_SIZE(a)	((int)(sizeof(a) / sizeof(*(a))))
 
 /* A number that this Xen, this version of the module or this user cannot read. */
@@ -28,6 +29,7 @@
 #define MAX_PCPUS	16383
 #define WORD_SIZE	80
 #define LINE_SIZE	256
+#define TEXT_SIZE	640
 
 /* A pCPU is low below this percentage of the nominal speed, and slow below the next. */
 #define LOW_PERCENT	85
@@ -51,6 +53,11 @@
 
 /* The first four are the exit codes. A note is never the verdict. */
 enum level { OK, WARNING, CRITICAL, UNKNOWN, NOTE };
+
+enum cause {
+	MODULATION, ACPI_TPC, OVERHEATING, PROCHOT, POWER_LIMIT, ACPI_PPC, GOVERNOR, PARKED_THREAD,
+	NO_CPUFREQ, HARDWARE, UNEXPLAINED, TURBO_OFF, MSR_STORM, CPU_CAP, CPU_CONTENTION, NR_CAUSES
+};
 
 enum state {
 	STATE_UNKNOWN, STATE_OK, STATE_REPAIRED, STATE_CLEARED, STATE_THROTTLED, STATE_HELD,
@@ -99,6 +106,7 @@ struct activity {
 	long busy_percent, awake_ms;
 	long asked_mhz, given_mhz;	/* the means while it was awake */
 	long asked_last_mhz;
+	long deep_percent;		/* of the time, in C-states beyond C1 */
 };
 
 /* What Xen's average is evidence of. */
@@ -131,6 +139,8 @@ struct pcpu {
 	struct policy policy;
 	struct activity activity;
 	struct counters counters;
+	double deep_ms, all_ms;		/* since the boot: in C-states beyond C1, and in any */
+	int crowded;			/* in how many samples too many vCPUs wanted it */
 	enum load load;
 	bool resting;			/* a measurement did not make the governor raise it */
 	bool logged_hot, logged_cool;	/* in Xen's log: ever too hot; and no longer */
@@ -146,9 +156,8 @@ struct pcpu {
 
 /* Why there is nothing to judge. */
 enum obstacle {
-	NO_OBSTACLE, NOT_DOM0, NOT_LOADED, UNLOADED_MEANWHILE, NOT_ROOT, NO_NOMINAL_SPEED,
-	TIMED_OUT, GUESTS_RUNNING, GUESTS_NOT_KNOWN, PARKED_NOT_KNOWN, WAKE_FAILED,
-	KEEPER_KILLED,
+	NO_OBSTACLE, NOT_DOM0, IN_GUEST, NOT_LOADED, UNLOADED_MEANWHILE, NOT_ROOT, NO_NOMINAL_SPEED,
+	TIMED_OUT, GUESTS_RUNNING, GUESTS_NOT_KNOWN, WAKE_FAILED, KEEPER_KILLED,
 };
 
 /* Whether Xen has a working cpufreq driver. */
@@ -168,6 +177,8 @@ enum cpufreq {
 struct setting {
 	char name[32];
 	char value[4096];
+	char stored[STORED_SIZE];	/* what the next load will be given, if anything */
+	bool will_be_lost;
 };
 
 enum slip {
@@ -183,6 +194,9 @@ struct doubt {
 	char place[LINE_SIZE];
 	char corrected[STORED_SIZE];	/* its settings, each after a blank */
 };
+
+/* Fewer samples of the vCPUs may show no more than a burst. */
+#define MIN_SAMPLES	4
 
 /* Refused MSR accesses a second. */
 #define STORM_RATE	10000
@@ -205,7 +219,7 @@ enum refusal { NOT_REFUSED, BAD_SETTING, BAD_SIGNATURE, LOGGED_ERROR };
 struct setup {
 	char kernel_without[WORD_SIZE];	/* the newest installed kernel, if it lacks the module */
 	bool in_newest_kernel;
-	bool without_dkms;
+	bool without_dkms, built_in;
 	bool from_module_rpm;
 
 	/* These are read only if the module is not loaded. */
@@ -214,6 +228,28 @@ struct setup {
 	char refusal[LINE_SIZE];	/* the log's line about that */
 	char settings[LINE_SIZE];	/* the places that configure the module */
 };
+
+/* A domain, and what a row of samples of its vCPUs has shown. */
+struct domain {
+	char name[WORD_SIZE];		/* empty in a report */
+	bool exists, stopped;		/* paused, shut down or dying */
+	const char *scheduler;		/* "credit" or "credit2"; NULL for one that has no caps */
+	long cap_percent;		/* of one pCPU, or 0 */
+
+	bool waited;
+	int capped, crowded;		/* in how many samples its cap, or others, held it back */
+	int beside_idle;		/* and in how many of the latter a pCPU of its pool idled */
+	int busy, rivals, room;		/* its busy vCPUs; all that want its pCPUs; those pCPUs */
+};
+
+/* What Linux says of the domain that the check runs in. Any may be NOT_KNOWN. */
+struct own_domain {
+	long steal_percent;
+	long total_kb, available_kb, balloon_kb, target_kb;
+	long stalled_percent;		/* of the last minute, for lack of memory */
+};
+
+enum distribution { DEBIAN, XCP_NG, QUBES };
 
 struct cpu {
 	bool is_amd, has_boost;
@@ -233,11 +269,20 @@ struct host {
 	char cpufreq_unseen[WORD_SIZE];	/* why it was not seen */
 	bool has_command_line;		/* Xen's was seen */
 	char cpufreq_option[WORD_SIZE];	/* what follows "cpufreq=" there */
-	bool is_qubes;
+	char cpufreq_file[LINE_SIZE];	/* the file of GRUB's that has that, if any */
+	bool schedules_cores;		/* sched-gran= */
+	const char *xen_log;		/* its lines that matter, or NULL */
+	int resumes;			/* from S3, by that log */
+	long xen_minor;			/* of its version */
+	bool c_states_limited;		/* to C1 */
+	enum distribution distribution;
 	bool turbo_disabled;		/* in IA32_MISC_ENABLE */
 	struct window window;
-	char uncap_command[WORD_SIZE];	/* empty unless dom0 was found to have a cap */
-	long cap_percent;
+
+	int nr_domains, samples;
+	struct domain *domains;		/* by their ids */
+	bool domains_unseen;
+	struct own_domain own;
 
 	int nr_settings, nr_doubts;
 	struct setting settings[MAX_SETTINGS];
@@ -245,6 +290,7 @@ struct host {
 
 	/* About this run. */
 	bool by_root;
+	unsigned int accepted;		/* a bit for each enum cause */
 	bool measured;
 	bool repaired;
 	int repair_error;
@@ -282,6 +328,7 @@ struct host {
 })
 
 extern const char * const state_names[NR_STATES];
+extern const char * const cause_words[NR_CAUSES];
 
 struct host blank_host(void);
 struct pcpu blank_pcpu(int nr);
@@ -315,6 +362,12 @@ long package_temperature(const struct pcpu *pcpu);
 
 /* How often the online pCPUs were found throttled, in all. */
 long throttlings_online(const struct host *host);
+
+/* Whether so many samples of the vCPUs are most of them, and enough to go by. */
+bool is_mostly(const struct host *host, int samples);
+
+/* The module's parameter of that name, or NULL. */
+struct setting *find_setting(const struct host *host, const char *name);
 
 /* Whether the module fails with that errno when dom0 gets too little time. */
 bool lacks_time(int error);

@@ -19,14 +19,15 @@ static const char help[] =
 	"       " PROGRAM " --interval SECONDS [--count N] [--json]\n"
 	"       " PROGRAM " --replay FILE [--json | --plugin | --prometheus]\n"
 	"\n"
-	"Say whether this Xen host's physical CPUs are slow, and why. Run it as root\n"
-	"in dom0. It changes nothing unless you give --repair.\n"
+	"Say whether this Xen host's CPUs are slow or its domains short of CPU time, and\n"
+	"why. Run it as root in dom0. It changes nothing unless you give --repair.\n"
 	"\n"
 	"  --quick          never pause dom0; needs no root, but sees more with it\n"
 	"  --measure        measure, even for --plugin or --prometheus\n"
 	"  --repair         measure, switch clock modulation off, and measure again\n"
 	"  --parked         with --repair: wake the threads that smt=0 parks, repair\n"
 	"                   them, and park them again; refused while a guest exists\n"
+	"  --accept CAUSES  list these, such as governor,cpu-cap, but raise no alarm\n"
 	"  --json           print one JSON object instead of the table\n"
 	"  --plugin         print for Nagios, Icinga and their kin; implies --quick\n"
 	"  --prometheus     print metrics; implies --quick, and exits with 0\n"
@@ -44,7 +45,7 @@ static const char help[] =
 	"Exit status: 0 healthy, 1 warning, 2 a CPU is slow or throttled, 3 cannot tell.\n";
 
 /* Above every letter. The formats are in the order of enum format. */
-enum { TABLE = 256, JSON, PLUGIN, PROMETHEUS, REPORT, OUTPUT, INTERVAL, COUNT, REPLAY };
+enum { TABLE = 256, JSON, PLUGIN, PROMETHEUS, REPORT, OUTPUT, INTERVAL, COUNT, REPLAY, ACCEPT };
 
 static struct options options;
 static int quick;
@@ -54,6 +55,7 @@ static const struct option long_options[] = {
 	{ "measure", no_argument, &options.measure, true },
 	{ "repair", no_argument, &options.repair, true },
 	{ "parked", no_argument, &options.parked, true },
+	{ "accept", required_argument, NULL, ACCEPT },
 	{ "json", no_argument, NULL, JSON },
 	{ "plugin", no_argument, NULL, PLUGIN },
 	{ "prometheus", no_argument, NULL, PROMETHEUS },
@@ -73,7 +75,7 @@ static const struct option long_options[] = {
 /* It is told at the end, when it is known whether a monitoring system is listening. */
 static char first_mistake[4 * LINE_SIZE];
 #define mistake(...) \
-	(first_mistake[0] ? (void)0 : append(first_mistake, sizeof(first_mistake), __VA_ARGS__))
+	(first_mistake[0] ? NULL : append(first_mistake, sizeof(first_mistake), __VA_ARGS__))
 
 void refuse(enum format format, const char *why, ...)
 {
@@ -112,6 +114,29 @@ static double parse_interval(const char *text)
 	return seconds;
 }
 
+static void parse_causes(const char *text)
+{
+	char *rest = strdupa(text), all[TEXT_SIZE] = "";
+	unsigned int accepted = 0;
+
+	for (char *c = rest; (c = strchr(c, '_'));)
+		*c = '-';
+	for (int cause = 0; cause < NR_CAUSES; cause++)
+		append_after(", ", all, sizeof(all), "%s", cause_words[cause]);
+	for (const char *word; (word = strsep(&rest, "," BLANKS));) {
+		int cause = 0;
+
+		while (cause < NR_CAUSES && strcasecmp(word, cause_words[cause]))
+			cause++;
+		if (*word && cause == NR_CAUSES)
+			mistake("--accept knows no cause \"%.80s\", only %s", word, all);
+		accepted |= *word ? 1U << cause : 0;
+	}
+	if (!accepted)
+		mistake("--accept needs one of %s", all);
+	options.accepted |= accepted;
+}
+
 static void set_format(enum format format)
 {
 	if (options.format != FORMAT_TABLE && options.format != format)
@@ -136,13 +161,6 @@ static void check_together(void)
 		mistake("cannot write \"%s\": %s", options.output, problem);
 }
 
-static void check_live(void)
-{
-	if (options.measure || options.repair || options.output || options.timeout ||
-	    (options.format != FORMAT_TABLE && options.format != FORMAT_JSON))
-		mistake("--interval and --count go only with --json and --verbose");
-}
-
 struct options parse_options(int argc, char **argv)
 {
 	int option;
@@ -160,6 +178,9 @@ struct options parse_options(int argc, char **argv)
 			break;
 		case OUTPUT:
 			options.output = optarg;
+			break;
+		case ACCEPT:
+			parse_causes(optarg);
 			break;
 		case REPLAY:
 			options.replay = optarg;
@@ -203,10 +224,11 @@ struct options parse_options(int argc, char **argv)
 		mistake("--replay judges what was recorded, so it can neither look nor repair");
 	if (options.count && !options.interval)
 		options.interval = 1;
-	if (options.interval)
-		check_live();
-	else if (!quick && options.format != FORMAT_PLUGIN && options.format != FORMAT_PROMETHEUS)
-		options.measure = true;
+	if (options.interval && (options.measure || options.repair || options.output ||
+				 options.timeout || options.accepted || options.format > FORMAT_JSON))
+		mistake("--interval and --count go only with --json and --verbose");
+	options.measure |= !options.interval && !quick && options.format != FORMAT_PLUGIN &&
+			   options.format != FORMAT_PROMETHEUS;
 	if (!options.timeout && options.format == FORMAT_PLUGIN)
 		options.timeout = PLUGIN_TIMEOUT;
 	check_together();

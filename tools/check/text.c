@@ -40,13 +40,10 @@ bool has_any(const char *text, const char * const *words)
 
 bool is_one_of(const char *text, int length, const char *words)
 {
-	char word[WORD_SIZE];
-
-	snprintf(word, sizeof(word), " %.*s ", length, text);
-	return strcasestr(words, word);
+	return strcasestr(words, textf(" %.*s ", length, text));
 }
 
-void append(char *buffer, size_t size, const char *format, ...)
+char *append(char *buffer, size_t size, const char *format, ...)
 {
 	size_t used = strlen(buffer);
 	va_list args;
@@ -54,6 +51,7 @@ void append(char *buffer, size_t size, const char *format, ...)
 	va_start(args, format);
 	vsnprintf(buffer + used, size - used, format, args);
 	va_end(args);
+	return buffer;
 }
 
 /* How many of the @count numbers, from the first on, are @step apart. */
@@ -119,13 +117,6 @@ const char *msr_name(unsigned int msr)
 	return NULL;
 }
 
-void append_msr(char *buffer, size_t size, unsigned int msr)
-{
-	append(buffer, size, "MSR 0x%x", msr);
-	if (msr_name(msr))
-		append(buffer, size, " (%s)", msr_name(msr));
-}
-
 void append_limits(char *buffer, size_t size, long limits, bool cool)
 {
 	const struct {
@@ -138,14 +129,10 @@ void append_limits(char *buffer, size_t size, long limits, bool cool)
 		{ LIMIT_POWER, "power limit" },
 		{ LIMIT_CURRENT, "current limit" },
 	};
-	const char *comma = "";
 
-	for (int i = 0; i < ARRAY_SIZE(names); i++) {
-		if (limits & names[i].bit) {
-			append(buffer, size, "%s%s", comma, names[i].name);
-			comma = ", ";
-		}
-	}
+	for (int i = 0, count = 0; i < ARRAY_SIZE(names); i++)
+		if (limits & names[i].bit)
+			append(buffer, size, "%s%s", count++ ? ", " : "", names[i].name);
 }
 
 /* Bytes above ASCII may be no UTF-8, for which a parser would refuse the whole output. */

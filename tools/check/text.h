@@ -28,8 +28,15 @@ bool has_any(const char *text, const char * const *words);
 /* Whether the @length characters of @text are one of @words, each of which is between blanks. */
 bool is_one_of(const char *text, int length, const char *words);
 
-/* Add to the string in @buffer. What does not fit is cut off. */
-__printf(3, 4) void append(char *buffer, size_t size, const char *format, ...);
+/* Add to the string in @buffer. What does not fit is cut off. Returns @buffer. */
+__printf(3, 4) char *append(char *buffer, size_t size, const char *format, ...);
+
+/* The same, after @separator unless the string is empty. */
+#define append_after(separator, buffer, size, format, ...) \
+	append(buffer, size, "%s" format, (buffer)[0] ? separator : "", ##__VA_ARGS__)
+/* A new string of up to TEXT_SIZE bytes, which lasts until the end of the block. */
+#define NEW_TEXT	((char [TEXT_SIZE]) { "" })
+#define textf(...)	append(NEW_TEXT, TEXT_SIZE, __VA_ARGS__)
 
 /*
  * Add rising @numbers, like "0-3, 8" or "1, 3, ..., 63". A list that does not fit ends with
@@ -41,8 +48,6 @@ bool starts_with(const char *text, const char *start);
 
 /* The register's name, or NULL. */
 const char *msr_name(unsigned int msr);
-/* Add its number and its name. */
-void append_msr(char *buffer, size_t size, unsigned int msr);
 
 /* Add the names of the LIMIT_ bits in @limits. */
 void append_limits(char *buffer, size_t size, long limits, bool cool);

@@ -2,10 +2,7 @@
 /* What could not be seen. An OK says that in its own sentence, which a monitoring system shows. */
 #include "internal.h"
 
-static void add_item(char *list, const char *what, const char *why)
-{
-	append(list, TEXT_SIZE, "%s%s (%s)", list[0] ? "; " : "", what, why);
-}
+#define add_item(list, what, why)	append_after("; ", list, TEXT_SIZE, "%s (%s)", what, why)
 
 static const char *why_unmeasured(const struct host *host)
 {
@@ -26,23 +23,27 @@ void add_blind_spots(const struct scene *scene)
 	const struct host *host = scene->host;
 	struct subject unmeasured = those(host, is_unmeasured(pcpu));
 	struct finding *first = &scene->verdict->findings[0];
-	char list[TEXT_SIZE] = "", speed[LINE_SIZE] = "";
+	char list[TEXT_SIZE] = "";
 
-	append(speed, sizeof(speed), "the speed of %s", unmeasured.name);
 	if (unmeasured.count)
-		add_item(list, speed, why_unmeasured(host));
+		add_item(list, textf("the speed of %s", unmeasured.name), why_unmeasured(host));
 	if (!host->repaired && count_pcpus(host, pcpu->state == STATE_CLEARED))
 		add_item(list, "whether clock modulation came back", "this Xen hides it");
 	if (count_pcpus(host, is_online(pcpu) && pcpu->thermal_status == NOT_KNOWN))
 		add_item(list, "thermal and power limits",
 			 !host->loaded && scene->modulates ? "that takes xen-msrshim" :
 			 host->by_root ? "this Xen or CPU does not show them" : "that takes root");
-	if (host->cpufreq == CPUFREQ_NOT_SEEN)
-		add_item(list, "Xen's cpufreq",
-			 host->cpufreq_unseen[0] ? host->cpufreq_unseen : "that takes root");
+	if (host->cpufreq_unseen[0])
+		add_item(list, "Xen's cpufreq", host->cpufreq_unseen);
+	else if (host->cpufreq == CPUFREQ_NOT_SEEN)
+		add_item(list, "Xen's cpufreq, caps and waiting vCPUs", "that takes root");
+	if (host->domains_unseen)
+		add_item(list, "caps and waiting vCPUs", "xl did not show them");
 
-	if (list[0] && first->level == OK)
+	if (list[0] && first->level == OK) {
+		scene->verdict->seen_length = strlen(first->text);
 		append(first->text, TEXT_SIZE, " Could not see: %s.", list);
-	else if (list[0] && (has_cause(scene, UNEXPLAINED) || has_cause(scene, HARDWARE)))
+	} else if (list[0] && (has_cause(scene, UNEXPLAINED) || has_cause(scene, HARDWARE))) {
 		add_finding(scene->verdict, NOTE, "Could not see: %s.", list);
+	}
 }

@@ -16,7 +16,7 @@
 #define HWP_FLOOR_MHZ		1200
 #define HWP_REAL_MHZ		800
 
-#define IGNORE_TPC	"/sys/module/xen_msrshim/parameters/ignore_tpc"
+#define SET_GOVERNOR	"xenpm set-scaling-governor "
 #define LET_OS_CONTROL	"In the firmware's setup, let the OS control the CPU's power, or choose a performance profile."
 #define CHECK_COOLING	"Check cooling, power supplies and power caps; xen-msrshim cannot lift this."
 #define CHECK_OUTSIDE	"Look at the BMC's event log and power cap. A controller can also be stuck, until you take all power away."
@@ -104,7 +104,9 @@ static bool modulated(struct suspect *s)
 	say(s, CRITICAL, "throttled by clock modulation");
 	if (s->host->repaired && !s->host->repair_error)
 		return advise(s, "It did not stay off: reset or update the firmware.", NULL);
-	set_repair_step(&s->finding, s->host, NULL);
+	/* The load has repaired, so it has come back. */
+	if (!advise_enforce(&s->finding, s->host, " && " PROGRAM " --repair"))
+		set_repair_step(&s->finding, s->host, NULL);
 	return true;
 }
 
@@ -121,8 +123,11 @@ static bool acpi_tpc(struct suspect *s)
 		say(s, CRITICAL, "slow, and the firmware (ACPI _TPC) asks for that");
 	else
 		say(s, WARNING, "under a firmware limit (ACPI _TPC)");
-	return advise(s, "Check cooling and power caps. Only if the firmware is wrong,",
-		      "echo Y >" IGNORE_TPC " && " PROGRAM " --repair");
+	set_lasting_step(&s->finding, s->host,
+			 "Check cooling and power caps. Override the firmware only if it is wrong.",
+			 put_setting(NEW_TEXT, s->host, "ignore_tpc=Y"),
+			 "echo Y >" PARAMETERS "/ignore_tpc && " PROGRAM " --repair");
+	return true;
 }
 
 static bool has_sibling_in(const struct suspect *s, enum state state)
@@ -226,35 +231,54 @@ static long most_allowed(const struct policy *policy)
 	return policy->allowed == NOT_KNOWN ? policy->top : policy->allowed;
 }
 
+/* A setting of Xen's is from its command line if that has @word, or else from xenpm. */
+static bool undo_setting(struct suspect *s, const char *caution, const char *word,
+			 const char *command)
+{
+	const char *governor = s->pcpu->policy.governor;
+	const struct host *host = s->host;
+
+	if (!word || !strstr(host->cpufreq_option, word))
+		return advise(s, textf("%s%s%s", caution ?: "", caution ? " " : "",
+				       "If a script sets this at each boot, change that too. For this boot,"),
+			      command);
+	append(s->finding.text, TEXT_SIZE, " (Xen's command line has cpufreq=%s)",
+	       host->cpufreq_option);
+	set_lasting_step(&s->finding, host, caution,
+			 put_xen_option(NEW_TEXT, host, word == governor ? "xen" :
+					textf("xen:%s", governor)), command);
+	return true;
+}
+
 /* Add which of Xen's settings is the ceiling, and give the command that lifts it. */
-static bool name_ceiling(struct suspect *s, const char *advice)
+static bool name_ceiling(struct suspect *s, const char *caution)
 {
 	const struct policy *policy = &s->pcpu->policy;
-	char command[LINE_SIZE] = "", *text = s->finding.text;
 	long ceiling = ceiling_of(s->pcpu);
+	char *text = s->finding.text;
 
-	if (!policy->governor[0] && ceiling < HWP_REAL_MHZ) {
-		append(text, TEXT_SIZE,
-		       "kept at the lowest speed by the HWP settings that Xen has made");
-	} else if (!policy->governor[0]) {
-		append(text, TEXT_SIZE,
-		       "limited to about %ld MHz by the HWP settings that Xen has made", ceiling);
-	} else if (policy->stalled) {
+	if (!policy->governor[0]) {
+		append(text, TEXT_SIZE, "%s by the HWP settings that Xen has made",
+		       ceiling < HWP_REAL_MHZ ? "kept at the lowest speed" :
+						textf("limited to about %ld MHz", ceiling));
+		return undo_setting(s, caution, NULL, policy->driver ? policy->driver->reset : NULL);
+	}
+	if (policy->stalled) {
 		append(text, TEXT_SIZE, "kept at %ld MHz: Xen's governor, %s, has never started",
 		       ceiling, policy->governor);
-		append(command, sizeof(command), "xenpm set-scaling-governor %s",
-		       strcmp(policy->governor, "ondemand") ? "ondemand" : "performance");
-	} else if (policy->maximum == ceiling) {
+		set_lasting_step(&s->finding, s->host, caution, put_at_boot(NEW_TEXT, s->host),
+				 strcmp(policy->governor, "ondemand") ? SET_GOVERNOR "ondemand" :
+									SET_GOVERNOR "performance");
+		return true;
+	}
+	if (policy->maximum == ceiling) {
 		append(text, TEXT_SIZE, "limited to %ld MHz by the maximum of Xen's governor",
 		       ceiling);
-		append(command, sizeof(command), "xenpm set-scaling-maxfreq %ld000",
-		       most_allowed(policy));
-	} else {
-		append(text, TEXT_SIZE, "kept at %ld MHz by Xen's governor, %s", ceiling,
-		       policy->governor);
-		append(command, sizeof(command), "xenpm set-scaling-governor ondemand");
+		return undo_setting(s, caution, "maxfreq",
+				    textf("xenpm set-scaling-maxfreq %ld000", most_allowed(policy)));
 	}
-	return advise(s, advice, command[0] || !policy->driver ? command : policy->driver->reset);
+	append(text, TEXT_SIZE, "kept at %ld MHz by Xen's governor, %s", ceiling, policy->governor);
+	return undo_setting(s, caution, policy->governor, SET_GOVERNOR "ondemand");
 }
 
 static bool lowered_ceiling(struct suspect *s)
@@ -282,7 +306,13 @@ static bool sluggish_governor(struct suspect *s)
 		return false;
 	say(s, gravity(s), "%s: under load, Xen's governor asks for only %ld MHz", how_slow(s),
 	    s->pcpu->activity.asked_mhz);
-	return advise(s, NULL, "xenpm set-scaling-governor performance");
+	if (strstr(s->host->cpufreq_option, "="))
+		append(s->finding.text, TEXT_SIZE, " (Xen's command line has cpufreq=%s)",
+		       s->host->cpufreq_option);
+	set_lasting_step(&s->finding, s->host, NULL,
+			 put_xen_option(NEW_TEXT, s->host, "xen:performance"),
+			 SET_GOVERNOR "performance");
+	return true;
 }
 
 static bool hwp_preference(struct suspect *s)
@@ -291,7 +321,7 @@ static bool hwp_preference(struct suspect *s)
 		return false;
 	say(s, gravity(s), "%s, and Xen has set HWP's preference to saving power (%ld of 255)",
 	    how_slow(s), s->pcpu->policy.preference);
-	return advise(s, NULL, s->pcpu->policy.driver->balance);
+	return undo_setting(s, NULL, NULL, s->pcpu->policy.driver->balance);
 }
 
 /* Firmware that throttled every online thread has not spared the parked ones. */
@@ -314,7 +344,7 @@ static bool parked_sibling(struct suspect *s)
 		return false;
 	say(s, gravity(s), "%s, and a parked sibling may be throttled (%s)", how_slow(s),
 	    s->scene->parked.name);
-	set_parked_step(&s->finding, s->host, "Shut down every guest, and");
+	set_parked_step(&s->finding, s->host, "To repair them,");
 	return true;
 }
 
@@ -325,29 +355,32 @@ static bool suspect_parked(struct suspect *s)
 		return false;
 	say(s, WARNING,
 	    "parked, and probably still throttled, as every online pCPU was. That can slow a whole core");
-	set_parked_step(&s->finding, s->host, "Shut down every guest, and");
+	set_parked_step(&s->finding, s->host, "To repair them,");
 	return true;
 }
 
 void explain_no_cpufreq(struct finding *finding, const struct host *host)
 {
 	const char *option = host->cpufreq_option;
+	const char *enable = textf("To give it a driver, %s. Then reboot.",
+				   put_xen_option(NEW_TEXT, host, "xen"));
 	char *text = finding->text;
 
 	if (host->cpufreq == CPUFREQ_NOT_HANDED_OVER) {
 		append(text, TEXT_SIZE, "it has no P-states until xen-acpi-processor is loaded");
-		set_step(finding, host,
-			 "If that module won't load, let the OS control the CPU's power in the firmware's setup. To load it,",
-			 "modprobe xen-acpi-processor");
+		set_lasting_step(finding, host,
+				 "If that module won't load, let the OS control the CPU's power in the firmware's setup.",
+				 "add the line \"xen-acpi-processor\" to /etc/modules-load.d/xen-acpi-processor.conf",
+				 "modprobe xen-acpi-processor");
 	} else if (host->cpufreq == CPUFREQ_NO_P_STATES) {
 		append(text, TEXT_SIZE, "the firmware gives it no P-states");
 		set_step(finding, host, LET_OS_CONTROL, NULL);
 	} else if (option[0] && !starts_with(option, "xen")) {
 		append(text, TEXT_SIZE, "its command line has cpufreq=%s", option);
-		set_step(finding, host, "Put cpufreq=xen in its place, and reboot.", NULL);
-	} else if (!option[0] && host->is_qubes && !host->cpu.is_amd) {
+		set_step(finding, host, enable, NULL);
+	} else if (!option[0] && host->distribution == QUBES && !host->cpu.is_amd) {
 		append(text, TEXT_SIZE, "Qubes tries only HWP by default, which has not started");
-		set_step(finding, host, "Add cpufreq=xen to Xen's command line, and reboot.", NULL);
+		set_step(finding, host, enable, NULL);
 	} else {
 		append(text, TEXT_SIZE, "its cpufreq driver is not enabled");
 		set_step(finding, host, host->has_command_line ? LET_OS_CONTROL :
@@ -379,16 +412,16 @@ static bool advise_search(struct suspect *s)
 		set_repair_step(&s->finding, host,
 				host->repaired ? "The repair did not get there. To try again," :
 						 "To rule clock modulation out,");
-	} else if (s->scene->has_unrepaired_thread) {
-		append(s->finding.text, TEXT_SIZE,
-		       "; a parked or unrepaired sibling may be throttled");
-		advise(s, "Reset or update the firmware, which reaches every thread.", NULL);
+	} else if (has_sibling_in(s, STATE_UNREACHABLE) ||
+		   (pcpu->core == NOT_KNOWN && s->scene->has_unreachable)) {
+		append(s->finding.text, TEXT_SIZE, "; a sibling that is out of reach may be throttled");
+		set_hypercall_step(&s->finding, host);
 	} else {
 		/* Nothing is known against a parked sibling, and nothing for it. */
 		if (!has_parked_sibling(s->scene, pcpu) || pcpu->tried == TRIED_PARKED)
 			append(s->finding.text, TEXT_SIZE, "; it is not from clock modulation");
 		if (pcpu->thermal_status == NOT_KNOWN && host->hypercall <= 0)
-			advise(s, CHECK_OUTSIDE " To see the CPU's own limits, on Debian,",
+			advise(s, CHECK_OUTSIDE " The hypercall shows the CPU's own limits. " PATCH_XEN,
 			       "xen-msrshim-livepatch apply");
 		else
 			advise(s, CHECK_OUTSIDE, NULL);
@@ -449,18 +482,16 @@ static bool turbo_off(struct suspect *s)
 
 		say(s, NOTE, "without turbo, which %s",
 		    offered ? "Xen has switched off" : "is off in Xen");
-		advise(s, offered ? "If you want it," :
-		       "If Xen refuses this, the machine's setup hides it. If you want it,",
-		       "xenpm enable-turbo-mode");
 		/* That P-state is asked for only when the governor next acts. */
-		if (offered && !strcmp(policy->governor, "performance"))
-			append(s->finding.step, TEXT_SIZE,
-			       " && xenpm set-scaling-governor performance");
-		return true;
+		return undo_setting(s, offered ? "You may want it." :
+				    "You may want it; if Xen refuses, the machine's setup hides it.", NULL,
+				    offered && !strcmp(policy->governor, "performance") ?
+				    "xenpm enable-turbo-mode && " SET_GOVERNOR "performance" :
+				    "xenpm enable-turbo-mode");
 	}
 	if (ceiling != NOT_KNOWN && ceiling < policy->top && ceiling <= base * TURBO_RATIO) {
 		say(s, NOTE, "without turbo, and ");
-		return name_ceiling(s, "If you want it,");
+		return name_ceiling(s, "You may want it.");
 	}
 	if (s->pcpu->mhz == NOT_KNOWN || is_low(s->host, s->pcpu) || !asks_for_turbo(s->pcpu) ||
 	    (s->host->cpu.is_hybrid && !s->scene->none_has_turbo))
@@ -520,9 +551,9 @@ static void apply(const struct scene *scene, const struct rule *rule, enum level
 	if (!count)
 		return;
 	who = subject_of(numbers, count);
-	memcpy(add_finding(scene->verdict, level, "%s %s %s.", who.name, who.is,
-			   slowest.finding.text)->step, slowest.finding.step, TEXT_SIZE);
-	scene->verdict->causes |= 1U << rule->cause;
+	memcpy(add_cause(host, scene->verdict, rule->cause, level,
+			 textf("%s %s %s.", who.name, who.is, slowest.finding.text))->step,
+	       slowest.finding.step, TEXT_SIZE);
 }
 
 void judge_causes(const struct scene *scene)

@@ -24,22 +24,19 @@ static void sum_up(const struct scene *scene)
 		    !count_pcpus(host, is_online(pcpu) && pcpu->policy.has_turbo &&
 				 pcpu->mhz <= pcpu->policy.base * TURBO_RATIO);
 	struct verdict *verdict = scene->verdict;
-	char all[WORD_SIZE] = "";
-
-	if (one)
-		append(all, sizeof(all), "The one online pCPU");
-	else
-		append(all, sizeof(all), "All %d online pCPUs", scene->online);
+	const char *all = one ? "The one online pCPU" : textf("All %d online pCPUs", scene->online);
 
 	if (!scene->online)
 		set_step(add_finding(verdict, UNKNOWN, "The module lists no online pCPU."), host,
 			 "To see its log,", "dmesg");
+	else if (verdict->causes & host->accepted)
+		add_finding(verdict, OK, "No cause was found but what is accepted.");
 	else if (measured && verified && full)
 		add_finding(verdict, OK, "%s %s at full speed.", all, one ? "runs" : "run");
 	else if (measured)
-		add_finding(verdict, OK, "%s %s near or above the nominal speed%s.", all,
+		add_finding(verdict, OK, "%s %s near or above the nominal speed.%s", all,
 			    one ? "runs" : "run",
-			    scene->modulates ? ", with clock modulation switched off" : "");
+			    scene->modulates ? " Clock modulation is switched off." : "");
 	else if (!scene->modulates)
 		add_finding(verdict, OK, "%s %s no sign of being slow.", all,
 			    one ? "shows" : "show");

@@ -26,7 +26,7 @@ struct scene {
 	bool all_were_throttled;	/* the online ones */
 	bool has_unwoken_parked;
 	bool has_unrepaired_parked;	/* with no sign that a repair ever reached them */
-	bool has_unrepaired_thread;	/* or an offline one that may be parked */
+	bool has_unreachable;
 	struct subject parked;
 };
 
@@ -42,13 +42,17 @@ struct subject subject_of(const int *numbers, int count);
 	subject_of(numbers_, next_ - numbers_);				\
 })
 
-/* Whether there is a finding yet that is more than a note. */
+/* Whether there is a finding yet that is more than a note; and one that is graver than OK. */
 bool has_verdict(const struct verdict *verdict);
+bool is_alarmed(const struct verdict *verdict);
 
 /* The finding goes after all that are as grave. The pointer is good until the next is added. */
 __printf(3, 4)
 struct finding *add_finding(struct verdict *verdict, enum level level, const char *format, ...);
-/* The same, unless @who is nobody. Then it is a finding that is never shown. */
+/* The same for a @cause, which is then among the verdict's. One that is accepted is a note. */
+struct finding *add_cause(const struct host *host, struct verdict *verdict, enum cause cause,
+			  enum level level, const char *text);
+/* As add_finding(), unless @who is nobody. Then it is a finding that is never shown. */
 #define about(who, verdict, level, ...) \
 	((who).count ? add_finding(verdict, level, __VA_ARGS__) : &(struct finding) { .text = "" })
 
@@ -62,8 +66,23 @@ void set_step(struct finding *finding, const struct host *host, const char *advi
 void step_to_repair(struct finding *finding, const struct host *host, const char *advice,
 		    const char *command);
 #define set_repair_step(...)	step_to_repair(__VA_ARGS__, PROGRAM " --repair")
-#define set_parked_step(...)	step_to_repair(__VA_ARGS__, PROGRAM " --repair --parked")
+#define set_parked_step(finding, host, when) \
+	step_to_repair(finding, host, when " enable xen-msrshim-parked.service for later boots. " \
+		       "For this one, shut down every guest, and", PROGRAM " --repair --parked")
+#define PATCH_XEN	"On Debian, enable xen-msrshim-livepatch.service for later boots, and for this one"
 void set_hypercall_step(struct finding *finding, const struct host *host);
+
+/* lasting.c: as set_step(), for a @command whose effect ends at the reboot. @caution may be NULL. */
+void set_lasting_step(struct finding *finding, const struct host *host, const char *caution,
+		      const char *lasting, const char *command);
+/* Each adds a form that lasts to @text: of Xen's cpufreq=, of a setting, or of any command. */
+char *put_xen_option(char *text, const struct host *host, const char *option);
+char *put_setting(char *text, const struct host *host, const char *words);
+char *put_at_boot(char *text, const struct host *host);
+
+/* domains.c: add the command that lifts a domain's cap to @text. */
+char *uncap_command(char *text, const struct host *host, int id);
+#define has_capped_dom0(host)	((host)->nr_domains && (host)->domains[0].cap_percent)
 
 /* scene.c */
 struct scene set_scene(const struct host *host, struct verdict *verdict);
@@ -80,6 +99,8 @@ void explain_no_cpufreq(struct finding *finding, const struct host *host);
 
 /* repair.c: whether a repair is known to have made a pCPU faster, or its throttling ended. */
 bool has_gained(const struct pcpu *pcpu);
+/* If enforce=Y is off and could work: set the step to that, and then @more. */
+bool advise_enforce(struct finding *finding, const struct host *host, const char *more);
 
 /* Each of these adds its findings to the verdict. */
 void judge_causes(const struct scene *scene);
@@ -91,6 +112,8 @@ void judge_obstacle(const struct host *host, struct verdict *verdict);
 void judge_module(const struct scene *scene);
 void judge_setup(const struct host *host, struct verdict *verdict);
 void judge_storms(const struct host *host, struct verdict *verdict);
+void judge_domains(const struct host *host, struct verdict *verdict);
+void find_leads(const struct host *host, struct verdict *verdict);
 void judge_health(const struct scene *scene);
 void add_notes(const struct scene *scene);
 void add_blind_spots(const struct scene *scene);

@@ -6,14 +6,17 @@
 #include "host.h"
 #include "text.h"
 
-#define TEXT_SIZE	640
 #define NOTE_SIZE	(2 * TEXT_SIZE)
 /* More than there are kinds of finding, and each kind is added at most once for each level. */
 #define MAX_FINDINGS	96
 
-enum cause {
-	MODULATION, ACPI_TPC, OVERHEATING, PROCHOT, POWER_LIMIT, ACPI_PPC, GOVERNOR,
-	PARKED_THREAD, NO_CPUFREQ, HARDWARE, UNEXPLAINED, TURBO_OFF, MSR_STORM, NR_CAUSES
+#define NR_LEADS	5
+/* Giving up security is never the next step. */
+#define MITIGATIONS	"mitigations"
+
+struct lead {
+	const char *word;
+	char text[TEXT_SIZE];
 };
 
 struct finding {
@@ -34,6 +37,9 @@ struct assessment {
 struct verdict {
 	int nr_findings;
 	struct finding findings[MAX_FINDINGS];
+	int nr_leads;
+	struct lead leads[NR_LEADS];
+	int seen_length;		/* of the first text, before what could not be seen; or 0 */
 	unsigned int causes;		/* all that were found, as in struct assessment */
 	struct assessment pcpus[MAX_PCPUS];	/* in the order of the host's */
 };
@@ -41,10 +47,11 @@ struct verdict {
 /* A pure function: it reads nothing but @host, and writes nothing but @verdict. */
 void judge(const struct host *host, struct verdict *verdict);
 
-extern const char * const cause_words[NR_CAUSES];
+/* For CPU_CAP and CPU_CONTENTION: whether that holds the domain @id back. */
+bool suffers_from(const struct host *host, int id, enum cause cause);
 const char *level_name(enum level level);
 const char *step_text(const struct finding *finding);
 /* The text and the step as one, in NOTE_SIZE bytes. */
-void format_note(char *note, const struct finding *finding);
+char *format_note(char *note, const struct finding *finding);
 
 #endif

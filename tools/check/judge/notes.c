@@ -46,5 +46,5 @@ void add_notes(const struct scene *scene)
 		set_parked_step(add_finding(scene->verdict, NOTE,
 					    "%s %s parked, and cannot be checked. A throttled thread can slow its whole core.",
 					    scene->parked.name, scene->parked.is),
-				scene->host, "If the host is slow, shut down every guest, and");
+				scene->host, "If the host is slow,");
 }

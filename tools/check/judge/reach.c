@@ -33,8 +33,8 @@ static const struct hindrance *find_hindrance(const struct host *host, const str
 {
 	const struct hindrance *hindrance = hindrances;
 	/* Under a cap, both ways to lack time have one cause. */
-	int error = host->uncap_command[0] && lacks_time(pcpu->speed_error) ? EBUSY :
-									      pcpu->speed_error;
+	int error = has_capped_dom0(host) && lacks_time(pcpu->speed_error) ? EBUSY :
+									     pcpu->speed_error;
 
 	if (!is_online(pcpu) || !pcpu->speed_error)
 		return NULL;
@@ -47,12 +47,11 @@ static const struct hindrance *find_hindrance(const struct host *host, const str
 static void judge_hindrance(const struct host *host, struct verdict *verdict,
 			    const struct hindrance *hindrance, bool unreachable)
 {
-	bool capped = host->uncap_command[0] && lacks_time(hindrance->error), verified = true;
+	bool capped = has_capped_dom0(host) && lacks_time(hindrance->error), verified = true;
 	bool any_measured = count_pcpus(host, pcpu->mhz != NOT_KNOWN);
 	int numbers[host->nr_pcpus + 1], count = 0;
 	const char *text = hindrance->text;
 	const struct pcpu *pcpu;
-	char cap[LINE_SIZE] = "";
 	struct finding *finding;
 	struct subject who;
 
@@ -72,12 +71,8 @@ static void judge_hindrance(const struct host *host, struct verdict *verdict,
 		text = "the module was built without CONFIG_XEN_MSRSHIM_PIN";
 	if (hindrance->lasting && host->pinning == PINS_UNSAFE)
 		text = "Xen's scheduler is not known to be safe for a pin";
-	if (capped) {
-		append(cap, sizeof(cap),
-		       "dom0 got too little time, and Xen caps it at %ld%% of a CPU",
-		       host->cap_percent);
-		text = cap;
-	}
+	text = capped ? textf("dom0 got too little time, and Xen caps it at %ld%% of a CPU",
+			      host->domains[0].cap_percent) : text;
 
 	/* Where measuring is never possible, a repair that was read back has still done its job. */
 	if (verified && (any_measured || (hindrance->lasting && host->repaired))) {
@@ -96,10 +91,10 @@ static void judge_hindrance(const struct host *host, struct verdict *verdict,
 		finding = add_finding(verdict, WARNING, "%s could not be measured: %s.",
 				      who.name, text);
 
-	if (unreachable && (hindrance->lasting || !hindrance->error))
+	if (unreachable && (hindrance->lasting || !hindrance->error || host->schedules_cores))
 		set_hypercall_step(finding, host);
 	else if (capped)
-		set_step(finding, host, "To lift the cap,", host->uncap_command);
+		set_step(finding, host, "To lift the cap,", uncap_command(NEW_TEXT, host, 0));
 	else
 		set_step(finding, host, hindrance->advice, hindrance->command);
 }
@@ -116,7 +111,7 @@ static void judge_unreachable(const struct scene *scene)
 	finding = about(who, scene->verdict, WARNING,
 			"%s %s out of reach of the last repair, and may or may not be throttled.",
 			who.name, who.was);
-	if (host->repaired)
+	if (host->repaired || host->schedules_cores)
 		set_hypercall_step(finding, host);
 	else
 		set_repair_step(finding, host, "To try again, and to learn why if it fails,");

@@ -48,9 +48,9 @@ void judge_repair(const struct host *host, struct verdict *verdict)
 	if (host->repair_error) {
 		finding = add_finding(verdict, UNKNOWN, "The repair failed: %s.",
 				      strerror(host->repair_error));
-		if (host->uncap_command[0])
+		if (has_capped_dom0(host) && lacks_time(host->repair_error))
 			set_step(finding, host, "Xen caps dom0's time. To lift the cap,",
-				 host->uncap_command);
+				 uncap_command(NEW_TEXT, host, 0));
 		else
 			set_repair_step(finding, host, "To try again,");
 	}
@@ -84,9 +84,6 @@ static enum cure cure_of(const struct pcpu *pcpu)
 	/* A large gain counts even where nothing was written: a sibling's repair can bring it. */
 	if (measured_gain(pcpu) >= CERTAIN_GAIN || (written && module_cured_now(pcpu)))
 		return CURED_NOW;
-	/* An older module cannot confirm a gain, and so cannot cast doubt on it. */
-	if (faster && pcpu->throttled_count == NOT_KNOWN)
-		return CURED_NOW;
 	if (!was_throttled(pcpu))
 		return faster ? FASTER_NOW : NO_CURE;
 	return written || pcpu->speedup > 0 ? CURED_EARLIER : ENDED_BY_ITSELF;
@@ -111,18 +108,6 @@ static int decimals(double gain)
 	return gain < 1.95 ? 2 : 1;
 }
 
-/* A mean would hide a pCPU that was far slower than the rest, so give the range. */
-static void format_gains(char *buffer, size_t size, double least, double most)
-{
-	char from[WORD_SIZE] = "", to[WORD_SIZE] = "";
-
-	append(from, sizeof(from), "%.*f", decimals(least), least);
-	append(to, sizeof(to), "%.*f", decimals(most), most);
-	if (strcmp(from, to))
-		append(buffer, size, "%s to ", from);
-	append(buffer, size, "%s times as fast", to);
-}
-
 /* @gains stays empty unless the gain of some pCPU with that @cure is known. */
 static struct subject those_cured(const struct host *host, enum cure cure, char *gains)
 {
@@ -139,27 +124,61 @@ static struct subject those_cured(const struct host *host, enum cure cure, char 
 		if (gain > most)
 			most = gain;
 	}
-	gains[0] = '\0';
-	if (most > 0)
-		format_gains(gains, WORD_SIZE, least, most);
+	/* A mean would hide a pCPU that was far slower than the rest, so give the range. */
+	snprintf(gains, WORD_SIZE, "%.*f", decimals(least), least);
+	if (strcmp(gains, textf("%.*f", decimals(most), most)))
+		append(gains, WORD_SIZE, " to %.*f", decimals(most), most);
+	append(gains, WORD_SIZE, " times as fast");
+	if (most == 0)
+		gains[0] = '\0';
 	return those(host, cure_of(pcpu) == cure);
+}
+
+static bool is_set_to(const struct host *host, const char *name, const char *value)
+{
+	return find_setting(host, name) && !strcmp(find_setting(host, name)->value, value);
+}
+
+bool advise_enforce(struct finding *finding, const struct host *host, const char *more)
+{
+	if (!is_set_to(host, "enforce", "N") || !is_set_to(host, "repair", "Y"))
+		return false;
+	set_lasting_step(finding, host,
+			 textf("Throttling has come back since the load, and enforce=Y keeps it off%s. Don't use that where a BMC caps power or heat by modulation%s.",
+			       is_set_to(host, "watch", "0") ? " once watch is above 0" : "",
+			       host->hypercall > 0 ? "" : ", or where dom0 can't spare short pauses"),
+			 put_setting(NEW_TEXT, host, "enforce=Y"),
+			 textf("echo Y >" PARAMETERS "/enforce%s", more));
+	return true;
+}
+
+/* The load finds it once, and each resume may once more. */
+static void advise_after_cure(struct finding *finding, const struct host *host)
+{
+	if (!count_pcpus(host, is_online(pcpu) && (cure_of(pcpu) == CURED_NOW ?
+			 module_cured_now(pcpu) && pcpu->state_before != STATE_HELD &&
+			 pcpu->state_before != STATE_UNREACHABLE :
+			 pcpu->throttled_count > 1 + host->resumes)) ||
+	    !advise_enforce(finding, host, ""))
+		set_step(finding, host, KEEP_LOADED, NULL);
 }
 
 void judge_cures(const struct host *host, struct verdict *verdict)
 {
-	bool seen_fast = !has_verdict(verdict) && !count_pcpus(host, is_unmeasured(pcpu));
+	bool seen_fast = !has_verdict(verdict) &&
+			 !count_pcpus(host, is_unmeasured(pcpu) || is_low(host, pcpu));
 	char gains[WORD_SIZE];
 	struct subject who = those_cured(host, CURED_NOW, gains);
 
-	set_step(about(who, verdict, OK, "Repaired: %s %s %s%s.", who.name, who.is,
-		       gains[0] ? gains : "no longer throttled", gains[0] ? " as before" : ""),
-		 host, KEEP_LOADED, NULL);
+	advise_after_cure(about(who, verdict, OK, "Repaired: %s %s %s%s.", who.name, who.is,
+				gains[0] ? gains : "no longer throttled",
+				gains[0] ? " as before" : ""), host);
 
 	who = those_cured(host, CURED_EARLIER, gains);
-	set_step(about(who, verdict, OK, "%s%s %s throttled, and %s%s%s.",
-		       seen_fast ? "xen-msrshim keeps this host fast: " : "", who.name, who.was,
-		       gains[0] ? "ran " : "the module repaired that", gains,
-		       gains[0] ? " once repaired" : ""), host, KEEP_LOADED, NULL);
+	advise_after_cure(about(who, verdict, OK, "%s%s %s throttled, and %s.",
+				seen_fast ? "No pCPU is slow. " : "", who.name, who.was,
+				gains[0] ? textf("ran %s once repaired", gains) :
+					   "the module repaired that"), host);
 
 	who = those_cured(host, FASTER_NOW, gains);
 	about(who, verdict, OK,

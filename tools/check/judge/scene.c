@@ -136,9 +136,7 @@ struct scene set_scene(const struct host *host, struct verdict *verdict)
 		scene.has_unwoken_parked |= is_parked(pcpu) && !pcpu->woken &&
 					    !host->cpu.runs_at_higher_duty &&
 					    !(pcpu->cured_by_xen && !throttled_since_xen);
-		scene.has_unrepaired_thread |= is_online(pcpu) ?
-			!was_treated(pcpu) && pcpu->state != STATE_UNKNOWN :
-			pcpu->parked == NOT_KNOWN;
+		scene.has_unreachable |= pcpu->state == STATE_UNREACHABLE;
 	}
 	scene.none_has_turbo = !speeds.any_unmeasured &&
 			       speeds.fastest <= host->nominal_mhz * TURBO_RATIO;

@@ -7,24 +7,19 @@
 /* Without a release, both commands would build for the running kernel. */
 static void set_build_step(struct finding *finding, const struct host *host, const char *release)
 {
-	char advice[LINE_SIZE] = "", command[LINE_SIZE] = "";
 	bool by_make = host->setup.without_dkms;
 
-	if (host->setup.from_module_rpm) {
+	if (host->setup.from_module_rpm)
 		set_step(finding, host,
 			 "Build xen-msrshim-module for that kernel with make rpm KDIR=DIR, copy it here, and",
 			 "rpm -i xen-msrshim-module-*.rpm");
-		return;
-	}
-
-	append(advice, sizeof(advice), "%s headers,%s and",
-	       !release && host->setup.in_newest_kernel ?
-	       "Boot the newest kernel, or install this one's" : "Install that kernel's",
-	       by_make ? " go to xen-msrshim's source," : "");
-	append(command, sizeof(command), by_make ? "make install DKMS=no" : "dkms autoinstall");
-	if (release)
-		append(command, sizeof(command), by_make ? " KVER=%s" : " -k %s", release);
-	set_step(finding, host, advice, command);
+	else
+		set_step(finding, host,
+			 textf("%s headers,%s and", !release && host->setup.in_newest_kernel ?
+			       "Boot the newest kernel, or install this one's" : "Install that kernel's",
+			       by_make ? " go to xen-msrshim's source," : ""),
+			 textf("%s%s%s", by_make ? "make install DKMS=no" : "dkms autoinstall",
+			       !release ? "" : by_make ? " KVER=" : " -k ", release ?: ""));
 }
 
 static const char * const slips[] = {
@@ -56,6 +51,24 @@ static void note_doubt(struct verdict *verdict, const struct doubt *doubt)
 		       doubt->in_file ? " options xen-msrshim" : "", doubt->corrected);
 }
 
+static void note_lost(const struct host *host, struct verdict *verdict)
+{
+	char words[STORED_SIZE] = "";
+
+	for (const struct setting *s = host->settings; s < host->settings + host->nr_settings; s++)
+		if (s->will_be_lost)
+			append_after(host->setup.built_in ? " xen_msrshim." : " ", words,
+				     sizeof(words), "%s=%s", s->name, strcmp(s->name, "epb") ?
+				     s->value : textf("%ld", host->energy_perf_bias));
+	/* A line that is cut off would be copied as it stands. */
+	if (strlen(words) > LINE_SIZE)
+		add_finding(verdict, NOTE,
+			    "The next load will lose settings that are not stored, among them rules=.");
+	else if (words[0])
+		add_finding(verdict, NOTE, "The next load will lose settings. To keep them, %s.",
+			    put_setting(NEW_TEXT, host, words));
+}
+
 void judge_setup(const struct host *host, struct verdict *verdict)
 {
 	const char *release = host->setup.kernel_without;
@@ -63,6 +76,7 @@ void judge_setup(const struct host *host, struct verdict *verdict)
 
 	for (int i = 0; i < host->nr_doubts; i++)
 		note_doubt(verdict, &host->doubts[i]);
+	note_lost(host, verdict);
 	if (!release[0] || (!host->loaded && !host->obstacle))
 		return;
 	finding = add_finding(verdict, WARNING,
@@ -74,10 +88,8 @@ void judge_setup(const struct host *host, struct verdict *verdict)
 static void judge_not_loaded(const struct host *host, struct verdict *verdict, enum level level)
 {
 	const struct setup *setup = &host->setup;
-	char advice[TEXT_SIZE] = "";
-	struct finding *finding;
+	struct finding *finding = add_finding(verdict, level, "xen-msrshim is not loaded");
 
-	finding = add_finding(verdict, level, "xen-msrshim is not loaded");
 	if (setup->refused == BAD_SIGNATURE) {
 		append(finding->text, TEXT_SIZE,
 		       ", and the kernel has refused a module that is not signed with a key that it trusts.");
@@ -86,19 +98,15 @@ static void judge_not_loaded(const struct host *host, struct verdict *verdict, e
 		append(finding->text, TEXT_SIZE, "%s: %s", setup->refused == BAD_SETTING ?
 		       ", because its last load failed" : ", and its last message was an error",
 		       setup->refusal);
-		if (setup->settings[0] && setup->refused == BAD_SETTING)
-			append(advice, sizeof(advice), "Correct %s, and", setup->settings);
-		else
-			append(advice, sizeof(advice), "Once that is put right,");
-		set_step(finding, host, advice, LOAD);
+		set_step(finding, host, setup->settings[0] && setup->refused == BAD_SETTING ?
+			 textf("Correct %s, and", setup->settings) : "Once that is put right,", LOAD);
 	} else if (!setup->in_running_kernel) {
 		append(finding->text, TEXT_SIZE, ", and is missing from the running kernel.");
 		set_build_step(finding, host, NULL);
 		append(finding->step, TEXT_SIZE, " && " LOAD);
 	} else if (setup->settings[0]) {
 		append(finding->text, TEXT_SIZE, ". A mistake in its settings would stop it.");
-		append(advice, sizeof(advice), "Look at %s, and", setup->settings);
-		set_step(finding, host, advice, LOAD);
+		set_step(finding, host, textf("Look at %s, and", setup->settings), LOAD);
 	} else {
 		append(finding->text, TEXT_SIZE, ".");
 		set_step(finding, host, "To load it, which repairs at once,", LOAD);
@@ -110,7 +118,7 @@ void judge_module(const struct scene *scene)
 {
 	if (!scene->host->loaded && (scene->modulates || scene->host->setup.refused == BAD_SETTING))
 		judge_not_loaded(scene->host, scene->verdict,
-				 has_verdict(scene->verdict) || !scene->modulates ? NOTE : UNKNOWN);
+				 is_alarmed(scene->verdict) || !scene->modulates ? NOTE : UNKNOWN);
 }
 
 #define LEAVE_PARKED	"To leave the parked pCPUs alone,", PROGRAM " --repair"
@@ -132,18 +140,36 @@ static const struct {
 		"Shut down every guest, and", PROGRAM " --repair --parked" },
 	[GUESTS_NOT_KNOWN] = { "Nothing was changed: xl list could not say whether guests run",
 		LEAVE_PARKED },
-	[PARKED_NOT_KNOWN] = {
-		"Nothing was changed: the module does not say what is parked", LEAVE_PARKED },
 	[KEEPER_KILLED] = { "No repair was made: the process that wakes the threads was killed",
 		"To try again,", PROGRAM " --repair --parked" },
 	[WAKE_FAILED] = { "No repair was made: xen-hptool could not wake the parked pCPUs",
 		LEAVE_PARKED },
 };
 
+/* A guest cannot see why its time is stolen, nor how fast the CPUs run. */
+static void judge_guest(const struct host *host, struct verdict *verdict)
+{
+	long steal = host->own.steal_percent;
+
+	judge_storms(host, verdict);
+	set_step(add_finding(verdict, is_alarmed(verdict) ? NOTE : UNKNOWN,
+			     "This is a Xen guest. %s %s Only dom0 can see the rest.",
+			     steal == NOT_KNOWN ? "Its steal time is not known." :
+			     textf("Its steal time is %ld%%, in which its vCPUs waited for a pCPU.", steal),
+			     host->refused_count == NOT_KNOWN ? "MSR storms show only with xen-msrshim." :
+			     host->refused_per_second > STORM_RATE ? "MSR accesses storm." :
+			     "No storm of MSR accesses enters Xen."),
+		 host, "For caps, contention and the CPUs' speed, go to dom0, and", PROGRAM);
+}
+
 void judge_obstacle(const struct host *host, struct verdict *verdict)
 {
 	char detail[TEXT_SIZE] = "";
 
+	if (host->obstacle == IN_GUEST) {
+		judge_guest(host, verdict);
+		return;
+	}
 	if (host->obstacle == NOT_LOADED) {
 		judge_not_loaded(host, verdict, UNKNOWN);
 		judge_setup(host, verdict);

@@ -34,9 +34,9 @@ static const struct storm *describe(const struct host *host, bool ended, char *t
 	}
 	if (!worst)
 		return NULL;
-	append(text, TEXT_SIZE, "%ss of ", worst->access);
-	append_msr(text, TEXT_SIZE, worst->msr);
-	append(text, TEXT_SIZE, " by %s", worst->caller[0] ? worst->caller : "an unknown caller");
+	append(text, TEXT_SIZE, "%ss of MSR 0x%x%s by %s", worst->access, worst->msr,
+	       msr_name(worst->msr) ? textf(" (%s)", msr_name(worst->msr)) : "",
+	       worst->caller[0] ? worst->caller : "an unknown caller");
 	if (count > 1)
 		append(text, TEXT_SIZE, ", and %d more", count - 1);
 	return worst;
@@ -54,9 +54,8 @@ void judge_storms(const struct host *host, struct verdict *verdict)
 	if (host->refused_per_second <= STORM_RATE)
 		return;
 
-	verdict->causes |= 1U << MSR_STORM;
-	finding = add_finding(verdict, WARNING, "Xen refuses %ld MSR accesses a second",
-			      host->refused_per_second);
+	finding = add_cause(host, verdict, MSR_STORM, WARNING,
+			    textf("Xen refuses %ld MSR accesses a second", host->refused_per_second));
 	if (worst) {
 		while (remedy->outcome && strcmp(remedy->outcome, worst->outcome))
 			remedy++;

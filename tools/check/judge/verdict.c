@@ -7,11 +7,6 @@
 /* A pCPU that is known to be slow matters more than one that could not be measured. */
 static const int gravity[] = { [NOTE] = 0, [OK] = 1, [WARNING] = 2, [UNKNOWN] = 3, [CRITICAL] = 4 };
 
-const char * const cause_words[NR_CAUSES] = {
-	"modulation", "acpi-tpc", "overheating", "prochot", "power-limit", "acpi-ppc", "governor",
-	"parked", "no-cpufreq", "hardware", "unknown", "turbo-off", "msr-storm",
-};
-
 struct subject subject_of(const int *numbers, int count)
 {
 	struct subject subject = count == 1 ? (struct subject) { count, "pCPU ", "is", "was" } :
@@ -24,6 +19,11 @@ struct subject subject_of(const int *numbers, int count)
 bool has_verdict(const struct verdict *verdict)
 {
 	return verdict->nr_findings && verdict->findings[0].level != NOTE;
+}
+
+bool is_alarmed(const struct verdict *verdict)
+{
+	return has_verdict(verdict) && verdict->findings[0].level != OK;
 }
 
 struct finding *add_finding(struct verdict *verdict, enum level level, const char *format, ...)
@@ -46,6 +46,16 @@ struct finding *add_finding(struct verdict *verdict, enum level level, const cha
 	return finding;
 }
 
+struct finding *add_cause(const struct host *host, struct verdict *verdict, enum cause cause,
+			  enum level level, const char *text)
+{
+	bool accepted = host->accepted >> cause & 1;
+
+	verdict->causes |= 1U << cause;
+	return add_finding(verdict, accepted ? NOTE : level, "%s%s", accepted ? "Accepted: " : "",
+			   text);
+}
+
 void set_step(struct finding *finding, const struct host *host, const char *advice,
 	      const char *command)
 {
@@ -61,9 +71,8 @@ void set_hypercall_step(struct finding *finding, const struct host *host)
 {
 	set_step(finding, host,
 		 host->pinning == PINS_FORBIDDEN ?
-		 "Take pin=N out of the module's options, or give Xen the hypercall: on Debian," :
-		 "Short of a firmware reset, only the hypercall can help. To add it on Debian,",
-		 "xen-msrshim-livepatch apply");
+		 "Take pin=N out of the module's options, or add the hypercall. " PATCH_XEN :
+		 "Only the hypercall reaches there. " PATCH_XEN, "xen-msrshim-livepatch apply");
 }
 
 void step_to_repair(struct finding *finding, const struct host *host, const char *advice,
@@ -87,10 +96,11 @@ const char *step_text(const struct finding *finding)
 	return finding->step[0] ? finding->step : "Nothing to do.";
 }
 
-void format_note(char *note, const struct finding *finding)
+char *format_note(char *note, const struct finding *finding)
 {
 	snprintf(note, NOTE_SIZE, "%s%s%s", finding->text, finding->step[0] ? " " : "",
 		 finding->step);
+	return note;
 }
 
 /* Of findings that are equally grave, the first one leads. */
@@ -100,6 +110,8 @@ void judge(const struct host *host, struct verdict *verdict)
 
 	verdict->nr_findings = 0;
 	verdict->causes = 0;
+	verdict->seen_length = 0;
+	verdict->nr_leads = 0;
 	judge_parking(host, verdict);
 	if (host->obstacle) {
 		judge_obstacle(host, verdict);
@@ -110,9 +122,11 @@ void judge(const struct host *host, struct verdict *verdict)
 	judge_causes(&scene);
 	judge_reach(&scene);
 	judge_storms(host, verdict);
+	judge_domains(host, verdict);
 	judge_module(&scene);
 	judge_health(&scene);
 	add_notes(&scene);
 	judge_setup(host, verdict);
 	add_blind_spots(&scene);
+	find_leads(host, verdict);
 }

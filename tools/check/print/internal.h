@@ -8,7 +8,7 @@
 /* So many rows still fit a terminal, with the verdict. */
 #define MAX_SINGLE_ROWS	16
 #define LIST_WIDTH	20
-#define NR_COLUMNS	4
+#define NR_COLUMNS	5
 
 /* A row of a table: one pCPU, or a group of like ones. */
 struct row {
@@ -33,8 +33,12 @@ long whole_degrees(long temperature);
 
 /* plain.c */
 void print_table(FILE *out, const struct host *host, const struct verdict *verdict, bool verbose);
-void print_notes(FILE *out, const struct verdict *verdict);
-void print_next(FILE *out, const struct verdict *verdict);
+void print_notes(FILE *out, const struct verdict *verdict, int width);
+
+/* wrap.c: print @label and @text as a line or, if @width is above 0, as lines no wider. */
+void print_wrapped(FILE *out, int width, const char *label, const char *text);
+/* Of the terminal that @out is, or 0. */
+int width_of(FILE *out);
 
 /* members.c */
 void put_word(FILE *out, const char *key, const char *word);

@@ -36,7 +36,20 @@ static void print_causes(FILE *out, const struct host *host, const struct verdic
 		for (int i = 0; i < host->nr_pcpus; i++)
 			if (verdict->pcpus[i].causes >> cause & 1)
 				fprintf(out, "%s%d", count++ ? ", " : "", host->pcpus[i].nr);
+		if (cause == CPU_CAP || cause == CPU_CONTENTION)
+			fputs("], \"domains\": [", out);
+		count = 0;
+		for (int id = 0; id < host->nr_domains; id++)
+			if (suffers_from(host, id, cause))
+				fprintf(out, "%s%d", count++ ? ", " : "", id);
 		fputs("]}", out);
+	}
+
+	fputs("], \"leads\": [", out);
+	for (int i = 0; i < verdict->nr_leads; i++) {
+		fprintf(out, "%s{\"lead\": \"%s\"", i ? ", " : "", verdict->leads[i].word);
+		put_text(out, "text", verdict->leads[i].text);
+		fputc('}', out);
 	}
 	fputc(']', out);
 }
@@ -85,9 +98,8 @@ void print_json(FILE *out, const struct host *host, const struct verdict *verdic
 	for (int i = 1; i < verdict->nr_findings; i++) {
 		char note[NOTE_SIZE];
 
-		format_note(note, &verdict->findings[i]);
 		fputs(i > 1 ? ", " : "", out);
-		print_quoted(out, note);
+		print_quoted(out, format_note(note, &verdict->findings[i]));
 	}
 	fputc(']', out);
 
@@ -99,6 +111,7 @@ void print_json(FILE *out, const struct host *host, const struct verdict *verdic
 	print_causes(out, host, verdict);
 	print_settings(out, host);
 	print_storms(out, host);
+	put_number(out, "steal_percent", host->own.steal_percent);
 
 	put_word(out, "pcpus", "[");
 	for (int i = 0; i < host->nr_pcpus; i++) {

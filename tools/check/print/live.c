@@ -66,6 +66,7 @@ static void print_unseen(FILE *out, const struct host *host)
 		{ KNOWN(pcpu->activity.busy_percent), "how busy the pCPUs are" },
 		{ KNOWN(pcpu->activity.asked_mhz), "the MHz asked for" },
 		{ KNOWN(pcpu->activity.given_mhz), "the MHz given" },
+		{ KNOWN(pcpu->activity.deep_percent), "C-states" },
 		{ KNOWN(pcpu->package), "the packages" },
 		{ KNOWN(pcpu->thermal_status), "temperatures and limits" },
 		{ KNOWN(pcpu->clock_modulation) || host->cpu.is_amd, "clock modulation" },
@@ -74,39 +75,32 @@ static void print_unseen(FILE *out, const struct host *host)
 
 	for (int i = 0; i < ARRAY_SIZE(values); i++)
 		if (!values[i].count)
-			append(list, sizeof(list), "%s%s", list[0] ? "; " : "", values[i].name);
+			append_after("; ", list, sizeof(list), "%s", values[i].name);
 	if (!list[0])
 		return;
-	fprintf(out, "Cannot see: %s.", list);
-	if (!host->by_root) {
-		fputs(" Root may see more.", out);
-	} else if (host->cpufreq_unseen[0]) {
-		fputs(" (", out);
-		print_plain(out, host->cpufreq_unseen);
-		fputc(')', out);
-	} else if (host->cpufreq != CPUFREQ_WORKS) {
-		fputs(" Xen has no working cpufreq driver.", out);
-	}
-	if (!host->loaded && !host->cpu.is_amd)
-		fputs(" xen-msrshim is not loaded.", out);
-	fputc('\n', out);
+	append(list, sizeof(list), ".%s%s", !host->by_root ? " Root may see more." :
+	       host->cpufreq_unseen[0] ? textf(" (%s)", host->cpufreq_unseen) :
+	       host->cpufreq != CPUFREQ_WORKS ? " Xen has no working cpufreq driver." : "",
+	       host->loaded || host->cpu.is_amd ? "" : " xen-msrshim is not loaded.");
+	print_wrapped(out, width_of(out), "Cannot see: ", list);
 }
 
-static struct row row_of(const struct pcpu *pcpu)
+static struct row row_of(const struct host *host, const struct pcpu *pcpu)
 {
 	const struct activity *activity = &pcpu->activity;
 	long busy = activity->busy_percent;
 	struct row row = {
 		.state = pcpu->state,
 		.numbers = { busy, activity->asked_mhz, activity->given_mhz,
-			     whole_degrees(pcpu->temperature) },
+			     whole_degrees(pcpu->temperature), activity->deep_percent },
 		.kind = (busy >= 10) + (busy >= 90),
 	};
 
 	append_limits(row.remark, LINE_SIZE, limits_now(pcpu), is_cool(pcpu));
 	if (pcpu->clock_modulation > 0 && pcpu->clock_modulation & MODULATION_ON)
-		append(row.remark, LINE_SIZE, "%smodulation %#lx", row.remark[0] ? ", " : "",
-		       pcpu->clock_modulation);
+		append_after(", ", row.remark, LINE_SIZE, "modulation %#lx", pcpu->clock_modulation);
+	if (!row.remark[0] && busy >= 90 && is_below(host, activity->given_mhz, SLOW_PERCENT))
+		append(row.remark, LINE_SIZE, "slow");
 	if (is_parked(pcpu))
 		append(row.remark, LINE_SIZE, "parked");
 	return row;
@@ -135,15 +129,20 @@ void print_live(FILE *out, const struct host *host, bool first, bool redrawn, bo
 		{ "ASKED", "", 6, 9, false },
 		{ "GIVEN", "", 6, 9, true },
 		{ "TEMP", " C", 5, 8, false },
+		{ "DEEP", "%", 4, 7, false },
 	};
 	struct package packages[MAX_PACKAGES];
 	struct row *rows = new_rows(host);
+	time_t now = time(NULL);
+	char clock[WORD_SIZE];
 
 	fputs(redrawn ? CLEAR_SCREEN : first ? "" : "\n", out);
 	if (first || redrawn)
 		print_unseen(out, host);
+	if (!redrawn && strftime(clock, sizeof(clock), "%F %T", localtime(&now)))
+		fprintf(out, "%s\n", clock);
 	for (int i = 0; i < host->nr_pcpus; i++)
-		rows[i] = row_of(&host->pcpus[i]);
+		rows[i] = row_of(host, &host->pcpus[i]);
 	print_rows(out, host, rows, columns, verbose);
 	free(rows);
 
@@ -179,6 +178,7 @@ void print_live_json(FILE *out, FILE *notes, const struct host *host)
 			    pcpu->activity.given_mhz);
 		put_celsius(out, pcpu->temperature);
 		put_reason(out, limits_now(pcpu), is_cool(pcpu));
+		put_number(out, "deep_percent", pcpu->activity.deep_percent);
 		put_number(out, "clock_modulation", pcpu->clock_modulation);
 		fputc('}', out);
 	}

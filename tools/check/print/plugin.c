@@ -48,8 +48,8 @@ void print_plugin(FILE *out, const struct host *host, const struct verdict *verd
 		print_performance(out, host, verdict);
 	fputc('\n', out);
 
-	print_next(out, verdict);
-	print_notes(out, verdict);
+	print_wrapped(out, 0, "Next: ", step_text(&verdict->findings[0]));
+	print_notes(out, verdict, 0);
 	if (verbose && host->nr_pcpus)
 		print_table(out, host, verdict, verbose);
 }

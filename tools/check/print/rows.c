@@ -100,7 +100,8 @@ static void print_row(const struct table *table, const int *members, int count)
 	fprintf(table->out, "%*.*s  %-11s  ", first_width(table), fitting_length(list), list,
 		state_names[first->state]);
 	for (int column = 0; column < NR_COLUMNS; column++)
-		print_range(table, column, members, count);
+		if (table->columns[column].title)
+			print_range(table, column, members, count);
 	fprintf(table->out, "%s%s\n", first->remark[0] ? "  " : "", first->remark);
 
 	while (rest[fitting_length(rest)]) {

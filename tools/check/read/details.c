@@ -30,8 +30,12 @@ void read_details(struct host *host)
 	record_files("/sys/class/dmi/id", WORDS("sys_vendor", "product_name", "board_vendor",
 						"board_name", "bios_version", "bios_date"));
 	free(read_kernel_log());
+	if (host->obstacle == IN_GUEST)
+		return;
+	/* These are skipped on a host that is idle, or after an obstacle. */
 	read_xen_info(host);
-	/* An obstacle has ended the survey before these. */
+	free(list_domains(host));
+	read_caps(host);
 	if (host->obstacle) {
 		read_cpufreq(host);
 		read_xen_log(host);

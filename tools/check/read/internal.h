@@ -15,7 +15,10 @@ void read_pcpu(const struct host *host, struct pcpu *pcpu);
 enum state read_state(int nr);
 void request_repair(struct host *host);
 
-/* measure.c: read every pCPU, with its speed if Xen's average gives it or else @may_pin. */
+/*
+ * measure.c: read every pCPU, with its speed if Xen's average gives it or else @may_pin.
+ * The first window for that began with the last read_activity().
+ */
 void measure_pcpus(struct host *host, bool may_pin, bool progress);
 
 /* xenpm.c: these leave alone what Xen does not show. Without the module they add the pCPUs. */
@@ -23,19 +26,43 @@ void read_cpufreq(struct host *host);
 void read_topology(struct host *host);
 /* Fill in each pCPU's activity since the last call, and @host->window. */
 void read_activity(struct host *host);
+/* Add the time in deep C-states, where that call has not. */
+void read_sleep(struct host *host);
 
 /* xl.c */
 void read_xen_info(struct host *host);
 void read_xen_log(struct host *host);
-void read_dom0_cap(struct host *host);
+
+/* domains.c: if the list fails, this gives xl's words for why, which the caller frees. */
+char *list_domains(struct host *host);
+void read_caps(struct host *host);
+/* What follows a name in xl's tables, of which a report must have no more. */
+void keep_last_words(FILE *out, char *text, int count);
+
+/* vcpus.c: find what keeps vCPUs waiting. */
+void sample_vcpus(struct host *host);
+
+/* linux.c: the domain that the check runs in. */
+struct ticks {
+	long all, steal;	/* over all vCPUs, since the boot */
+	long tasks;		/* that want to run now, but for the check */
+};
+
+struct ticks read_ticks(void);
+void read_steal(struct own_domain *own);
+void read_memory(struct own_domain *own);
 
 /* setup.c: how the module is installed, and why it may not be loaded. */
 void read_kernels(struct setup *setup);
 void read_load_failure(struct setup *setup);
 char *read_kernel_log(void);
+void read_distribution(struct host *host);
 
 /* settings.c: the settings that are stored, and those in force. */
 void read_settings(struct host *host);
+
+/* lost.c: which settings in force are not the stored ones. */
+void find_lost_settings(struct host *host);
 
 /* stored.c: a line of modprobe.d, or a word of the kernel's command line, for the module. */
 struct stored {

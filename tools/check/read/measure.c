@@ -5,7 +5,7 @@
 #define WINDOW_MS	120
 #define LONGEST_MS	1500
 #define MAX_WINDOWS	4
-/* For all windows, so that a starved plugin still ends before its time-out. */
+/* For more than two windows, so that a starved plugin still ends before its time-out. */
 #define BUDGET_MS	4000
 /* A window counts if its length is known to a tenth. */
 #define MAX_DOUBT	0.1
@@ -71,8 +71,8 @@ static enum load load_of(const struct pcpu *pcpu)
 
 /*
  * A good average counts at once. A low one would raise an alarm, so it counts only if the window
- * before had one too, and if its own window's length is not in doubt. @suspects has the pCPUs
- * that had one. Returns whether another window is needed.
+ * before had one too, and if it is starved or its window's length is not in doubt. @suspects has
+ * the pCPUs that had one. Returns whether another window is needed.
  */
 static bool weigh_window(struct host *host, bool *suspects)
 {
@@ -83,9 +83,11 @@ static bool weigh_window(struct host *host, bool *suspects)
 		struct pcpu *pcpu = &host->pcpus[i];
 		const struct activity *activity = &pcpu->activity;
 		bool low = is_below(host, activity->given_mhz, LOW_PERCENT);
-		bool counts = low ? suspects[i] && certain : load_of(pcpu) == LOAD_SATURATED;
+		enum load load = load_of(pcpu);
 
-		pcpu->load = counts ? load_of(pcpu) : LOAD_UNPROVEN;
+		if (low && !certain)
+			load = is_starved(pcpu) ? LOAD_STARVED : LOAD_UNPROVEN;
+		pcpu->load = (low ? suspects[i] : load == LOAD_SATURATED) ? load : LOAD_UNPROVEN;
 		pcpu->mhz = pcpu->load ? activity->given_mhz : NOT_KNOWN;
 		pcpu->speed_error = 0;
 		pcpu->resting = false;
@@ -99,12 +101,10 @@ static bool weigh_window(struct host *host, bool *suspects)
 static void take_averages(struct host *host)
 {
 	bool suspects[MAX_PCPUS] = { false };
-	double ms = WINDOW_MS, end;
+	double ms = WINDOW_MS, end = host->window.end_ms + BUDGET_MS;
 
-	read_activity(host);
-	end = host->window.end_ms + BUDGET_MS;
-	for (int i = 0; i < MAX_WINDOWS && host->window.end_ms + ms < end; i++) {
-		rest(ms / 1000);
+	for (int i = 0; i < MAX_WINDOWS && (i < 2 || host->window.end_ms + ms < end); i++) {
+		rest((host->window.end_ms + ms - now_ms("clock before a rest")) / 1000);
 		read_activity(host);
 		if (!weigh_window(host, suspects))
 			break;

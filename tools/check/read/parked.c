@@ -8,36 +8,18 @@ static void set_obstacle(struct host *host, enum obstacle obstacle, char *said)
 	/* The tools print several lines, and any of them may hold the cause. */
 	for_each_line(line, said)
 		if (*line)
-			append(host->detail, LINE_SIZE, "%s%s", host->detail[0] ? "; " : "", line);
-}
-
-/* xl prints a heading, then a line for each domain. A report must not have their names. */
-static void keep_domains(FILE *out, char *text, size_t length __always_unused)
-{
-	text = strstr(text, "Time(s)\n");
-	strsep(&text, "\n");
-	for_each_line(line, text)
-		if (*line && is_recording())
-			fputs("a domain\n", out);
-		else if (*line)
-			fprintf(out, "%.*s\n", (int)strcspn(line, " "), line);
+			append_after("; ", host->detail, LINE_SIZE, "%s", line);
 }
 
 void check_parked_may_wake(struct host *host)
 {
-	char *list __free(text) = NULL, *guests;
+	char *problem __free(text) = list_domains(host);
 
-	if (run_tool(&list, keep_domains, "xl list")) {
-		set_obstacle(host, GUESTS_NOT_KNOWN, list);
-		return;
-	}
-	guests = list;
-	if (!*strsep(&guests, "\n"))
-		set_obstacle(host, GUESTS_NOT_KNOWN, strdupa("it did not list dom0"));
-	else if (guests)
-		set_obstacle(host, GUESTS_RUNNING, strsep(&guests, "\n"));
-	else if (count_pcpus(host, !is_online(pcpu) && pcpu->parked == NOT_KNOWN))
-		host->obstacle = PARKED_NOT_KNOWN;
+	if (problem)
+		set_obstacle(host, GUESTS_NOT_KNOWN, problem);
+	for (int id = 1; id < host->nr_domains && !host->obstacle; id++)
+		if (host->domains[id].exists)
+			set_obstacle(host, GUESTS_RUNNING, textf("%s", host->domains[id].name));
 }
 
 void repair_with_parked(struct host *host)

@@ -79,6 +79,28 @@ static const char *review_setting(struct review *review, const char *prefix, con
 	return end;
 }
 
+/* Note what the @words of a corrected line give each parameter. */
+static void note_stored(struct host *host, const char *words, const char *prefix)
+{
+	for (; *words == ' '; words += 1 + word_length(words + 1)) {
+		const char *start = words + 1, *end = start + word_length(start);
+		const char *value = strchrnul(start, '=');
+		char name[WORD_SIZE] = "";
+		struct setting *setting;
+
+		start += starts_with(start, prefix) ? strlen(prefix) : 0;
+		if (value >= end || sscanf(start + (*start == '"'), "%79[^=]", name) != 1)
+			continue;
+		setting = find_setting(host, strcmp(name, "ignore-tpc") ? name : "ignore_tpc");
+		value += 1 + strspn(value + 1, "\"");
+		if (setting && *value != '+')
+			setting->stored[0] = '\0';
+		if (setting && value < end)
+			append_after(",", setting->stored, STORED_SIZE, "%.*s", (int)(end - value),
+				     value);
+	}
+}
+
 static void review_line(void *arg, const struct stored *line)
 {
 	const char *prefix = line->in_file ? "" : "xen_msrshim.", *text = line->words;
@@ -101,6 +123,7 @@ static void review_line(void *arg, const struct stored *line)
 	if (*text)
 		slip(review, TRAILING_COMMENT, text, strchr(text, '\0'));
 
+	note_stored(host, doubt->corrected, prefix);
 	snprintf(doubt->place, LINE_SIZE, "%s", line->place);
 	if (doubt->slip && host->nr_doubts < MAX_DOUBTS)
 		host->doubts[host->nr_doubts++] = *doubt;

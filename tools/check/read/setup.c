@@ -49,6 +49,7 @@ void read_kernels(struct setup *setup)
 			snprintf(newest, sizeof(newest), "%s", release);
 	}
 	setup->from_module_rpm = rpms[0];
+	setup->built_in = lists_module(running, "builtin");
 
 	setup->in_newest_kernel = newest[0] && kernel_has_module(newest);
 	if (!setup->in_newest_kernel)
@@ -81,7 +82,7 @@ static void add_place(void *setup, const struct stored *line)
 	char *places = ((struct setup *)setup)->settings;
 
 	if (is_our_name(line->module) && !line->unread && !strstr(places, line->place))
-		append(places, LINE_SIZE, "%s%s", places[0] ? " or " : "", line->place);
+		append_after(" or ", places, LINE_SIZE, "%s", line->place);
 }
 
 static void keep_log(FILE *out, char *text, size_t length __always_unused)
@@ -111,4 +112,12 @@ void read_load_failure(struct setup *setup)
 		if (strchr(line, ';'))
 			consider_log_line(setup, LOG_PRI(atoi(line)), strchr(line, ';') + 1);
 	visit_stored(add_place, setup);
+}
+
+void read_distribution(struct host *host)
+{
+	if (!try_access(F_OK, "/etc/qubes-release"))
+		host->distribution = QUBES;
+	else if (!try_access(F_OK, "/etc/xensource-inventory"))
+		host->distribution = XCP_NG;
 }

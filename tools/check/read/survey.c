@@ -15,8 +15,17 @@ static enum obstacle find_obstacle(const struct options *options, struct host *h
 {
 	if (!options->interval)
 		read_storms(host);
-	if (try_access(F_OK, "/sys/bus/xen_cpu"))
-		return NOT_DOM0;
+	if (try_access(F_OK, "/sys/bus/xen_cpu")) {
+		char type[WORD_SIZE];
+
+		read_line(type, sizeof(type), "/sys/hypervisor/type");
+		if (strcmp(type, "xen") || options->repair || options->interval)
+			return NOT_DOM0;
+		read_steal(&host->own);
+		return IN_GUEST;
+	}
+	read_distribution(host);
+	read_memory(&host->own);
 	read_cpu(&host->cpu);
 	read_kernels(&host->setup);
 	read_settings(host);
@@ -27,6 +36,7 @@ static enum obstacle find_obstacle(const struct options *options, struct host *h
 	}
 
 	read_module(host);
+	find_lost_settings(host);
 	if (options->measure && try_access(R_OK, SHIM "/pcpu0/speed") == -EACCES)
 		return NOT_ROOT;
 	if (options->measure && host->nominal_mhz <= 0)
@@ -69,6 +79,7 @@ static void measure_around_repair(const struct options *options, struct host *ho
 		request_repair(host);
 	if (host->obstacle)
 		return;
+	read_activity(host);
 	measure_pcpus(host, true, options->progress);
 }
 
@@ -78,7 +89,6 @@ static void ask_xen(struct host *host)
 	if (!host->loaded)
 		read_xen_info(host);
 	read_cpufreq(host);
-	read_xen_log(host);
 	/* Failing xl, the fastest P-state is nearly always the nominal speed. */
 	if (!host->loaded && host->nominal_mhz == NOT_KNOWN && host->nr_pcpus) {
 		const struct policy *policy = &host->pcpus[0].policy;
@@ -89,18 +99,26 @@ static void ask_xen(struct host *host)
 
 static void look_at_pcpus(const struct options *options, struct host *host)
 {
+	/* Whoever else may write there is looking at a made-up host. */
+	bool may_ask = host->by_root || !try_access(W_OK, "/sys/bus/xen_cpu");
+
 	if (host->loaded)
 		list_pcpus(host);
-	/* Whoever else may write there is looking at a made-up host. */
-	if (host->by_root || !try_access(W_OK, "/sys/bus/xen_cpu"))
+	if (may_ask)
 		ask_xen(host);
 	if (!host->loaded && (!host->nr_pcpus || host->nominal_mhz == NOT_KNOWN)) {
 		host->obstacle = NOT_LOADED;
 		return;
 	}
-	if (options->interval) {
-		read_activity(host);
+	/* What follows fills the window that this opens, and so costs a quick check no time. */
+	read_activity(host);
+	read_sleep(host);
+	if (options->interval)
 		return;
+	if (may_ask) {
+		read_xen_log(host);
+		read_xen_info(host);
+		sample_vcpus(host);
 	}
 
 	if (options->repair)
@@ -110,7 +128,7 @@ static void look_at_pcpus(const struct options *options, struct host *host)
 	if (!host->loaded)
 		return;
 	if (lacks_time(host->repair_error) || count_pcpus(host, lacks_time(pcpu->speed_error)))
-		read_dom0_cap(host);
+		read_caps(host);
 
 	/* The status and the count of repairs may have changed meanwhile. */
 	if (options->measure)
@@ -136,6 +154,7 @@ void survey(const struct options *given, struct host *host)
 
 	*host = blank_host();
 	host->pcpus = pcpus;
+	host->accepted = options.accepted | own_number("option --accept", options.accepted);
 	host->by_root = own_number("run by root", geteuid() == 0);
 	host->timeout = own_number("option --timeout", options.timeout);
 
@@ -159,6 +178,7 @@ void survey_again(struct host *host, double seconds)
 {
 	rest(seconds);
 	read_activity(host);
+	read_sleep(host);
 	read_pcpus(host);
 	if (host->loaded && !module_is_loaded()) {
 		host->obstacle = UNLOADED_MEANWHILE;

@@ -29,6 +29,8 @@ struct record {
 	struct pcpu *pcpu;
 	struct counters counters;
 	long total, usable, mhz, transitions;
+	long c_state;
+	double deep_ms, all_ms;
 	long highest_level, maximum_level, desired_level;
 };
 
@@ -193,10 +195,6 @@ void read_cpufreq(struct host *host)
 		snprintf(host->cpufreq_unseen, WORD_SIZE, "this Xen does not answer xenpm");
 	else
 		host->cpufreq = why_no_policy();
-	if (host->cpufreq != CPUFREQ_DISABLED)
-		return;
-	read_xen_info(host);
-	host->is_qubes = !try_access(F_OK, "/etc/qubes-release");
 }
 
 void read_topology(struct host *host)
@@ -279,14 +277,53 @@ static void take_p_state(struct record *record, const char *line)
 	}
 }
 
+static void take_sleep(struct record *record, const char *line)
+{
+	struct pcpu *pcpu = record->pcpu;
+	long number;
+
+	if (!line) {
+		if (record->all_ms > pcpu->all_ms && record->deep_ms >= pcpu->deep_ms)
+			pcpu->activity.deep_percent = 0.5 + 100 * (record->deep_ms - pcpu->deep_ms) /
+						      (record->all_ms - pcpu->all_ms);
+		pcpu->deep_ms = record->deep_ms;
+		pcpu->all_ms = record->all_ms;
+	} else if (sscanf(line, "C%2ld", &number) == 1) {
+		record->c_state = number;
+	} else if (sscanf(line, " residency [%15ld ms]", &number) == 1) {
+		record->all_ms += number;
+		record->deep_ms += record->c_state > 1 ? number : 0;
+	}
+}
+
 static void take_idle_time(struct record *record, const char *line)
 {
 	long ms;
 
+	take_sleep(record, line);
 	if (!line)
 		take_counters(record);
 	else if (sscanf(line, "idle time(ms) : %15ld", &ms) == 1)
 		record->counters = (struct counters) { true, true, ms, 0 };
+}
+
+static bool has_p_states(const struct host *host)
+{
+	return count_pcpus(host, pcpu->policy.governor[0] && !pcpu->policy.driver);
+}
+
+static void parse_c_states(struct host *host, char *text, record_fn *take)
+{
+	host->c_states_limited = has_any(text, WORDS("C-state: C0\n", "C-state: C1\n"));
+	parse_records(host, text, take);
+}
+
+void read_sleep(struct host *host)
+{
+	char *text __free(text) = NULL;
+
+	if (has_p_states(host) && !run_tool(&text, NULL, "xenpm get-cpuidle-states"))
+		parse_c_states(host, text, take_sleep);
 }
 
 /* APERF over MPERF is a share of the TSC's rate, but Xen multiplies it by a figure of its own. */
@@ -314,20 +351,17 @@ void read_activity(struct host *host)
 {
 	char *text __free(text) = NULL, *averages __free(text) = NULL;
 	struct window *window = &host->window;
-	bool has_p_states = false;
 	double start, end, doubt;
 	struct pcpu *pcpu;
 
-	for_each_pcpu(pcpu, host) {
+	for_each_pcpu(pcpu, host)
 		pcpu->activity = blank_pcpu(0).activity;
-		has_p_states |= pcpu->policy.governor[0] && !pcpu->policy.driver;
-	}
 	if (host->cpufreq == CPUFREQ_NOT_SEEN)
 		return;
 
 	start = now_ms(CLOCK);
 	run_tool(&text, NULL,
-		 has_p_states ? "xenpm get-cpufreq-states" : "xenpm get-cpuidle-states");
+		 has_p_states(host) ? "xenpm get-cpufreq-states" : "xenpm get-cpuidle-states");
 	end = now_ms(CLOCK);
 	if (host->cpufreq == CPUFREQ_WORKS)
 		run_tool(&averages, NULL, "xenpm get-cpufreq-average");
@@ -339,6 +373,9 @@ void read_activity(struct host *host)
 		.end_ms = (start + end) / 2,
 		.end_doubt_ms = doubt,
 	};
-	parse_records(host, text, has_p_states ? take_p_state : take_idle_time);
+	if (has_p_states(host))
+		parse_records(host, text, take_p_state);
+	else
+		parse_c_states(host, text, take_idle_time);
 	parse_records(host, averages, take_average);
 }

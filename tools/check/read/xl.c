@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* What xl tells: Xen's command line, its log, and a cap on dom0's time. */
+/* What xl tells: Xen's command line and its log. */
 #include "internal.h"
 
 static void keep_info(FILE *out, char *text, size_t length __always_unused)
@@ -10,23 +10,56 @@ static void keep_info(FILE *out, char *text, size_t length __always_unused)
 			fprintf(out, "%s\n", line);
 }
 
+static void keep_cpufreq(FILE *out, char *text, size_t length __always_unused)
+{
+	for_each_line(line, text)
+		if (line[strspn(line, BLANKS)] != '#' && strstr(line, "cpufreq="))
+			fputs("has it\n", out);
+}
+
+static void look_in(struct host *host, const char *path)
+{
+	char *text __free(text) = NULL;
+
+	if (!read_file(&text, keep_cpufreq, "%s", path) && *text)
+		snprintf(host->cpufreq_file, LINE_SIZE, "%s", path);
+}
+
+/* In the order in which GRUB reads them. */
+static void find_cpufreq_file(struct host *host)
+{
+	char *names __free(text) = list_folder("/etc/default/grub.d", "*.cfg");
+
+	look_in(host, "/etc/default/grub");
+	for_each_line(name, names)
+		if (*name)
+			look_in(host, textf("/etc/default/grub.d/%s", name));
+}
+
 void read_xen_info(struct host *host)
 {
 	char *text __free(text) = NULL;
-	long mhz;
+	long number;
 
+	if (host->has_command_line)
+		return;
 	run_tool(&text, keep_info, "xl info");
 	for_each_line(line, text) {
-		if (!host->loaded && sscanf(line, "cpu_mhz : %5ld", &mhz) == 1 && mhz > 0)
-			host->nominal_mhz = mhz;
+		if (sscanf(line, "xen_minor : %4ld", &number) == 1)
+			host->xen_minor = number;
+		if (!host->loaded && sscanf(line, "cpu_mhz : %5ld", &number) == 1 && number > 0)
+			host->nominal_mhz = number;
 		if (!starts_with(line, "xen_commandline"))
 			continue;
 		host->has_command_line = true;
+		host->schedules_cores = has_any(line, WORDS("gran=core", "gran=socket"));
 		/* The last one counts. */
 		for (char *at = line; (at = strstr(at, " cpufreq=")); at++)
 			if (sscanf(at, " cpufreq=%79s", host->cpufreq_option) != 1)
 				break;
 	}
+	if (host->cpufreq_option[0])
+		find_cpufreq_file(host);
 }
 
 /* On stock Xen these lines are the only sign of bit 0 of IA32_THERM_STATUS. */
@@ -63,21 +96,31 @@ static void take_cure(struct host *host, const char *line, const char *words, bo
 	}
 }
 
-/* A guest's lines start with its own number. */
+/* A guest's lines start with its own number. Xen's banner says who built it, which is left out. */
 static void keep_log(FILE *out, char *text, size_t length __always_unused)
 {
-	for_each_line(line, text)
-		if (starts_with(line, "(XEN) ") &&
-		    has_any(line, WORDS("Temperature", "modulat", "cpufreq", "HWP", "MSR",
-					"microcode", "livepatch")))
+	for_each_line(line, text) {
+		if (!starts_with(line, "(XEN) "))
+			continue;
+		if (strstr(line, "Xen version ") && strstr(line, " debug="))
+			fprintf(out, "(XEN) Xen version [...]%s\n", strstr(line, " debug="));
+		else if (has_any(line, WORDS("Temperature", "modulat", "cpufreq", "HWP", "MSR",
+					     "microcode", "livepatch", "timer", "TSC", "HPET",
+					     "ACPI S3", "Speculative", "Xen settings", "Support for",
+					     "XPTI", "L1TF", "Using scheduler")))
 			keep_log_line(out, line);
+	}
 }
 
 void read_xen_log(struct host *host)
 {
+	static char *log;
 	char *text __free(text) = NULL;
 
-	run_tool(&text, keep_log, "xl dmesg");
+	free(log);
+	run_tool(&log, keep_log, "xl dmesg");
+	host->xen_log = log;
+	text = or_exit(strdup(log));
 	for_each_line(line, text) {
 		if (!starts_with(line, "(XEN) "))
 			continue;
@@ -85,27 +128,9 @@ void read_xen_log(struct host *host)
 		/* A time stamp may come next. */
 		if (*line == '[' && strstr(line, "] "))
 			line = strstr(line, "] ") + 2;
+		host->resumes += starts_with(line, "Entering ACPI S3");
 		take_heat(host, line);
 		take_cure(host, line, "cleared on CPUs ", true);
 		take_cure(host, line, "left on CPUs ", false);
 	}
-}
-
-/* Each command works only under its own scheduler. dom0's line has its name, 0, weight and cap. */
-static void read_cap(struct host *host, const char *scheduler)
-{
-	char command[WORD_SIZE] = "", *text __free(text) = NULL;
-	const char *line;
-
-	append(command, sizeof(command), "xl sched-%s -d0", scheduler);
-	line = run_tool(&text, keep_all, command) ? NULL : strstr(text, "Cap\n");
-	if (line && sscanf(line, "Cap %*s 0 %*d %9ld", &host->cap_percent) == 1 &&
-	    host->cap_percent > 0)
-		snprintf(host->uncap_command, WORD_SIZE, "xl sched-%s -d 0 -c 0", scheduler);
-}
-
-void read_dom0_cap(struct host *host)
-{
-	read_cap(host, "credit");
-	read_cap(host, "credit2");
 }

@@ -57,6 +57,6 @@ void rest(double seconds)
 {
 	struct timespec time = { seconds, (seconds - (time_t)seconds) * 1e9 };
 
-	if (tape.mode != REPLAYING)
+	if (tape.mode != REPLAYING && seconds > 0)
 		nanosleep(&time, NULL);
 }

@@ -174,12 +174,10 @@ int try_access(int mode, const char *format, ...)
 
 long inode_of(const char *path)
 {
-	char question[PATH_MAX] = "";
 	struct stat file;
+	bool found = tape.mode != REPLAYING && !stat(rooted(path), &file);
 
-	append(question, sizeof(question), "inode of %s", path);
-	return own_number(question, tape.mode == REPLAYING || stat(rooted(path), &file) ? 0 :
-				    file.st_ino & INT_MAX);
+	return own_number(textf("inode of %s", path), found ? file.st_ino & INT_MAX : 0);
 }
 
 static int fetch_write(FILE *out, const void *arg)

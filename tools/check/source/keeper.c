@@ -60,11 +60,10 @@ static int plug(int nr, bool up)
 
 static bool is_awake(int nr)
 {
-	char path[LINE_SIZE] = "", state[WORD_SIZE] = "";
+	char state[WORD_SIZE] = "";
 	FILE *out = or_exit(fmemopen(state, sizeof(state), "w"));
 
-	append(path, sizeof(path), SHIM "/pcpu%d/state", nr);
-	fetch_line(out, path);
+	fetch_line(out, textf(SHIM "/pcpu%d/state", nr));
 	fclose(out);
 	return !starts_with(state, state_names[STATE_OFFLINE]);
 }

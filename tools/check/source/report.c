@@ -41,6 +41,7 @@ static void hide_everywhere(char *verdict, const char *name)
 		/* Only there do people choose the names of files. */
 		hide(strstr(answer->question, "modprobe.d/"), name);
 		hide(strstr(answer->question, "modules/"), name);
+		hide(strstr(answer->question, "grub.d/"), name);
 	}
 }
 

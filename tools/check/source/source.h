@@ -14,7 +14,6 @@
 
 #define SHIM		"/sys/hypervisor/msrshim"
 #define DEBUGFS		"/sys/kernel/debug/xen-msrshim"
-#define PARAMETERS	"/sys/module/xen_msrshim/parameters"
 
 /* A tool that takes longer is killed. */
 #define PATIENCE_SECONDS	20

@@ -1,0 +1,90 @@
+#!/bin/bash
+# SPDX-License-Identifier: GPL-2.0-only
+# Caps and contention on hosts that the rig cannot boot: large ones, cpupools, odd names. And the check in a guest.
+# tests/stress/schedulers.t has the real xl, and recorded.t its reports.
+. "${0%/*}/check.sh"
+
+need jq
+export WORK
+printf '#!/bin/sh\ncat "$WORK/$1"\n' >"$WORK/bin/xl"
+
+# pools "CPUS"...: and an idle dom0, which runs the check on pCPU 0
+pools() {
+	host ok ok ok ok
+	printf 'Pool %s\n' 'CPU list' "$@" >"$WORK/cpupool-list"
+	echo 'Name ID Mem VCPUs State Time(s)' >"$WORK/list"
+	: | tee "$WORK"/{vcpu-list,sched-credit,sched-credit2}
+	domain Domain-0 0 0 all 0:r--
+}
+
+# domain NAME ID CAP AFFINITY CPU:STATE...: under $SCHEDULER, and in $STATE
+domain() {
+	local vcpu nr=0
+
+	echo "$1 $2 256 $(($# - 4)) ${STATE:-r-----} 12.3" >>"$WORK/list"
+	echo "$1 $2 256 $3" >>"$WORK/sched-${SCHEDULER:-credit2}"
+	for vcpu in "${@:5}"; do echo "$1 $2 $((nr++)) ${vcpu/:/ } 4.5 $4 / all"; done >>"$WORK/vcpu-list"
+}
+
+finds() { like "$1" "$({ "$CHECK" --json --quick "${@:3}" 2>&1 || true; } | verdict_line)" "$2"; }
+
+pools 0,1,2,3
+domain web 1 0 all 0:--- 1:r-- 2:r-- 3:r--
+finds "a full host is no finding, though the check pushes a vCPU aside" '^OK \|'
+domain 'a "b" 7 8' 2 0 all 1:--- 2:--- 3:-b- -:--p
+finds "six busy vCPUs on four pCPUs are, and the busiest guest is the one to shrink" \
+	'^OK cpu-contention:0,1,2,3/d1/d2 \| vCPUs of domains 1-2 wait: 6 busy ones share 4 pCPUs.*run xl vcpu-set 1 2$'
+
+pools 0,1,2,3
+for id in 1 2 3 4 5 6 7 8; do domain small $id 0 all $((id % 4)):---; done
+finds "many guests of one vCPU are not told to shrink" '^OK cpu-contention:0,1,2,3(/d.){8} \|.*run xl vcpu-list$'
+
+pools 0,1,2,3
+domain 'my "web" | 1' 5 0 2-3 2:r-- 2:--- 3:r-- 3:---
+finds "a guest is named by its id, and its name stays text" \
+	'^WARNING cpu-contention:2,3/d5 \| vCPUs of domain 5 \(my "web" \| 1\) wait.*run xl vcpu-pin 5 all all( |$)'
+finds "an accepted contention is listed, and is no alarm" '^OK cpu-contention:2,3/d5 \|.*Accepted: vCPUs' --accept cpu-contention
+domain other 6 0 0-1 0:--- 1:r--
+finds "pinned vCPUs that wait beside no idle pCPU are no warning" '^OK cpu-contention:2,3/d5 \|'
+
+pools 0,1 2,3
+domain web 1 0 all 2:r-- 2:--- 3:r-- 3:---
+finds "an idle pCPU of another cpupool is no warning" '^OK cpu-contention:2,3/d1 \|'
+pools 0,1 2,3
+SCHEDULER=rtds domain web 1 0 all 2:r-- 2:--- 3:r-- 3:---
+finds "vCPUs that another scheduler lets wait are no finding" '^OK \|'
+pools 0,1,2,3
+STATE=---s-- domain web 1 10 1 1:--- 1:---
+finds "a guest that has shut down does not wait" '^OK \|'
+
+pools 0,1,2,3
+SCHEDULER=credit domain web 1 50 all 0:--- 0:--- 1:--- 1:--- 2:--- 3:---
+finds "vCPUs that wait for their cap are not taken for a crowd" '^OK cpu-cap:/d1 \|.*run xl sched-credit -d 1 -c 0$'
+domain db 2 20 all 1:---
+finds "each capped guest gets its own scheduler's command" 'caps on domains 1-2.*sched-credit -d 1 -c 0 && xl sched-credit2 -d 2 -c 0$'
+host_file /etc/xensource-inventory ''
+finds "on XCP-ng the lasting form is xe's" 'VCPUs-params:cap'
+rm -r "$SHIM"
+host_file /proc/cpuinfo $'vendor_id : GenuineIntel\ncpu family : 6\nmodel : 86'
+printf '#!/bin/sh\necho CPU0 0 0 0\n' >"$WORK/bin/xenpm"
+echo 'cpu_mhz : 2100' >"$WORK/info"
+finds "without the module a cap is named too" '^UNKNOWN cpu-cap:/d1/d2 \|'
+pools 0,1,2,3
+domain web 1 150 all 1:r-- 2:-b-
+finds "a cap above what a guest wants is no finding" '^OK \|'
+
+pools 0,1,2,3
+printf '%s\n' 'x 99999 0 0 --- 1 all / all' 'x 1 0 99999 --- 1 9-1,77777 / all' 'x 0 0 0 --- 1 none / all' >>"$WORK/vcpu-list"
+finds "nonsense from xl names no cause" '^OK \|'
+rm "$WORK/vcpu-list"
+finds "an xl that fails is said to" '^OK \|.*Could not see: .*caps and waiting vCPUs \(xl did not show them\)'
+
+host
+rm -r "$XEN_MSRSHIM_ROOT/sys"
+host_file /sys/hypervisor/type xen
+host_file /proc/stat ''
+answers "$XEN_MSRSHIM_ROOT/proc/stat" 'cpu  10 0 10 80 0 0 0 100 5 5' 'cpu  15 0 15 140 0 0 0 130 9 9'
+finds "a guest gets its steal time, and is sent to dom0" '^UNKNOWN \| This is a Xen guest.* steal time is 30%.*\|.*go to dom0'
+like "a guest cannot repair" "$(check --repair)" '^UNKNOWN: This is not the dom0.*exit 3$'
+
+done_testing

@@ -1,0 +1,237 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/*
+ * What keeps vCPUs waiting. Of other domains Xen shows no stolen time, and xl rounds the time
+ * that they ran. So this samples which vCPUs want to run, and where they may. Which of them do
+ * run says little, since xl itself pushes one aside.
+ */
+#include <sched.h>
+
+#include "internal.h"
+
+#define MAX_SAMPLES	10
+#define PAUSE_SECONDS	0.1
+/* So that a plugin on a crowded host still ends before its time-out. */
+#define BUDGET_MS	2000
+#define MAX_CLAIMS	4096
+#define MAX_POOLS	256
+/* Each vCPU then loses a fifth of its time. */
+#define CROWDED_RATIO	1.25
+#define CAPPED_RATIO	1.1
+
+/* A vCPU that wants to run. */
+struct claim {
+	unsigned int id, cpu;
+	bool waits, over_cap;
+	cpu_set_t allowed, *pool;
+};
+
+static struct {
+	struct claim claims[MAX_CLAIMS];
+	cpu_set_t pools[MAX_POOLS];
+	int count, nr_pools;
+	long tasks;	/* of dom0, which want to run beside the check */
+} sample;
+
+#define for_each_claim(claim) \
+	for (struct claim *(claim) = sample.claims; (claim) < sample.claims + sample.count; (claim)++)
+
+/* "all", or like "0-3,8". */
+static void parse_cpus(const char *list, cpu_set_t *set)
+{
+	unsigned int first, last;
+
+	memset(set, starts_with(list, "all") ? 0xff : 0, sizeof(*set));
+	for (; list && sscanf(list, "%5u", &first) == 1; list = strchr(list, ','), list += !!list) {
+		if (sscanf(list, "%*u-%5u", &last) != 1)
+			last = first;
+		for (; first <= last && first < CPU_SETSIZE; first++)
+			CPU_SET(first, set);
+	}
+}
+
+static void keep_pools(FILE *out, char *text, size_t length __always_unused)
+{
+	keep_last_words(out, text, 1);
+}
+
+/* The id, the vCPU, its pCPU, its state, its time, and "hard / soft" affinity. */
+static void keep_vcpus(FILE *out, char *text, size_t length __always_unused)
+{
+	keep_last_words(out, text, 8);
+}
+
+static bool read_domains(struct host *host)
+{
+	char *problem __free(text) = list_domains(host), *text __free(text) = NULL;
+
+	read_caps(host);
+	run_tool(&text, keep_pools, "xl cpupool-list -c");
+	sample.nr_pools = 0;
+	for_each_line(line, text)
+		if (sample.nr_pools < MAX_POOLS)
+			parse_cpus(line, &sample.pools[sample.nr_pools++]);
+	return !problem && CPU_COUNT(&sample.pools[0]);
+}
+
+static bool read_claims(void)
+{
+	char *text __free(text) = NULL, state[4];
+	bool any = false;
+	int hard = 0;
+
+	sample.count = 0;
+	sample.tasks = read_ticks().tasks;
+	run_tool(&text, keep_vcpus, "xl vcpu-list");
+	for_each_line(line, text) {
+		struct claim *claim = &sample.claims[sample.count];
+
+		if (sample.count == MAX_CLAIMS ||
+		    sscanf(line, "%5u %*u %5u %3s %n", &claim->id, &claim->cpu, state, &hard) != 3)
+			continue;
+		any = true;
+		hard += strcspn(line + hard, " ");
+		parse_cpus(line + hard + strspn(line + hard, " "), &claim->allowed);
+		claim->waits = state[0] != 'r';
+		claim->over_cap = false;
+		sample.count += !strpbrk(state, "bp") && (claim->id || sample.tasks);
+	}
+	return any;
+}
+
+/* A paused domain's vCPUs look as if they waited. Other schedulers let them wait on purpose. */
+static void place_claims(const struct host *host)
+{
+	struct claim *kept = sample.claims;
+
+	for_each_claim(claim) {
+		if ((int)claim->id >= host->nr_domains || host->domains[claim->id].stopped ||
+		    !host->domains[claim->id].scheduler)
+			continue;
+		claim->pool = NULL;
+		for (cpu_set_t *pool = sample.pools; pool < sample.pools + sample.nr_pools; pool++)
+			claim->pool = CPU_ISSET(claim->cpu, pool) ? pool : claim->pool;
+		if (!claim->pool)
+			continue;
+		CPU_AND(&claim->allowed, &claim->allowed, claim->pool);
+		*kept++ = *claim;
+	}
+	sample.count = kept - sample.claims;
+}
+
+static long at_most(long a, long b)
+{
+	return a < b ? a : b;
+}
+
+/* How many vCPUs want to run that have no pCPUs but @cpus. */
+static int rivals_for(const cpu_set_t *cpus)
+{
+	long guests = 0, dom0_here = 0, dom0_elsewhere = 0;
+	cpu_set_t both;
+
+	for_each_claim(claim) {
+		CPU_AND(&both, &claim->allowed, cpus);
+		if (!CPU_EQUAL(&both, &claim->allowed))
+			dom0_elsewhere += !claim->id;
+		else if (!claim->waits || !claim->over_cap)
+			*(claim->id ? &guests : &dom0_here) += 1;
+	}
+	/* Some of dom0's vCPUs run only the check. In doubt, those are the ones here. */
+	return guests + at_most(dom0_here, sample.tasks - at_most(sample.tasks, dom0_elsewhere));
+}
+
+/* A cap is reached if the domain would get more without it. Its vCPUs are listed in a row. */
+static bool weigh_caps(struct host *host)
+{
+	struct claim *end = sample.claims + sample.count, *next;
+	bool any = false;
+
+	for (struct claim *first = sample.claims; first < end; first = next) {
+		struct domain *domain = &host->domains[first->id];
+		double pcpus = 0;
+
+		for (next = first; next < end && next->id == first->id; next++) {
+			int room = CPU_COUNT(&next->allowed);
+			int rivals = domain->cap_percent ? rivals_for(&next->allowed) : 0;
+
+			pcpus += rivals > room ? (double)room / rivals : 1;
+			domain->waited |= next->waits && first->id;
+		}
+		domain->busy = first->id ? next - first : at_most(next - first, sample.tasks);
+		pcpus = pcpus < domain->busy ? pcpus : domain->busy;
+		if (!domain->cap_percent || pcpus * 100 <= domain->cap_percent * CAPPED_RATIO)
+			continue;
+		domain->capped++;
+		any = true;
+		while (first < next)
+			first++->over_cap = true;
+	}
+	return any;
+}
+
+/* Whether a pCPU of its pool, on which it may not run, has nothing to do but the check. */
+static bool is_beside_idle(const struct claim *crowded)
+{
+	cpu_set_t others;
+	long dom0 = 0;
+
+	CPU_XOR(&others, crowded->pool, &crowded->allowed);
+	for_each_claim(claim)
+		if (claim->id && !(claim->waits && claim->over_cap))
+			CPU_CLR(claim->cpu, &others);
+	for_each_claim(claim)
+		dom0 += !claim->id && CPU_ISSET(claim->cpu, &others);
+	return CPU_COUNT(&others) > at_most(dom0, sample.tasks);
+}
+
+static bool weigh_crowds(struct host *host)
+{
+	struct domain *last = NULL;
+	cpu_set_t crowded = { { 0 } };
+	struct pcpu *pcpu;
+
+	for_each_claim(claim) {
+		struct domain *domain = &host->domains[claim->id];
+		int room = CPU_COUNT(&claim->allowed), rivals = rivals_for(&claim->allowed);
+
+		if (claim->over_cap || !room || rivals < room * CROWDED_RATIO)
+			continue;
+		CPU_OR(&crowded, &crowded, &claim->allowed);
+		if (domain == last)
+			continue;
+		last = domain;
+		domain->crowded++;
+		domain->beside_idle += is_beside_idle(claim);
+		domain->rivals = rivals;
+		domain->room = room;
+	}
+	for_each_pcpu(pcpu, host)
+		pcpu->crowded += !!CPU_ISSET(pcpu->nr, &crowded);
+	return last;
+}
+
+/* It ends once most samples have shown nothing, which on most hosts is after the first. */
+void sample_vcpus(struct host *host)
+{
+	double end = now_ms("clock for vCPUs") + BUDGET_MS;
+	long steal = read_ticks().steal;
+	int troubled = 0;
+	bool capped;
+
+	for (; host->samples < MAX_SAMPLES && !deadline_passed(); rest(PAUSE_SECONDS)) {
+		if (!read_claims() || (!host->samples && sample.count && !read_domains(host))) {
+			host->domains_unseen = true;
+			return;
+		}
+		place_claims(host);
+		host->samples++;
+		capped = weigh_caps(host);
+		troubled += weigh_crowds(host) || capped;
+		if (2 * troubled < host->samples ||
+		    (host->samples >= MIN_SAMPLES && now_ms("clock for vCPUs") > end))
+			break;
+	}
+	/* dom0's only vCPU is never seen to wait, but Linux counts the time that it did. */
+	if (troubled)
+		host->domains[0].waited = read_ticks().steal > steal;
+}
