@@ -9,7 +9,7 @@ steal() { guest busy 'xen-msrshim-check --json || true' | jq -r '"\(.result) \(.
 guest_causes() {
 	start_busy_guest 6.1 4
 	keep=$1-four-on-two finds "$1: four busy vCPUs on two pCPUs are named, and the host stays OK" \
-		'^OK cpu-contention:0,1/d1 \| vCPUs of domain 1.* 4 busy ones share 2 pCPUs.* vcpus= .*run xl vcpu-set 1 2 ' --quick
+		'^OK cpu-contention:0,1/d1 \| vCPUs of domain 1.* 4 busy ones share 2 pCPUs.* vcpus= .*run xl vcpu-set 1 2( |$)' --quick
 	must 'xl pause busy'
 	finds "$1: a paused guest does not wait" '^OK \|' --quick
 	must 'xl unpause busy; xl vcpu-pin busy all 1'
@@ -28,7 +28,7 @@ guest_causes() {
 	must "xl sched-$1 -d busy -c 10"
 	like "$1: a guest that is capped at 10% sees most of its time stolen" "$(steal)" '^UNKNOWN ([7-9][0-9]|100)$'
 	keep=$1-guest-capped finds "$1: a guest that is capped at 10% is named, and the host stays OK" \
-		"^OK cpu-cap:/d1 \\| Xen caps domain 1.* at 10% .*cap= .*run xl sched-$1 -d 1 -c 0 "
+		"^OK cpu-cap:/d1 \\| Xen caps domain 1.* at 10% .*cap= .*run xl sched-$1 -d 1 -c 0( |\$)"
 	take_step
 	finds "$1: the step for a guest's cap ends it" '^OK \|' --quick
 	guest busy 'killall spin' || crash "the guest would not rest"
@@ -42,7 +42,7 @@ dom0_causes() {
 	keep=$1-dom0-idle finds "$1: a cap that an idle dom0 does not reach is no finding" '^OK \|' --quick
 	must spin
 	keep=$1-dom0-capped finds "$1: a busy dom0 that is capped at 20% is a warning" \
-		"^WARNING cpu-cap:/d0 \\| Xen caps dom0 at 20% .*run xl sched-$1 -d 0 -c 0 " --quick
+		"^WARNING cpu-cap:/d0 \\| Xen caps dom0 at 20% .*run xl sched-$1 -d 0 -c 0( |\$)"
 	take_step
 	finds "$1: the step for dom0's cap ends it" '^OK \|' --quick
 	must 'xl vcpu-pin 0 all 0'

@@ -99,7 +99,7 @@ loaded
 finds "a host that was throttled once is told to keep the module" '\| Keep the module loaded[^|]*$'
 echo 2 >"$SHIM/pcpu0/throttled_count"
 finds "throttling that has come back is sent to enforce=Y, with its caveat and its line" \
-	'^OK \|.*come back.* BMC .*pauses.*"options xen-msrshim enforce=Y" to /etc/modprobe.d/.*run echo Y >/sys/module/xen_msrshim/parameters/enforce$'
+	'^OK \|.*come back.* BMC .*pause.*"options xen-msrshim enforce=Y" to /etc/modprobe.d/.*run echo Y >/sys/module/xen_msrshim/parameters/enforce$'
 echo '(XEN) Entering ACPI S3 state.' >"$WORK/dmesg"
 finds "throttling at a resume, which the module cures, is not" '\| Keep the module loaded'
 rm "$WORK/dmesg"

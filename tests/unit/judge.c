@@ -168,9 +168,9 @@ static const struct row {
 	  "repair", "cleared 2100 before=2100 count=1 count_before=1 speedup=400",
 	  "^OK: No pCPU is slow", "Repaired" },
 	{ "a host that is slow again is not said to be kept fast",
-	  "", "cleared 500 count=1 speedup=400", "^CRITICAL: .*Note: pCPU 0 was", "No pCPU is slow" },
+	  "", "cleared 500 count=1 speedup=400", "^CRITICAL: .*Note: pCPU 0 was", "No pCPU is" },
 	{ "throttling that ended by itself is not credited to the module",
-	  "hypercall", "ok 2100 count=1", "^OK: The one.*Note: .*that has ended", "No pCPU is slow" },
+	  "hypercall", "ok 2100 count=1", "^OK: The one.*Note: .*that has ended", "No pCPU is" },
 
 	{ "a slow core's parked threads are named, and --parked is offered",
 	  "", "cleared 262 count=1; offline parked=1; cleared 262; offline parked=1",

@@ -225,7 +225,8 @@ struct options parse_options(int argc, char **argv)
 	if (options.count && !options.interval)
 		options.interval = 1;
 	if (options.interval && (options.measure || options.repair || options.output ||
-				 options.timeout || options.accepted || options.format > FORMAT_JSON))
+				 options.timeout || options.accepted ||
+				 options.format > FORMAT_JSON))
 		mistake("--interval and --count go only with --json and --verbose");
 	options.measure |= !options.interval && !quick && options.format != FORMAT_PLUGIN &&
 			   options.format != FORMAT_PROMETHEUS;

@@ -16,7 +16,9 @@
 #define HWP_FLOOR_MHZ		1200
 #define HWP_REAL_MHZ		800
 
-#define SET_GOVERNOR	"xenpm set-scaling-governor "
+#define ONDEMAND	"xenpm set-scaling-governor ondemand"
+#define PERFORMANCE	"xenpm set-scaling-governor performance"
+#define FOR_TURBO	"Turbo is optional. "
 #define LET_OS_CONTROL	"In the firmware's setup, let the OS control the CPU's power, or choose a performance profile."
 #define CHECK_COOLING	"Check cooling, power supplies and power caps; xen-msrshim cannot lift this."
 #define CHECK_OUTSIDE	"Look at the BMC's event log and power cap. A controller can also be stuck, until you take all power away."
@@ -104,9 +106,7 @@ static bool modulated(struct suspect *s)
 	say(s, CRITICAL, "throttled by clock modulation");
 	if (s->host->repaired && !s->host->repair_error)
 		return advise(s, "It did not stay off: reset or update the firmware.", NULL);
-	/* The load has repaired, so it has come back. */
-	if (!advise_enforce(&s->finding, s->host, " && " PROGRAM " --repair"))
-		set_repair_step(&s->finding, s->host, NULL);
+	set_repair_step(&s->finding, s->host, NULL);
 	return true;
 }
 
@@ -124,7 +124,7 @@ static bool acpi_tpc(struct suspect *s)
 	else
 		say(s, WARNING, "under a firmware limit (ACPI _TPC)");
 	set_lasting_step(&s->finding, s->host,
-			 "Check cooling and power caps. Override the firmware only if it is wrong.",
+			 "Check cooling and power caps. Override the firmware only if it is wrong. ",
 			 put_setting(NEW_TEXT, s->host, "ignore_tpc=Y"),
 			 "echo Y >" PARAMETERS "/ignore_tpc && " PROGRAM " --repair");
 	return true;
@@ -231,54 +231,62 @@ static long most_allowed(const struct policy *policy)
 	return policy->allowed == NOT_KNOWN ? policy->top : policy->allowed;
 }
 
-/* A setting of Xen's is from its command line if that has @word, or else from xenpm. */
-static bool undo_setting(struct suspect *s, const char *caution, const char *word,
-			 const char *command)
+/* The @command ends a setting of Xen's for now, and @option on its command line for good. */
+static bool replace_option(struct suspect *s, const char *caution, const char *option,
+			   const char *command)
 {
-	const char *governor = s->pcpu->policy.governor;
-	const struct host *host = s->host;
-
-	if (!word || !strstr(host->cpufreq_option, word))
-		return advise(s, textf("%s%s%s", caution ?: "", caution ? " " : "",
-				       "If a script sets this at each boot, change that too. For this boot,"),
-			      command);
-	append(s->finding.text, TEXT_SIZE, " (Xen's command line has cpufreq=%s)",
-	       host->cpufreq_option);
-	set_lasting_step(&s->finding, host, caution,
-			 put_xen_option(NEW_TEXT, host, word == governor ? "xen" :
-					textf("xen:%s", governor)), command);
+	set_lasting_step(&s->finding, s->host, caution, put_xen_option(NEW_TEXT, s->host, option),
+			 command);
 	return true;
+}
+
+static bool blame_option(struct suspect *s, const char *word)
+{
+	const char *option = s->host->cpufreq_option;
+
+	if (strstr(option, word))
+		append(s->finding.text, TEXT_SIZE, " (Xen's command line has cpufreq=%s)", option);
+	return strstr(option, word);
+}
+
+/* For a setting that was made with xenpm, and so ends at the reboot as its cure does. */
+static bool undo_xenpm(struct suspect *s, const char *caution, const char *command)
+{
+	return advise(s, textf("%s" BY_SCRIPT, caution), command);
 }
 
 /* Add which of Xen's settings is the ceiling, and give the command that lifts it. */
 static bool name_ceiling(struct suspect *s, const char *caution)
 {
 	const struct policy *policy = &s->pcpu->policy;
+	const char *raise = textf("xenpm set-scaling-maxfreq %ld000", most_allowed(policy));
+	const char *governor = policy->governor;
 	long ceiling = ceiling_of(s->pcpu);
 	char *text = s->finding.text;
 
-	if (!policy->governor[0]) {
+	if (!governor[0]) {
 		append(text, TEXT_SIZE, "%s by the HWP settings that Xen has made",
 		       ceiling < HWP_REAL_MHZ ? "kept at the lowest speed" :
 						textf("limited to about %ld MHz", ceiling));
-		return undo_setting(s, caution, NULL, policy->driver ? policy->driver->reset : NULL);
+		return undo_xenpm(s, caution, policy->driver ? policy->driver->reset : "");
 	}
 	if (policy->stalled) {
 		append(text, TEXT_SIZE, "kept at %ld MHz: Xen's governor, %s, has never started",
-		       ceiling, policy->governor);
+		       ceiling, governor);
 		set_lasting_step(&s->finding, s->host, caution, put_at_boot(NEW_TEXT, s->host),
-				 strcmp(policy->governor, "ondemand") ? SET_GOVERNOR "ondemand" :
-									SET_GOVERNOR "performance");
+				 strcmp(governor, "ondemand") ? ONDEMAND : PERFORMANCE);
 		return true;
 	}
 	if (policy->maximum == ceiling) {
 		append(text, TEXT_SIZE, "limited to %ld MHz by the maximum of Xen's governor",
 		       ceiling);
-		return undo_setting(s, caution, "maxfreq",
-				    textf("xenpm set-scaling-maxfreq %ld000", most_allowed(policy)));
+		return blame_option(s, "maxfreq") ?
+		       replace_option(s, caution, textf("xen:%s", governor), raise) :
+		       undo_xenpm(s, caution, raise);
 	}
-	append(text, TEXT_SIZE, "kept at %ld MHz by Xen's governor, %s", ceiling, policy->governor);
-	return undo_setting(s, caution, policy->governor, SET_GOVERNOR "ondemand");
+	append(text, TEXT_SIZE, "kept at %ld MHz by Xen's governor, %s", ceiling, governor);
+	return blame_option(s, governor) ? replace_option(s, caution, "xen", ONDEMAND) :
+					   undo_xenpm(s, caution, ONDEMAND);
 }
 
 static bool lowered_ceiling(struct suspect *s)
@@ -288,7 +296,7 @@ static bool lowered_ceiling(struct suspect *s)
 	if (ceiling >= most || !is_bound_by(s, ceiling, most))
 		return false;
 	s->finding.level = gravity_of_ceiling(s, ceiling);
-	return name_ceiling(s, NULL);
+	return name_ceiling(s, "");
 }
 
 static bool gets_what_is_asked(const struct pcpu *pcpu)
@@ -306,13 +314,8 @@ static bool sluggish_governor(struct suspect *s)
 		return false;
 	say(s, gravity(s), "%s: under load, Xen's governor asks for only %ld MHz", how_slow(s),
 	    s->pcpu->activity.asked_mhz);
-	if (strstr(s->host->cpufreq_option, "="))
-		append(s->finding.text, TEXT_SIZE, " (Xen's command line has cpufreq=%s)",
-		       s->host->cpufreq_option);
-	set_lasting_step(&s->finding, s->host, NULL,
-			 put_xen_option(NEW_TEXT, s->host, "xen:performance"),
-			 SET_GOVERNOR "performance");
-	return true;
+	blame_option(s, "threshold");
+	return replace_option(s, "", "xen:performance", PERFORMANCE);
 }
 
 static bool hwp_preference(struct suspect *s)
@@ -321,7 +324,7 @@ static bool hwp_preference(struct suspect *s)
 		return false;
 	say(s, gravity(s), "%s, and Xen has set HWP's preference to saving power (%ld of 255)",
 	    how_slow(s), s->pcpu->policy.preference);
-	return undo_setting(s, NULL, NULL, s->pcpu->policy.driver->balance);
+	return undo_xenpm(s, "", s->pcpu->policy.driver->balance);
 }
 
 /* Firmware that throttled every online thread has not spared the parked ones. */
@@ -369,7 +372,7 @@ void explain_no_cpufreq(struct finding *finding, const struct host *host)
 	if (host->cpufreq == CPUFREQ_NOT_HANDED_OVER) {
 		append(text, TEXT_SIZE, "it has no P-states until xen-acpi-processor is loaded");
 		set_lasting_step(finding, host,
-				 "If that module won't load, let the OS control the CPU's power in the firmware's setup.",
+				 "If that module won't load, let the OS control the CPU's power in the firmware's setup. ",
 				 "add the line \"xen-acpi-processor\" to /etc/modules-load.d/xen-acpi-processor.conf",
 				 "modprobe xen-acpi-processor");
 	} else if (host->cpufreq == CPUFREQ_NO_P_STATES) {
@@ -414,14 +417,15 @@ static bool advise_search(struct suspect *s)
 						 "To rule clock modulation out,");
 	} else if (has_sibling_in(s, STATE_UNREACHABLE) ||
 		   (pcpu->core == NOT_KNOWN && s->scene->has_unreachable)) {
-		append(s->finding.text, TEXT_SIZE, "; a sibling that is out of reach may be throttled");
+		append(s->finding.text, TEXT_SIZE,
+		       "; a sibling that is out of reach may be throttled");
 		set_hypercall_step(&s->finding, host);
 	} else {
 		/* Nothing is known against a parked sibling, and nothing for it. */
 		if (!has_parked_sibling(s->scene, pcpu) || pcpu->tried == TRIED_PARKED)
 			append(s->finding.text, TEXT_SIZE, "; it is not from clock modulation");
 		if (pcpu->thermal_status == NOT_KNOWN && host->hypercall <= 0)
-			advise(s, CHECK_OUTSIDE " The hypercall shows the CPU's own limits. " PATCH_XEN,
+			advise(s, CHECK_OUTSIDE " The hypercall shows the limits. " PATCH_XEN,
 			       "xen-msrshim-livepatch apply");
 		else
 			advise(s, CHECK_OUTSIDE, NULL);
@@ -483,15 +487,15 @@ static bool turbo_off(struct suspect *s)
 		say(s, NOTE, "without turbo, which %s",
 		    offered ? "Xen has switched off" : "is off in Xen");
 		/* That P-state is asked for only when the governor next acts. */
-		return undo_setting(s, offered ? "You may want it." :
-				    "You may want it; if Xen refuses, the machine's setup hides it.", NULL,
-				    offered && !strcmp(policy->governor, "performance") ?
-				    "xenpm enable-turbo-mode && " SET_GOVERNOR "performance" :
-				    "xenpm enable-turbo-mode");
+		return undo_xenpm(s, offered ? FOR_TURBO :
+				  FOR_TURBO "If Xen refuses it, the machine's setup hides it. ",
+				  offered && !strcmp(policy->governor, "performance") ?
+				  "xenpm enable-turbo-mode && " PERFORMANCE :
+				  "xenpm enable-turbo-mode");
 	}
 	if (ceiling != NOT_KNOWN && ceiling < policy->top && ceiling <= base * TURBO_RATIO) {
 		say(s, NOTE, "without turbo, and ");
-		return name_ceiling(s, "You may want it.");
+		return name_ceiling(s, FOR_TURBO);
 	}
 	if (s->pcpu->mhz == NOT_KNOWN || is_low(s->host, s->pcpu) || !asks_for_turbo(s->pcpu) ||
 	    (s->host->cpu.is_hybrid && !s->scene->none_has_turbo))

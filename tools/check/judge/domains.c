@@ -73,35 +73,41 @@ char *uncap_command(char *text, const struct host *host, int id)
 			    host->domains[id].scheduler, id);
 }
 
+/* Where a guest's cap, pins and vCPUs are stored, by enum distribution. */
+static const struct {
+	const char *cap, *pins, *vcpus;
+} stored[] = {
+	{ "cap= in its configuration", "cpus= in its configuration",
+	  "vcpus= in its configuration" },
+	{ "VCPUs-params:cap, with xe vm-param-remove", "VCPUs-params:mask, with xe vm-param-remove",
+	  "VCPUs-at-startup, with xe vm-param-set" },
+	{ "the cap in its libvirt template", "the pins in its libvirt template",
+	  "vcpus, with qvm-prefs" },
+};
+
+#define FOR_GUEST(verb, what) \
+	textf("To make the fix last, %s %s. Until the guest's next start,", verb, \
+	      stored[host->distribution].what)
+
 static void judge_caps(const struct host *host, struct verdict *verdict, struct group who)
 {
 	char command[TEXT_SIZE] = "";
-	struct finding *finding;
 
 	if (!who.count)
 		return;
-	finding = add_cause(host, verdict, CPU_CAP, who.busiest ? OK : WARNING,
-			    who.count > 1 ? textf("The caps on %s give less CPU time than they want.",
-						  who.name) :
-			    textf("Xen caps %s at %ld%% of a CPU, and it wants more.", who.name,
-				  host->domains[who.busiest].cap_percent));
 	for (int i = 0; i < who.count && i < MAX_COMMANDS; i++)
 		uncap_command(command, host, who.ids[i]);
-	set_step(finding, host,
-		 !who.busiest ? "If a script sets the cap at each boot, change that too. For this boot," :
-		 host->distribution == XCP_NG ?
-		 "If that is not meant, remove the VM's VCPUs-params:cap with xe vm-param-remove. Until the guest's next start," :
-		 "If that is not meant, take cap= out of the guest's configuration. Until its next start,",
-		 command);
+	set_step(add_cause(host, verdict, CPU_CAP, who.busiest ? OK : WARNING, who.count > 1 ?
+			   textf("The caps on %s give less CPU time than they want.", who.name) :
+			   textf("Xen caps %s at %ld%% of a CPU, and it wants more.", who.name,
+				 host->domains[who.busiest].cap_percent)), host,
+		 who.busiest ? textf("The cap may be meant. %s", FOR_GUEST("remove", cap)) :
+			       BY_SCRIPT, command);
 }
 
 static void judge_crowd(const struct host *host, struct verdict *verdict, struct group who,
 			bool pinned)
 {
-	static const char * const vcpus_keys[] = {
-		"vcpus= in its configuration", "VCPUs-at-startup with xe vm-param-set",
-		"vcpus with qvm-prefs"
-	};
 	const struct domain *domain = &host->domains[who.busiest];
 	int fit = domain->busy - (domain->rivals - domain->room);
 	char command[TEXT_SIZE] = "";
@@ -110,23 +116,21 @@ static void judge_crowd(const struct host *host, struct verdict *verdict, struct
 	finding = add_cause(host, verdict, CPU_CONTENTION, pinned ? WARNING : OK,
 			    textf("vCPUs of %s wait: %d busy ones %s %d pCPU%s%s.", who.name,
 				  domain->rivals, pinned ? "are pinned to" : "share", domain->room,
-				  domain->room > 1 ? "s" : "", pinned ? ", while another idles" : ""));
+				  domain->room > 1 ? "s" : "",
+				  pinned ? ", while another idles" : ""));
 	for (int i = 0; i < who.count && i < MAX_COMMANDS; i++)
 		append_after(" && ", command, TEXT_SIZE, "xl vcpu-pin %d all all", who.ids[i]);
 	if (pinned)
-		set_step(finding, host, textf("To make the fix last, %s. Until the next start,",
-					      !who.busiest ? "take out what pins it at the boot, such as Xen's dom0_vcpus_pin" :
-					      host->distribution == XCP_NG ?
-					      "remove the VM's VCPUs-params:mask with xe vm-param-remove" :
-					      "take cpus= out of the guest's configuration"), command);
+		set_step(finding, host, who.busiest ? FOR_GUEST("remove", pins) : BY_SCRIPT,
+			 command);
 	else if (fit < 1)
-		set_step(finding, host, "Only less work or more pCPUs end that. To see who is busy,",
+		set_step(finding, host, "Move or stop a guest, or add pCPUs. To see who is busy,",
 			 "xl vcpu-list");
 	else
 		set_step(finding, host,
-			 textf("Only less work ends that, but with fewer vCPUs none waits. To make that last, set %s. Until its next start,",
-			       who.busiest ? vcpus_keys[host->distribution] :
-			       "dom0_max_vcpus= on Xen's command line"),
+			 textf("With fewer vCPUs none waits, though no more work gets done. %s",
+			       who.busiest ? FOR_GUEST("lower", vcpus) :
+			       "For later boots, set Xen's dom0_max_vcpus=. For this one,"),
 			 textf("xl vcpu-set %d %d", who.busiest, fit));
 }
 

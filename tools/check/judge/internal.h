@@ -69,10 +69,11 @@ void step_to_repair(struct finding *finding, const struct host *host, const char
 #define set_parked_step(finding, host, when) \
 	step_to_repair(finding, host, when " enable xen-msrshim-parked.service for later boots. " \
 		       "For this one, shut down every guest, and", PROGRAM " --repair --parked")
+#define BY_SCRIPT	"If a script sets this at each boot, change that too. For this boot,"
 #define PATCH_XEN	"On Debian, enable xen-msrshim-livepatch.service for later boots, and for this one"
 void set_hypercall_step(struct finding *finding, const struct host *host);
 
-/* lasting.c: as set_step(), for a @command whose effect ends at the reboot. @caution may be NULL. */
+/* lasting.c: as set_step(), for a @command that the reboot undoes. @caution ends with a blank. */
 void set_lasting_step(struct finding *finding, const struct host *host, const char *caution,
 		      const char *lasting, const char *command);
 /* Each adds a form that lasts to @text: of Xen's cpufreq=, of a setting, or of any command. */
@@ -99,8 +100,6 @@ void explain_no_cpufreq(struct finding *finding, const struct host *host);
 
 /* repair.c: whether a repair is known to have made a pCPU faster, or its throttling ended. */
 bool has_gained(const struct pcpu *pcpu);
-/* If enforce=Y is off and could work: set the step to that, and then @more. */
-bool advise_enforce(struct finding *finding, const struct host *host, const char *more);
 
 /* Each of these adds its findings to the verdict. */
 void judge_causes(const struct scene *scene);

@@ -7,8 +7,8 @@
 void set_lasting_step(struct finding *finding, const struct host *host, const char *caution,
 		      const char *lasting, const char *command)
 {
-	set_step(finding, host, textf("%s%sTo make the fix last, %s. Until the next boot,",
-				      caution ?: "", caution ? " " : "", lasting), command);
+	set_step(finding, host, textf("%sTo make the fix last, %s. Until the next boot,", caution,
+				      lasting), command);
 }
 
 char *put_xen_option(char *text, const struct host *host, const char *option)

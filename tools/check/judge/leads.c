@@ -54,38 +54,36 @@ static long balloon_gap(const struct host *host)
 
 /* The sign is a line of Xen's log, or a figure for the text. Of one word, the first seen counts. */
 static const struct {
-	const char *word, *logged;
+	const char *word, *seen, *try, *logged;
 	long (*figure)(const struct host *host);
-	const char *seen, *try;
 } leads[] = {
-	{ "timer", "TSC warp detected", NULL,
-	  "Xen found that the CPUs' TSCs disagree, which has made hosts stall.",
-	  "Update the firmware, or try clocksource=tsc tsc=unstable hpetbroadcast=0 on Xen's command line." },
-	{ "timer", "Platform timer is .* (ACPI PM Timer|PIT)$", NULL,
-	  "Xen keeps time by the ACPI PM timer or the PIT, which are slow to read.",
-	  "Switch the HPET on in the firmware's setup, and take any clocksource= off Xen's command line." },
-	{ "timer", "Platform timer .* wrapped", NULL, "Xen's platform timer has wrapped unnoticed.",
-	  "Update the firmware, or try another clocksource= on Xen's command line." },
-	{ "timer", NULL, resumes_that_stop_time,
-	  "Xen's log has %ld S3 suspend(s), after which a Xen before 4.22 may stop calibrating its time.",
-	  "See whether a reboot helps, and if so update Xen." },
-	{ "c-states", NULL, deep_sleep,
-	  "The pCPUs have spent %ld%% of their time in C-states beyond C1, which are slow to wake from.",
-	  "If the host is slow to respond, try xenpm set-max-cstate 1, which costs power; max_cstate=1 on Xen's command line makes that last." },
-	{ "debug-build", "Xen version .* debug=y", NULL,
-	  "This Xen is a debug build, whose checks slow each hypercall and fault.",
-	  "Boot a release build." },
-	{ "dom0-memory", NULL, scarce_memory, "dom0 has %ld MB of memory available.", MORE_MEMORY },
-	{ "dom0-memory", NULL, memory_stalls,
-	  "Tasks in dom0 waited for memory for %ld%% of the last minute.", MORE_MEMORY },
-	{ "dom0-memory", NULL, balloon_gap, "dom0's balloon is %ld MB from its target.",
-	  "Fix its size with dom0_mem=N,max:N on Xen's command line." },
-	{ MITIGATIONS, "XPTI .*enabled", NULL,
-	  "Xen's XPTI slows each system call of a PV domain; PVH and HVM guests don't pay that.",
-	  "xpti=false on Xen's command line ends it, but lets a PV domain read all of the host's memory (Meltdown)." },
-	{ MITIGATIONS, "Support for .* IBPB-entry", NULL,
-	  "Xen flushes the branch predictor at each entry (IBPB-entry), which slows I/O.",
-	  "spec-ctrl=no-ibpb-entry on Xen's command line ends it, but lets a guest read Xen's and other guests' memory." },
+	{ "timer", "Xen found that the CPUs' TSCs disagree, which has made hosts stall.",
+	  "Update the firmware, or try clocksource=tsc tsc=unstable hpetbroadcast=0 on Xen's command line.",
+	  "TSC warp detected", NULL },
+	{ "timer", "Xen keeps time by the ACPI PM timer or the PIT, which are slow to read.",
+	  "Switch the HPET on in the firmware's setup, and take any clocksource= off Xen's command line.",
+	  "Platform timer is .* (ACPI PM Timer|PIT)$", NULL },
+	{ "timer", "Xen's log says that its platform timer has wrapped unexpectedly.",
+	  "Update the firmware, or try another clocksource= on Xen's command line.",
+	  "Platform timer .* wrapped", NULL },
+	{ "timer", "After a suspend (%ld so far), Xen before 4.22 may stop calibrating its time.",
+	  "See whether a reboot helps, and if so update Xen.", NULL, resumes_that_stop_time },
+	{ "c-states", "The pCPUs sleep deeper than C1 for %ld%% of the time, and so wake slowly.",
+	  "If the host is slow to respond, try xenpm set-max-cstate 1, which costs power; max_cstate=1 on Xen's command line makes that last.",
+	  NULL, deep_sleep },
+	{ "debug-build", "This Xen is a debug build, whose checks slow each hypercall and fault.",
+	  "Boot a release build.", "Xen version .* debug=y", NULL },
+	{ "dom0-memory", "dom0 has %ld MB of memory available.", MORE_MEMORY, NULL, scarce_memory },
+	{ "dom0-memory", "Tasks in dom0 waited for memory for %ld%% of the last minute.",
+	  MORE_MEMORY, NULL, memory_stalls },
+	{ "dom0-memory", "dom0's balloon is %ld MB from its target.",
+	  "Fix its size with dom0_mem=N,max:N on Xen's command line.", NULL, balloon_gap },
+	{ MITIGATIONS, "Xen's XPTI slows each system call of a PV domain, but not of PVH or HVM.",
+	  "xpti=false on Xen's command line ends that, but lets a PV domain read all of the host's memory (Meltdown).",
+	  "XPTI .*enabled", NULL },
+	{ MITIGATIONS, "IBPB-entry flushes the branch predictor at each entry, which slows I/O.",
+	  "spec-ctrl=no-ibpb-entry on Xen's command line ends that, but lets a guest read Xen's and other guests' memory.",
+	  "Support for .* IBPB-entry", NULL },
 };
 
 static bool is_logged(const struct host *host, const char *pattern)
@@ -111,7 +109,8 @@ void find_leads(const struct host *host, struct verdict *verdict)
 		    (leads[i].logged ? !is_logged(host, leads[i].logged) : figure == NOT_KNOWN))
 			continue;
 		next->word = leads[i].word;
-		snprintf(next->text, TEXT_SIZE, "%s %s", textf(leads[i].seen, figure), leads[i].try);
+		snprintf(next->text, TEXT_SIZE, "%s %s", textf(leads[i].seen, figure),
+			 leads[i].try);
 		next++;
 	}
 	verdict->nr_leads = next - verdict->leads;

@@ -81,7 +81,11 @@ static void judge_hindrance(const struct host *host, struct verdict *verdict,
 		return;
 	}
 
-	if (!any_measured)
+	/* A cap that dom0 is seen to reach has a finding of its own. */
+	if (capped && suffers_from(host, 0, CPU_CAP))
+		finding = add_finding(verdict, NOTE, "%s could not be measured: %s.", who.name,
+				      text);
+	else if (!any_measured)
 		finding = add_finding(verdict, UNKNOWN, "No pCPU could be measured: %s.", text);
 	else if (unreachable)
 		finding = add_finding(verdict, WARNING,

@@ -2,6 +2,8 @@
 /* Findings about repairs: how this one went, and what they gained. */
 #include "internal.h"
 
+#define CAME_BACK	"Throttling has come back since the load, and enforce=Y keeps it off"
+#define NOT_WITH_BMC	"Don't use that where a BMC caps power or heat by modulation"
 #define KEEP_LOADED	"Keep the module loaded; firmware may do this again at each boot."
 
 /* The mildest modulation, 87.5%, gains 1.14. Two measurements never differ by half. */
@@ -139,28 +141,26 @@ static bool is_set_to(const struct host *host, const char *name, const char *val
 	return find_setting(host, name) && !strcmp(find_setting(host, name)->value, value);
 }
 
-bool advise_enforce(struct finding *finding, const struct host *host, const char *more)
+/* The load finds throttling once, and each resume may once more. */
+static bool came_back(const struct host *host, const struct pcpu *pcpu)
 {
-	if (!is_set_to(host, "enforce", "N") || !is_set_to(host, "repair", "Y"))
-		return false;
-	set_lasting_step(finding, host,
-			 textf("Throttling has come back since the load, and enforce=Y keeps it off%s. Don't use that where a BMC caps power or heat by modulation%s.",
-			       is_set_to(host, "watch", "0") ? " once watch is above 0" : "",
-			       host->hypercall > 0 ? "" : ", or where dom0 can't spare short pauses"),
-			 put_setting(NEW_TEXT, host, "enforce=Y"),
-			 textf("echo Y >" PARAMETERS "/enforce%s", more));
-	return true;
+	return is_online(pcpu) && (pcpu->throttled_count > 1 + host->resumes ||
+				   (module_cured_now(pcpu) && pcpu->state_before != STATE_HELD &&
+				    pcpu->state_before != STATE_UNREACHABLE));
 }
 
-/* The load finds it once, and each resume may once more. */
 static void advise_after_cure(struct finding *finding, const struct host *host)
 {
-	if (!count_pcpus(host, is_online(pcpu) && (cure_of(pcpu) == CURED_NOW ?
-			 module_cured_now(pcpu) && pcpu->state_before != STATE_HELD &&
-			 pcpu->state_before != STATE_UNREACHABLE :
-			 pcpu->throttled_count > 1 + host->resumes)) ||
-	    !advise_enforce(finding, host, ""))
+	const char *caution = textf(CAME_BACK "%s. " NOT_WITH_BMC "%s. ",
+				    is_set_to(host, "watch", "0") ? " once watch is above 0" : "",
+				    host->hypercall > 0 ? "" : ", or where dom0 must never pause");
+
+	if (!count_pcpus(host, came_back(host, pcpu)) || !is_set_to(host, "enforce", "N") ||
+	    !is_set_to(host, "repair", "Y"))
 		set_step(finding, host, KEEP_LOADED, NULL);
+	else
+		set_lasting_step(finding, host, caution, put_setting(NEW_TEXT, host, "enforce=Y"),
+				 "echo Y >" PARAMETERS "/enforce");
 }
 
 void judge_cures(const struct host *host, struct verdict *verdict)

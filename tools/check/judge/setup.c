@@ -16,7 +16,8 @@ static void set_build_step(struct finding *finding, const struct host *host, con
 	else
 		set_step(finding, host,
 			 textf("%s headers,%s and", !release && host->setup.in_newest_kernel ?
-			       "Boot the newest kernel, or install this one's" : "Install that kernel's",
+			       "Boot the newest kernel, or install this one's" :
+			       "Install that kernel's",
 			       by_make ? " go to xen-msrshim's source," : ""),
 			 textf("%s%s%s", by_make ? "make install DKMS=no" : "dkms autoinstall",
 			       !release ? "" : by_make ? " KVER=" : " -k ", release ?: ""));
@@ -99,7 +100,8 @@ static void judge_not_loaded(const struct host *host, struct verdict *verdict, e
 		       ", because its last load failed" : ", and its last message was an error",
 		       setup->refusal);
 		set_step(finding, host, setup->settings[0] && setup->refused == BAD_SETTING ?
-			 textf("Correct %s, and", setup->settings) : "Once that is put right,", LOAD);
+			 textf("Correct %s, and", setup->settings) : "Once that is put right,",
+			 LOAD);
 	} else if (!setup->in_running_kernel) {
 		append(finding->text, TEXT_SIZE, ", and is missing from the running kernel.");
 		set_build_step(finding, host, NULL);
@@ -153,12 +155,10 @@ static void judge_guest(const struct host *host, struct verdict *verdict)
 
 	judge_storms(host, verdict);
 	set_step(add_finding(verdict, is_alarmed(verdict) ? NOTE : UNKNOWN,
-			     "This is a Xen guest. %s %s Only dom0 can see the rest.",
-			     steal == NOT_KNOWN ? "Its steal time is not known." :
-			     textf("Its steal time is %ld%%, in which its vCPUs waited for a pCPU.", steal),
-			     host->refused_count == NOT_KNOWN ? "MSR storms show only with xen-msrshim." :
-			     host->refused_per_second > STORM_RATE ? "MSR accesses storm." :
-			     "No storm of MSR accesses enters Xen."),
+			     "This is a Xen guest. Its steal time, spent waiting for a pCPU, is %s.%s",
+			     steal == NOT_KNOWN ? "not known" : textf("%ld%%", steal),
+			     host->refused_count == NOT_KNOWN ? " Only the module sees storms." :
+			     host->refused_per_second > STORM_RATE ? "" : " No MSR storm goes on."),
 		 host, "For caps, contention and the CPUs' speed, go to dom0, and", PROGRAM);
 }
 

@@ -55,7 +55,8 @@ void judge_storms(const struct host *host, struct verdict *verdict)
 		return;
 
 	finding = add_cause(host, verdict, MSR_STORM, WARNING,
-			    textf("Xen refuses %ld MSR accesses a second", host->refused_per_second));
+			    textf("Xen refuses %ld MSR accesses a second",
+				  host->refused_per_second));
 	if (worst) {
 		while (remedy->outcome && strcmp(remedy->outcome, worst->outcome))
 			remedy++;

@@ -98,7 +98,8 @@ static struct row row_of(const struct host *host, const struct pcpu *pcpu)
 
 	append_limits(row.remark, LINE_SIZE, limits_now(pcpu), is_cool(pcpu));
 	if (pcpu->clock_modulation > 0 && pcpu->clock_modulation & MODULATION_ON)
-		append_after(", ", row.remark, LINE_SIZE, "modulation %#lx", pcpu->clock_modulation);
+		append_after(", ", row.remark, LINE_SIZE, "modulation %#lx",
+			     pcpu->clock_modulation);
 	if (!row.remark[0] && busy >= 90 && is_below(host, activity->given_mhz, SLOW_PERCENT))
 		append(row.remark, LINE_SIZE, "slow");
 	if (is_parked(pcpu))

@@ -17,10 +17,11 @@ int width_of(FILE *out)
 /* Where the command, or the line to store, begins that ends @text; or else the end. */
 static const char *command_in(const char *text)
 {
+	const char * const *words = WORDS("Run ", " run ", "root: ", "Write: ");
 	const char *end = strchr(text, '\0'), *command = end;
 
 	for (const char *at = text; at < end && end[-1] != '.'; at++)
-		for (const char * const *word = WORDS("Run ", " run ", "root: ", "Write: "); *word; word++)
+		for (const char * const *word = words; *word; word++)
 			if (starts_with(at, *word))
 				command = at + strlen(*word);
 	return command;

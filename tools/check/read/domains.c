@@ -65,8 +65,8 @@ char *list_domains(struct host *host)
 	if (run_tool(&text, keep_list, "xl list"))
 		return text;
 	for_each_line(line, text) {
-		understood &= sscanf(line, "%5u %*u %*u %79s %f %n", &id, state, &time, &name) == 3 &&
-			      domain_of(host, id);
+		understood &= sscanf(line, "%5u %*u %*u %79s %f %n", &id, state, &time,
+				     &name) == 3 && domain_of(host, id);
 		if (!understood)
 			break;
 		host->domains[id].exists = true;

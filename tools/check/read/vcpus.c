@@ -32,8 +32,9 @@ static struct {
 	long tasks;	/* of dom0, which want to run beside the check */
 } sample;
 
-#define for_each_claim(claim) \
-	for (struct claim *(claim) = sample.claims; (claim) < sample.claims + sample.count; (claim)++)
+/* Declares "claim". */
+#define for_each_claim() \
+	for (struct claim *claim = sample.claims; claim < sample.claims + sample.count; claim++)
 
 /* "all", or like "0-3,8". */
 static void parse_cpus(const char *list, cpu_set_t *set)
@@ -103,7 +104,7 @@ static void place_claims(const struct host *host)
 {
 	struct claim *kept = sample.claims;
 
-	for_each_claim(claim) {
+	for_each_claim() {
 		if ((int)claim->id >= host->nr_domains || host->domains[claim->id].stopped ||
 		    !host->domains[claim->id].scheduler)
 			continue;
@@ -129,7 +130,7 @@ static int rivals_for(const cpu_set_t *cpus)
 	long guests = 0, dom0_here = 0, dom0_elsewhere = 0;
 	cpu_set_t both;
 
-	for_each_claim(claim) {
+	for_each_claim() {
 		CPU_AND(&both, &claim->allowed, cpus);
 		if (!CPU_EQUAL(&both, &claim->allowed))
 			dom0_elsewhere += !claim->id;
@@ -176,10 +177,10 @@ static bool is_beside_idle(const struct claim *crowded)
 	long dom0 = 0;
 
 	CPU_XOR(&others, crowded->pool, &crowded->allowed);
-	for_each_claim(claim)
+	for_each_claim()
 		if (claim->id && !(claim->waits && claim->over_cap))
 			CPU_CLR(claim->cpu, &others);
-	for_each_claim(claim)
+	for_each_claim()
 		dom0 += !claim->id && CPU_ISSET(claim->cpu, &others);
 	return CPU_COUNT(&others) > at_most(dom0, sample.tasks);
 }
@@ -190,7 +191,7 @@ static bool weigh_crowds(struct host *host)
 	cpu_set_t crowded = { { 0 } };
 	struct pcpu *pcpu;
 
-	for_each_claim(claim) {
+	for_each_claim() {
 		struct domain *domain = &host->domains[claim->id];
 		int room = CPU_COUNT(&claim->allowed), rivals = rivals_for(&claim->allowed);
 

@@ -283,9 +283,10 @@ static void take_sleep(struct record *record, const char *line)
 	long number;
 
 	if (!line) {
-		if (record->all_ms > pcpu->all_ms && record->deep_ms >= pcpu->deep_ms)
-			pcpu->activity.deep_percent = 0.5 + 100 * (record->deep_ms - pcpu->deep_ms) /
-						      (record->all_ms - pcpu->all_ms);
+		double deep = record->deep_ms - pcpu->deep_ms, all = record->all_ms - pcpu->all_ms;
+
+		if (all > 0 && deep >= 0 && deep <= all)
+			pcpu->activity.deep_percent = 100 * deep / all + 0.5;
 		pcpu->deep_ms = record->deep_ms;
 		pcpu->all_ms = record->all_ms;
 	} else if (sscanf(line, "C%2ld", &number) == 1) {

@@ -106,16 +106,16 @@ static void keep_log(FILE *out, char *text, size_t length __always_unused)
 			fprintf(out, "(XEN) Xen version [...]%s\n", strstr(line, " debug="));
 		else if (has_any(line, WORDS("Temperature", "modulat", "cpufreq", "HWP", "MSR",
 					     "microcode", "livepatch", "timer", "TSC", "HPET",
-					     "ACPI S3", "Speculative", "Xen settings", "Support for",
-					     "XPTI", "L1TF", "Using scheduler")))
+					     "ACPI S3", "Speculative", "Xen settings", "XPTI",
+					     "Support for", "L1TF", "Using scheduler")))
 			keep_log_line(out, line);
 	}
 }
 
 void read_xen_log(struct host *host)
 {
-	static char *log;
 	char *text __free(text) = NULL;
+	static char *log;
 
 	free(log);
 	run_tool(&log, keep_log, "xl dmesg");
