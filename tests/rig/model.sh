@@ -38,12 +38,12 @@ p_states() {
 	EOF
 }
 
-# C1 and C2. The read that enters C2 returns at once, but Xen counts that as time asleep.
+# C1, and C2 by the port in qemu/lost-time.c.
 c_states() {
 	cat <<-EOF
 		Name (_CST, Package () { 2,
 		Package () { ResourceTemplate () { Register (FFixedHW, 0, 0, 0) }, 1, 1, 1000 },
-		Package () { ResourceTemplate () { Register (SystemIO, 8, 0, 0x2FE) }, 2, 1, 100 } })
+		Package () { ResourceTemplate () { Register (SystemIO, 8, 0, 0x5F0) }, 2, 1, 100 } })
 	EOF
 }
 

@@ -7,6 +7,8 @@
 need_debian
 work=$CACHE/lasting-work
 root=$work/root
+# systemd starts slowly on four CPUs that take turns.
+TIMEOUT=1500
 
 start() {
 	boot icount=yes cpufreq=yes smp=4,cores=2,threads=2 disk="$work/disk" linux="$work" \
@@ -46,7 +48,7 @@ finds "the step for xen-acpi-processor says that it ends at the boot" '^CRITICAL
 follow 'add the line "([^"]*)" to (/etc/modules-load[^ ]*)\. ' 'echo \1 >>\2'
 take_step
 finds "Xen's option is named as the cause" '^CRITICAL governor:0,2 \|[^|]*has cpufreq=xen:powersave'
-follow 'replace ([^ ]*) by ([^ ]*) in ([^ ]*), and type ([^.]*)\.' 'sed -i s/\1/\2/ \3 \&\& \4'
+follow 'replace ([^ ]*) by ([^ ]*) in ([^ ]*), and type "([^"]*)"' 'sed -i s/\1/\2/ \3 \&\& \4'
 step_cures "the steps cure this boot"
 
 poke "$THROTTLED"

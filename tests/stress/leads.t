@@ -25,7 +25,8 @@ says_like "the report has the lines on the build, timers and mitigations, and th
 	'MemAvailable.*current_kb.*xl dmesg:.*debug=y.*XPTI.*Platform timer is.*xl sched-credit2: 0 +256 +0.*xl vcpu-list: 0 +0 +0 +r--'
 
 boot icount=yes smp=1 power_on= with="xl xenpm" cpufreq=yes c_states=yes
-must 'modprobe xen-msrshim; start_cpufreq; sleep 2'
+# Xen allows this machine only C1 by default.
+must 'modprobe xen-msrshim; start_cpufreq; xenpm set-max-cstate 2; sleep 1'
 keep=c-states finds "time in C2 is a lead" '^OK \|.*lead c-states: .*xenpm set-max-cstate 1' --quick
 holds "the live view shows that time" "$(deep) > 20"
 must xenpm set-max-cstate 1

@@ -29,7 +29,9 @@ mitigations|  XPTI (64-bit PV only): Dom0 disabled, DomU enabled (with PCID)
 mitigations|  Support for HVM VMs: RSB IBPB-entry
 END
 like "advice on mitigations gives its cost, and is not the next step" "$(check)" \
-	'Lead \(mitigations\): .* lets a guest read.*Next: If the host is still slow, see [^ ]*slow-host.rst.exit 0$'
+	'Lead \(mitigations\): .* lets a guest read.*Next: If the host is still slow, see Documentation/slow-host.rst[^(]*exit 0$'
+printf '(XEN) %s\n' 'Platform timer is 3.580MHz ACPI PM Timer' 'Switched to Platform timer 2100.000MHz TSC' >"$WORK/dmesg"
+is "a slow timer that Xen has left for the TSC is no lead" "$(leads)" OK
 printf '(XEN) %s\n' 'TSC warp detected' 'Entering ACPI S3 state.' '  XPTI: Dom0 enabled' >"$WORK/dmesg"
 like "a plain OK's next step gives the leads" "$(check)" 'Next: If the host is still slow, follow the leads above \(timer\), and see'
 like "monitoring gets no leads" "$(check --plugin)" $'^OK: [^\n]*\nNext: Nothing to do.\nexit 0$'
@@ -65,11 +67,13 @@ governor powersave 2100000 'smt=0 cpufreq=xen:powersave'
 host_file /etc/default/grub '#GRUB_CMDLINE_XEN="cpufreq=none"'
 host_file /etc/default/grub.d/mine.cfg 'GRUB_CMDLINE_XEN_DEFAULT="cpufreq=xen:powersave"'
 finds "Xen's option is named, with the file that has it" \
-	'has cpufreq=xen:powersave\).*replace cpufreq=xen:powersave by cpufreq=xen in /etc/default/grub.d/mine.cfg, and type update-grub. Until the next boot, run xenpm set-scaling-governor ondemand$'
+	'has cpufreq=xen:powersave\).*replace cpufreq=xen:powersave by cpufreq=xen in /etc/default/grub.d/mine.cfg, and type "update-grub". Until the next boot, run xenpm set-scaling-governor ondemand$'
 host_file /etc/xensource-inventory ''
-finds "XCP-ng gets its own tool" 'xen-cmdline --set-xen cpufreq=xen\. Until'
+finds "XCP-ng gets its own tool" 'xen-cmdline --set-xen cpufreq=xen"\. Until'
 governor performance 800000 cpufreq=xen:performance,maxfreq=800000
 finds "a maximum on Xen's command line goes, and the governor stays" 'by cpufreq=xen:performance in'
+governor powersave 800000 cpufreq=xen:powersave,maxfreq=800000
+finds "powersave and a maximum on Xen's command line both go" 'maxfreq=800000 by cpufreq=xen in'
 governor powersave 2100000 cpufreq=xen:performance
 finds "an option that is not the cause is not named" '^CRITICAL governor:0 \|[^=]*$'
 
@@ -77,8 +81,8 @@ for words in governor ' Governor, cpu_cap' $'TURBO-OFF governor\r'; do
 	finds "--accept ${words@Q} lists the cause, and raises no alarm" \
 		'^OK governor:0 \| No cause was found but what is accepted.*\| Accepted: pCPU 0 is kept at 800' --accept "$words"
 done
-like "--accept keeps the plugin and the metrics green" "$(check --plugin --accept governor; check --prometheus --accept governor)" \
-	'^OK: .*exit 0.*check_result 0.*cause_found\{cause="governor"\} 1'
+like "--accept keeps the plugin and the metrics green" "$(check --plugin --measure --accept governor; check --prometheus --accept governor)" \
+	'^OK: .* slow=0;.*exit 0.*check_result 0.*cause_found\{cause="governor"\} 1'
 finds "--accept of another cause changes nothing" '^CRITICAL governor:0 \|' --accept hardware
 echo 400 >"$SHIM/pcpu0/speed"
 finds "an accepted cause does not hide another" '^CRITICAL governor:0 unknown:0 \|' --accept governor
@@ -119,8 +123,8 @@ loses() {
 loses '' 'ignore-tpc=yes watch=0x10 "audit=n"' ignore_tpc=Y watch=16 audit=N
 loses 'repair=Y watch=5' 'repair=N' watch=5
 loses '' 'rules="rapl_power_unit = FAIL, 0x034=stub:7" rules=+0x35=pass' rules=0x34=stub:0x7,0x35=pass,0x606=fail
-loses rules=0x34=stub:0x8 'rules=0x34=stub:7' rules=0x34=stub:0x8
-loses rules=0x34=fail,0x35=fail 'rules=0x34=fail' rules=0x34=fail,0x35=fail
+loses rules=+0x34=stub:0x8 'rules=0x34=stub:7' rules=0x34=stub:0x8
+loses rules=+0x34=fail,0x35=fail 'rules=0x34=fail' rules=0x34=fail,0x35=fail
 BIAS=4 loses '' epb=Balance_Performance
 BIAS=15 loses epb=15 epb=normal
 loses '' '' 'audit=N (built without it)'
@@ -132,6 +136,7 @@ like "on a terminal an OK leads with one short sentence, and what was not seen h
 is "on a terminal every line fits" "$(on_terminal 60 | wc -L | awk '{ print ($1 > 50 && $1 <= 60) }')" 1
 host "held speed=900"
 like "on a terminal a command is never broken" "$(on_terminal 40)" $'\n  echo Y >[^\n]* && xen-msrshim-check --repair$'
+like "on a terminal a line to store is never broken" "$(on_terminal 40)" '"options xen-msrshim ignore_tpc=Y"'
 host "cleared speed=1600" "cleared speed=900"
 like "a slow pCPU's row says more than its state" "$(check)" 'cleared +1600 +- +somewhat slow: unknown.*cleared +900 +- +slow: unknown'
 

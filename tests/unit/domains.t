@@ -32,8 +32,8 @@ pools 0,1,2,3
 domain web 1 0 all 0:--- 1:r-- 2:r-- 3:r--
 finds "a full host is no finding, though the check pushes a vCPU aside" '^OK \|'
 domain 'a "b" 7 8' 2 0 all 1:--- 2:--- 3:-b- -:--p
-finds "six busy vCPUs on four pCPUs are, and the busiest guest is the one to shrink" \
-	'^OK cpu-contention:0,1,2,3/d1/d2 \| vCPUs of domains 1-2 wait: 6 busy ones share 4 pCPUs.*run xl vcpu-set 1 2$'
+finds "six busy vCPUs on four pCPUs are, and each guest is left the share that it gets" \
+	'^OK cpu-contention:0,1,2,3/d1/d2 \| vCPUs of domains 1-2 wait: 6 busy ones share 4 pCPUs.*run xl vcpu-set 1 3 && xl vcpu-set 2 1$'
 
 pools 0,1,2,3
 for id in 1 2 3 4 5 6 7 8; do domain small $id 0 all $((id % 4)):---; done
@@ -46,6 +46,14 @@ finds "a guest is named by its id, and its name stays text" \
 finds "an accepted contention is listed, and is no alarm" '^OK cpu-contention:2,3/d5 \|.*Accepted: vCPUs' --accept cpu-contention
 domain other 6 0 0-1 0:--- 1:r--
 finds "pinned vCPUs that wait beside no idle pCPU are no warning" '^OK cpu-contention:2,3/d5 \|'
+pools 0,1,2,3
+domain web 1 0 2-3 2:r-- 2:--- 3:r-- 3:---
+domain other 2 0 all 1:r-- 1:--- 2:--- 3:---
+finds "the pCPU that runs the check on a crowded host is not idle" '^OK cpu-contention:0,1,2,3/d1/d2 \|'
+pools 0,1,2,3
+domain web 1 0 1 1:r-- 1:---
+domain db 2 0 2 2:r-- 2:---
+finds "two crowds beside an idle pCPU are a warning" '^WARNING cpu-contention:1,2/d1/d2 \|.*pin 1 all all && xl vcpu-pin 2 all all$'
 
 pools 0,1 2,3
 domain web 1 0 all 2:r-- 2:--- 3:r-- 3:---
@@ -63,18 +71,18 @@ finds "vCPUs that wait for their cap are not taken for a crowd" '^OK cpu-cap:/d1
 domain db 2 20 all 1:---
 finds "each capped guest gets its own scheduler's command" 'caps on domains 1-2.*sched-credit -d 1 -c 0 && xl sched-credit2 -d 2 -c 0$'
 host_file /etc/xensource-inventory ''
-finds "on XCP-ng the lasting form is xe's" 'VCPUs-params:cap'
+finds "on XCP-ng the lasting form is xe's" '"xe vm-param-remove uuid=UUID param-name=VCPUs-params param-key=cap"'
 rm -r "$SHIM"
 host_file /proc/cpuinfo $'vendor_id : GenuineIntel\ncpu family : 6\nmodel : 86'
 printf '#!/bin/sh\necho CPU0 0 0 0\n' >"$WORK/bin/xenpm"
 echo 'cpu_mhz : 2100' >"$WORK/info"
-finds "without the module a cap is named too" '^UNKNOWN cpu-cap:/d1/d2 \|'
+finds "without the module a cap is named too" '^OK cpu-cap:/d1/d2 \| The caps.*not loaded'
 pools 0,1,2,3
 domain web 1 150 all 1:r-- 2:-b-
-finds "a cap above what a guest wants is no finding" '^OK \|'
+finds "a cap above what a guest wants is no finding, and the OK says what it saw" '^OK \|[^|]*No vCPU is kept waiting'
 
 pools 0,1,2,3
-printf '%s\n' 'x 99999 0 0 --- 1 all / all' 'x 1 0 99999 --- 1 9-1,77777 / all' 'x 0 0 0 --- 1 none / all' >>"$WORK/vcpu-list"
+printf '%s\n' 'x 4294967295 0 1 --- 1 all / all' 'x 99999 0 0 --- 1 all / all' 'x 1 0 99999 --- 1 9-1,77777 / all' 'x 0 0 0 --- 1 none / all' >>"$WORK/vcpu-list"
 finds "nonsense from xl names no cause" '^OK \|'
 rm "$WORK/vcpu-list"
 finds "an xl that fails is said to" '^OK \|.*Could not see: .*caps and waiting vCPUs \(xl did not show them\)'
@@ -84,7 +92,7 @@ rm -r "$XEN_MSRSHIM_ROOT/sys"
 host_file /sys/hypervisor/type xen
 host_file /proc/stat ''
 answers "$XEN_MSRSHIM_ROOT/proc/stat" 'cpu  10 0 10 80 0 0 0 100 5 5' 'cpu  15 0 15 140 0 0 0 130 9 9'
-finds "a guest gets its steal time, and is sent to dom0" '^UNKNOWN \| This is a Xen guest.* steal time is 30%.*\|.*go to dom0'
+finds "a guest gets its steal time, and is sent to dom0" '^UNKNOWN \| This is a Xen guest.* steal time.* is 30%.*\|.*go to dom0'
 like "a guest cannot repair" "$(check --repair)" '^UNKNOWN: This is not the dom0.*exit 3$'
 
 done_testing

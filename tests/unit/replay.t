@@ -52,6 +52,11 @@ for format in --plugin --prometheus; do
 done
 like "a report that a guest has stopped does not name the guest" \
 	"$("$CHECK" --repair --parked --report >stopped || grep -c secret stopped || check --replay stopped)" '^0.UNKNOWN: .*guest exists.*exit 3$'
+cp bin/xl xl
+echo 'echo "xl: it broke" >&2; exit 1' >>bin/xl
+like "a report has the error of an xl that fails, and not what that printed before" \
+	"$("$CHECK" --report --quick >failed || grep -c secret failed || cat failed)" '^0.*xl vcpu-list \(error 5\): xl: it broke'
+cp xl bin/xl
 is "a replay of a report as a report loses nothing" "$("$CHECK" --replay report --report | sed -n '/^== What/,$p')" \
 	"$(sed -n '/^== What/,$p' report)"
 is "a report is printable ASCII" "$(LC_ALL=C grep -c $'[^ -~\t]' report) $(grep -c '\\xff' report)" "0 1"

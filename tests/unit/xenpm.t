@@ -55,6 +55,12 @@ sed -i 's/\] max \[42/] turbo [42/; s/cppc var/hwp var/; s/nominal/guaranteed/; 
 	/scaling_driver/a current_governor     : hwp-internal' "$WORK/get-cpufreq-para"
 finds "Qubes 4.2's HWP gets its own command" '^CRITICAL governor \|.*about 933 MHz.*xenpm set-cpufreq-hwp balance$'
 
+sed -i 's/base .2100000/base [1200000/; s/min .1. max .12./min [1] max [255]/' "$WORK/get-cpufreq-para"
+host "cleared speed=1300"
+finds "a laptop that runs above its low base clock is not slow" '^OK '
+host "cleared speed=400"
+finds "that laptop is slow at a third of its base clock" '^CRITICAL '
+
 # given REGEX NAME CPUINFO DRIVER: the live view's MHz, where Xen's average is 1,500
 given() {
 	printf '%s\n' 'cpu id : 0' "cpuinfo frequency : $3" "scaling_driver : $4" >"$WORK/get-cpufreq-para"
@@ -85,6 +91,8 @@ host_file /etc/qubes-release 'Qubes release 4.3'
 finds "Qubes' default is named for a CPU without HWP" '^CRITICAL no-cpufreq \|[^|]*Qubes tries only HWP.*DEFAULT cpufreq=xen. to /etc/default/grub, .*grub2-mkconfig'
 echo 'xen_commandline : cpufreq=xen cpufreq=dom0-kernel' >"$WORK/info"
 finds "the last option on Xen's command line is named" '^CRITICAL no-cpufreq \|[^|]*has cpufreq=dom0-kernel'
+echo 'xen_commandline : no-cpufreq smt=0' >"$WORK/info"
+finds "no-cpufreq on Xen's command line is named" '^CRITICAL no-cpufreq \|[^|]*has no-cpufreq.*replace no-cpufreq by'
 echo 'cpu id : 0' >"$WORK/get-cpufreq-states"
 finds "a Xen that is built without xenpm's calls is not said to lack P-states" '^CRITICAL unknown \|'
 rm "$WORK"/get-cpufreq-{para,states}

@@ -72,7 +72,8 @@ struct pcpu *find_pcpu(const struct host *host, long nr)
 
 bool is_below(const struct host *host, long mhz, int percent)
 {
-	return mhz != NOT_KNOWN && mhz * 100.0 < (double)host->nominal_mhz * percent;
+	return mhz != NOT_KNOWN &&
+	       mhz * 100.0 < (double)(host->rated_mhz ?: host->nominal_mhz) * percent;
 }
 
 bool is_low(const struct host *host, const struct pcpu *pcpu)

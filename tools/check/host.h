@@ -34,6 +34,8 @@
 /* A pCPU is low below this percentage of the nominal speed, and slow below the next. */
 #define LOW_PERCENT	85
 #define SLOW_PERCENT	70
+/* Small cores of 2,500 MHz exist beside a nominal 3,686. */
+#define SMALL_CORE_PERCENT	60
 
 /*
  * In IA32_THERM_STATUS, and but for the last in IA32_PACKAGE_THERM_STATUS. The bit above
@@ -197,6 +199,8 @@ struct doubt {
 
 /* Fewer samples of the vCPUs may show no more than a burst. */
 #define MIN_SAMPLES	4
+/* So many busy vCPUs for each pCPU are a crowd. Each then loses a fifth of its time. */
+#define CROWDED_RATIO	1.25
 
 /* Refused MSR accesses a second. */
 #define STORM_RATE	10000
@@ -268,7 +272,7 @@ struct host {
 	enum cpufreq cpufreq;
 	char cpufreq_unseen[WORD_SIZE];	/* why it was not seen */
 	bool has_command_line;		/* Xen's was seen */
-	char cpufreq_option[WORD_SIZE];	/* what follows "cpufreq=" there */
+	char cpufreq_option[WORD_SIZE];	/* the last there, whole */
 	char cpufreq_file[LINE_SIZE];	/* the file of GRUB's that has that, if any */
 	bool schedules_cores;		/* sched-gran= */
 	const char *xen_log;		/* its lines that matter, or NULL */
@@ -302,6 +306,7 @@ struct host {
 	long hypercall;
 	long repairs;
 	long nominal_mhz;
+	long rated_mhz;			/* a laptop's base clock, if far below that; or 0 */
 	long energy_perf_bias;		/* what root asked for, for all pCPUs */
 	enum pinning pinning;
 

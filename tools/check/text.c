@@ -98,6 +98,15 @@ void append_numbers(char *buffer, size_t size, const int *numbers, int count)
 		append(buffer, size, " and %d more", count - done);
 }
 
+int word_length(const char *text)
+{
+	int length = 0;
+
+	for (bool quoted = false; text[length] && (quoted || !strchr(BLANKS, text[length]));)
+		quoted ^= text[length++] == '"';
+	return length;
+}
+
 bool starts_with(const char *text, const char *start)
 {
 	return !strncmp(text, start, strlen(start));

@@ -44,6 +44,8 @@ __printf(3, 4) char *append(char *buffer, size_t size, const char *format, ...);
  */
 void append_numbers(char *buffer, size_t size, const int *numbers, int count);
 
+/* Blanks in double quotes belong to the word. */
+int word_length(const char *text);
 bool starts_with(const char *text, const char *start);
 
 /* The register's name, or NULL. */

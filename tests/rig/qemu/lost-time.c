@@ -23,6 +23,7 @@
  */
 #include "qemu/osdep.h"
 #include <math.h>
+#include "exec/address-spaces.h"
 #include "qemu/cutils.h"
 #include "qemu/seqlock.h"
 #include "qemu/timer.h"
@@ -41,6 +42,8 @@
 #define LONG_SPIN	1000
 #define PAUSES_PER_NAP	32
 #define NAP_US		20
+#define C2_PORT		0x5f0
+#define C2_NS		(500 * SCALE_US)
 #define MIN_WANDER	40
 /* A rate is the product of the clock's and the wander's percentages, the MHz and a duty. */
 #define FULL_RATE	((int64_t)100 * 100 * p_states_top_mhz() * FULL_DUTY)
@@ -319,9 +322,28 @@ static void set_clock(Object *obj, const char *p, Error **errp)
 	lost_time_review();
 }
 
+/* A read of this port enters C2. It lasts a fixed time, and only under icount. */
+static uint64_t enter_c2(void *opaque, hwaddr address, unsigned int size)
+{
+	if (icount_enabled())
+		skip(C2_NS);
+	return 0;
+}
+
+static void ignore_write(void *opaque, hwaddr address, uint64_t value, unsigned int size)
+{
+}
+
 /* The seeds are fixed, so each CPU wanders through the same levels in every run. */
 void lost_time_init(void)
 {
+	static const MemoryRegionOps ops = {
+		.read = enter_c2, .write = ignore_write, .endianness = DEVICE_LITTLE_ENDIAN,
+	};
+	static MemoryRegion port;
+
+	memory_region_init_io(&port, NULL, &ops, NULL, "c2", 1);
+	memory_region_add_subregion(get_system_io(), C2_PORT, &port);
 	for (int cpu = 0; cpu < MAX_CPUS; cpu++) {
 		accounts[cpu].clock = 100;
 		accounts[cpu].random = g_rand_new_with_seed(cpu);

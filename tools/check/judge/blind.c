@@ -40,6 +40,9 @@ void add_blind_spots(const struct scene *scene)
 	if (host->domains_unseen)
 		add_item(list, "caps and waiting vCPUs", "xl did not show them");
 
+	if (first->level == OK && host->samples && !host->domains_unseen &&
+	    !has_cause(scene, CPU_CAP) && !has_cause(scene, CPU_CONTENTION))
+		append(first->text, TEXT_SIZE, " No vCPU is kept waiting.");
 	if (list[0] && first->level == OK) {
 		scene->verdict->seen_length = strlen(first->text);
 		append(first->text, TEXT_SIZE, " Could not see: %s.", list);

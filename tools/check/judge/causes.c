@@ -18,6 +18,7 @@
 
 #define ONDEMAND	"xenpm set-scaling-governor ondemand"
 #define PERFORMANCE	"xenpm set-scaling-governor performance"
+#define AT_BOOT(file)	"put this command in " file ", an executable shell script"
 #define FOR_TURBO	"Turbo is optional. "
 #define LET_OS_CONTROL	"In the firmware's setup, let the OS control the CPU's power, or choose a performance profile."
 #define CHECK_COOLING	"Check cooling, power supplies and power caps; xen-msrshim cannot lift this."
@@ -245,7 +246,7 @@ static bool blame_option(struct suspect *s, const char *word)
 	const char *option = s->host->cpufreq_option;
 
 	if (strstr(option, word))
-		append(s->finding.text, TEXT_SIZE, " (Xen's command line has cpufreq=%s)", option);
+		append(s->finding.text, TEXT_SIZE, " (Xen's command line has %s)", option);
 	return strstr(option, word);
 }
 
@@ -273,11 +274,13 @@ static bool name_ceiling(struct suspect *s, const char *caution)
 	if (policy->stalled) {
 		append(text, TEXT_SIZE, "kept at %ld MHz: Xen's governor, %s, has never started",
 		       ceiling, governor);
-		set_lasting_step(&s->finding, s->host, caution, put_at_boot(NEW_TEXT, s->host),
+		set_lasting_step(&s->finding, s->host, caution,
+				 s->host->distribution == DEBIAN ? AT_BOOT("/etc/rc.local") :
+								   AT_BOOT("/etc/rc.d/rc.local"),
 				 strcmp(governor, "ondemand") ? ONDEMAND : PERFORMANCE);
 		return true;
 	}
-	if (policy->maximum == ceiling) {
+	if (policy->maximum == ceiling && strcmp(governor, "powersave")) {
 		append(text, TEXT_SIZE, "limited to %ld MHz by the maximum of Xen's governor",
 		       ceiling);
 		return blame_option(s, "maxfreq") ?
@@ -314,6 +317,8 @@ static bool sluggish_governor(struct suspect *s)
 		return false;
 	say(s, gravity(s), "%s: under load, Xen's governor asks for only %ld MHz", how_slow(s),
 	    s->pcpu->activity.asked_mhz);
+	if (strstr(s->host->cpufreq_option, "performance"))
+		return undo_xenpm(s, "", PERFORMANCE);
 	blame_option(s, "threshold");
 	return replace_option(s, "", "xen:performance", PERFORMANCE);
 }
@@ -378,8 +383,8 @@ void explain_no_cpufreq(struct finding *finding, const struct host *host)
 	} else if (host->cpufreq == CPUFREQ_NO_P_STATES) {
 		append(text, TEXT_SIZE, "the firmware gives it no P-states");
 		set_step(finding, host, LET_OS_CONTROL, NULL);
-	} else if (option[0] && !starts_with(option, "xen")) {
-		append(text, TEXT_SIZE, "its command line has cpufreq=%s", option);
+	} else if (option[0] && !starts_with(option, "cpufreq=xen")) {
+		append(text, TEXT_SIZE, "its command line has %s", option);
 		set_step(finding, host, enable, NULL);
 	} else if (!option[0] && host->distribution == QUBES && !host->cpu.is_amd) {
 		append(text, TEXT_SIZE, "Qubes tries only HWP by default, which has not started");

@@ -42,9 +42,8 @@ struct subject subject_of(const int *numbers, int count);
 	subject_of(numbers_, next_ - numbers_);				\
 })
 
-/* Whether there is a finding yet that is more than a note; and one that is graver than OK. */
+/* Whether there is a finding yet that is more than a note. */
 bool has_verdict(const struct verdict *verdict);
-bool is_alarmed(const struct verdict *verdict);
 
 /* The finding goes after all that are as grave. The pointer is good until the next is added. */
 __printf(3, 4)
@@ -76,10 +75,9 @@ void set_hypercall_step(struct finding *finding, const struct host *host);
 /* lasting.c: as set_step(), for a @command that the reboot undoes. @caution ends with a blank. */
 void set_lasting_step(struct finding *finding, const struct host *host, const char *caution,
 		      const char *lasting, const char *command);
-/* Each adds a form that lasts to @text: of Xen's cpufreq=, of a setting, or of any command. */
+/* Each adds a form that lasts to @text: of Xen's cpufreq=, or of the module's settings. */
 char *put_xen_option(char *text, const struct host *host, const char *option);
 char *put_setting(char *text, const struct host *host, const char *words);
-char *put_at_boot(char *text, const struct host *host);
 
 /* domains.c: add the command that lifts a domain's cap to @text. */
 char *uncap_command(char *text, const struct host *host, int id);

@@ -17,16 +17,17 @@ char *put_xen_option(char *text, const struct host *host, const char *option)
 	bool qubes = host->distribution == QUBES;
 
 	if (host->distribution == XCP_NG)
-		return append(text, TEXT_SIZE, "type " XEN_CMDLINE " --set-xen cpufreq=%s", option);
+		return append(text, TEXT_SIZE, "type \"" XEN_CMDLINE " --set-xen cpufreq=%s\"",
+			      option);
 	/* Of two governors on its command line, Xen takes the first. */
 	if (old[0])
-		append(text, TEXT_SIZE, "replace cpufreq=%s by cpufreq=%s in %s", old, option,
+		append(text, TEXT_SIZE, "replace %s by cpufreq=%s in %s", old, option,
 		       file[0] ? file : "the GRUB_CMDLINE_XEN lines of /etc/default/grub");
 	else
 		append(text, TEXT_SIZE,
 		       "add the line GRUB_CMDLINE_XEN_DEFAULT=\"$GRUB_CMDLINE_XEN_DEFAULT cpufreq=%s\" to %s",
 		       option, qubes ? "/etc/default/grub" : "/etc/default/grub.d/xen.cfg");
-	return append(text, TEXT_SIZE, ", and type %s",
+	return append(text, TEXT_SIZE, ", and type \"%s\"",
 		      qubes ? "grub2-mkconfig -o /boot/grub2/grub.cfg" : "update-grub");
 }
 
@@ -38,10 +39,4 @@ char *put_setting(char *text, const struct host *host, const char *words)
 	return append(text, TEXT_SIZE,
 		      "add the line \"options xen-msrshim %s\" to /etc/modprobe.d/xen-msrshim.conf",
 		      words);
-}
-
-char *put_at_boot(char *text, const struct host *host)
-{
-	return append(text, TEXT_SIZE, "put this command in %s, an executable shell script",
-		      host->distribution == DEBIAN ? "/etc/rc.local" : "/etc/rc.d/rc.local");
 }

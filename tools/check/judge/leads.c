@@ -13,6 +13,25 @@
 
 #define MORE_MEMORY	"Give it more with dom0_mem= on Xen's command line, and set autoballoon=\"off\" in /etc/xen/xl.conf."
 
+static bool is_logged(const struct host *host, const char *pattern)
+{
+	regex_t regex;
+	bool found;
+
+	if (!host->xen_log || regcomp(&regex, pattern, REG_EXTENDED | REG_NEWLINE | REG_NOSUB))
+		return false;
+	found = !regexec(&regex, host->xen_log, 0, NULL, 0);
+	regfree(&regex);
+	return found;
+}
+
+/* With clocksource=tsc, Xen boots on another timer. */
+static long slow_timer(const struct host *host)
+{
+	return is_logged(host, "Platform timer is .* (ACPI PM Timer|PIT)$") &&
+	       !is_logged(host, "Switched to Platform timer") ? 1 : NOT_KNOWN;
+}
+
 static long resumes_that_stop_time(const struct host *host)
 {
 	return host->resumes && host->xen_minor < KEEPS_TIME ? host->resumes : NOT_KNOWN;
@@ -62,7 +81,7 @@ static const struct {
 	  "TSC warp detected", NULL },
 	{ "timer", "Xen keeps time by the ACPI PM timer or the PIT, which are slow to read.",
 	  "Switch the HPET on in the firmware's setup, and take any clocksource= off Xen's command line.",
-	  "Platform timer is .* (ACPI PM Timer|PIT)$", NULL },
+	  NULL, slow_timer },
 	{ "timer", "Xen's log says that its platform timer has wrapped unexpectedly.",
 	  "Update the firmware, or try another clocksource= on Xen's command line.",
 	  "Platform timer .* wrapped", NULL },
@@ -85,18 +104,6 @@ static const struct {
 	  "spec-ctrl=no-ibpb-entry on Xen's command line ends that, but lets a guest read Xen's and other guests' memory.",
 	  "Support for .* IBPB-entry", NULL },
 };
-
-static bool is_logged(const struct host *host, const char *pattern)
-{
-	regex_t regex;
-	bool found;
-
-	if (!host->xen_log || regcomp(&regex, pattern, REG_EXTENDED | REG_NEWLINE | REG_NOSUB))
-		return false;
-	found = !regexec(&regex, host->xen_log, 0, NULL, 0);
-	regfree(&regex);
-	return found;
-}
 
 void find_leads(const struct host *host, struct verdict *verdict)
 {

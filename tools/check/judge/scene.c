@@ -2,8 +2,6 @@
 /* The facts that need a look at every pCPU. Finding them once keeps judging linear. */
 #include "internal.h"
 
-/* Small cores of 2,500 MHz exist beside a nominal 3,686. */
-#define SMALL_CORE_PERCENT	60
 /* How far a big core is ahead of a small one, and how close two of a kind are. */
 #define BIG_CORE_RATIO		1.25
 #define ALIKE_PERCENT		5
@@ -83,9 +81,11 @@ static bool is_small_core(const struct host *host, const struct speeds *speeds,
 	    (host->loaded && !was_treated(pcpu)) || is_below(host, pcpu->mhz, SMALL_CORE_PERCENT) ||
 	    limits_now(pcpu) & HEAT_LIMITS || sibling_of(host, pcpu))
 		return false;
-	/* The big cores may be idle, and so not measured. */
-	if (!speeds->any_unmeasured &&
-	    (speeds->fastest < host->nominal_mhz || speeds->fastest < pcpu->mhz * BIG_CORE_RATIO))
+	/* The big cores, and its like, may be idle, and so not measured. */
+	if (speeds->any_unmeasured)
+		return true;
+	if (is_below(host, speeds->fastest, LOW_PERCENT) ||
+	    speeds->fastest < pcpu->mhz * BIG_CORE_RATIO)
 		return false;
 	/* Small cores come in clusters. A lone slow pCPU is more likely throttled again. */
 	return has_its_like(speeds, pcpu->mhz) || modulation_is_off(host, pcpu) ||

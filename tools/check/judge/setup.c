@@ -59,8 +59,10 @@ static void note_lost(const struct host *host, struct verdict *verdict)
 	for (const struct setting *s = host->settings; s < host->settings + host->nr_settings; s++)
 		if (s->will_be_lost)
 			append_after(host->setup.built_in ? " xen_msrshim." : " ", words,
-				     sizeof(words), "%s=%s", s->name, strcmp(s->name, "epb") ?
-				     s->value : textf("%ld", host->energy_perf_bias));
+				     sizeof(words), "%s=%s%s", s->name,
+				     s->stored[0] && !strcmp(s->name, "rules") ? "+" : "",
+				     strcmp(s->name, "epb") ? s->value :
+				     textf("%ld", host->energy_perf_bias));
 	/* A line that is cut off would be copied as it stands. */
 	if (strlen(words) > LINE_SIZE)
 		add_finding(verdict, NOTE,
@@ -120,7 +122,7 @@ void judge_module(const struct scene *scene)
 {
 	if (!scene->host->loaded && (scene->modulates || scene->host->setup.refused == BAD_SETTING))
 		judge_not_loaded(scene->host, scene->verdict,
-				 is_alarmed(scene->verdict) || !scene->modulates ? NOTE : UNKNOWN);
+				 has_verdict(scene->verdict) || !scene->modulates ? NOTE : UNKNOWN);
 }
 
 #define LEAVE_PARKED	"To leave the parked pCPUs alone,", PROGRAM " --repair"
@@ -154,7 +156,7 @@ static void judge_guest(const struct host *host, struct verdict *verdict)
 	long steal = host->own.steal_percent;
 
 	judge_storms(host, verdict);
-	set_step(add_finding(verdict, is_alarmed(verdict) ? NOTE : UNKNOWN,
+	set_step(add_finding(verdict, has_verdict(verdict) ? NOTE : UNKNOWN,
 			     "This is a Xen guest. Its steal time, spent waiting for a pCPU, is %s.%s",
 			     steal == NOT_KNOWN ? "not known" : textf("%ld%%", steal),
 			     host->refused_count == NOT_KNOWN ? " Only the module sees storms." :

@@ -21,11 +21,6 @@ bool has_verdict(const struct verdict *verdict)
 	return verdict->nr_findings && verdict->findings[0].level != NOTE;
 }
 
-bool is_alarmed(const struct verdict *verdict)
-{
-	return has_verdict(verdict) && verdict->findings[0].level != OK;
-}
-
 struct finding *add_finding(struct verdict *verdict, enum level level, const char *format, ...)
 {
 	struct finding *finding = &verdict->findings[verdict->nr_findings];

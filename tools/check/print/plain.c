@@ -2,7 +2,7 @@
 /* The table and the verdict, for a person. */
 #include "internal.h"
 
-#define MANUAL	"/usr/share/doc/xen-msrshim/Documentation/slow-host.rst"
+#define MANUAL	"Documentation/slow-host.rst, in the source or /usr/share/doc/xen-msrshim."
 
 /* The state is only about clock modulation, so a pCPU that is slow says that, and why. */
 static struct row row_of(const struct host *host, const struct pcpu *pcpu,
@@ -49,7 +49,8 @@ void print_table(FILE *out, const struct host *host, const struct verdict *verdi
 	free(rows);
 
 	if (has_speed)
-		fprintf(out, "Speeds are estimates; nominal is %ld MHz.\n", host->nominal_mhz);
+		fprintf(out, "Speeds are estimates; nominal is %ld MHz.\n",
+			host->rated_mhz ?: host->nominal_mhz);
 	else
 		fputs("Speeds were not measured.\n", out);
 }

@@ -18,13 +18,15 @@ static void print_performance(FILE *out, const struct host *host, const struct v
 	const struct pcpu *pcpu;
 
 	for_each_pcpu(pcpu, host) {
+		const struct assessment *judged = &verdict->pcpus[pcpu - host->pcpus];
+
 		if (pcpu->throttled_count >= 0)
 			found = (found == NOT_KNOWN ? 0 : found) + pcpu->throttled_count;
 		if (pcpu->mhz != NOT_KNOWN && (slowest == NOT_KNOWN || pcpu->mhz < slowest))
 			slowest = pcpu->mhz;
 		if (pcpu->temperature != NOT_KNOWN && pcpu->temperature / 1000 > hottest)
 			hottest = pcpu->temperature / 1000;
-		slow += verdict->pcpus[pcpu - host->pcpus].slow;
+		slow += judged->slow && judged->causes & ~host->accepted;
 	}
 
 	fputs(" |", out);

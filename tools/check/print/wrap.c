@@ -27,7 +27,7 @@ static const char *command_in(const char *text)
 	return command;
 }
 
-/* A command is never broken, so that it can be copied. */
+/* A command, at the end or in quotes, is never broken, so that it can be copied. */
 void print_wrapped(FILE *out, int width, const char *label, const char *text)
 {
 	const char *command = command_in(text);
@@ -35,7 +35,7 @@ void print_wrapped(FILE *out, int width, const char *label, const char *text)
 	char word[NOTE_SIZE];
 
 	for (const char *at = text; *at; at += strspn(at, " ")) {
-		int length = width && at < command ? strcspn(at, " ") : strlen(at);
+		int length = width && at < command ? word_length(at) ?: 1 : (int)strlen(at);
 
 		if (at > text && column + 1 + length > width)
 			column = fprintf(out, "\n" INDENT) - 1;

@@ -79,8 +79,6 @@ typedef void stored_fn(void *arg, const struct stored *line);
 /* In the order in which modprobe joins them. Lines with a misspelt module are among them. */
 void visit_stored(stored_fn *visit, void *arg);
 bool is_our_name(const char *name);
-/* Blanks in double quotes belong to the word. */
-int word_length(const char *text);
 bool is_yes(const char *text, int length);
 bool is_truth(const char *text, int length);
 

@@ -27,15 +27,16 @@ static const char *next_rule(const char *text, struct rule *rule)
 	return end;
 }
 
-/* Only the module knows every name of a register, so a name passes for any. */
+/* Only the module knows every name of a register, so a name passes for any that has one. */
 static bool has_rule(const char *text, const struct rule *wanted)
 {
+	long msr = parse_number(wanted->msr);
 	struct rule rule;
 
 	while ((text = next_rule(text, &rule)))
 		if (!strcasecmp(rule.action, wanted->action) && rule.value == wanted->value &&
-		    (!isdigit((unsigned char)*rule.msr) ||
-		     parse_number(rule.msr) == parse_number(wanted->msr)))
+		    (isdigit((unsigned char)*rule.msr) ? parse_number(rule.msr) == msr :
+							 !!msr_name(msr)))
 			return true;
 	return false;
 }

@@ -47,15 +47,17 @@ static bool falls_short(const struct pcpu *pcpu, int percent)
 	return activity->given_mhz < asked * percent / 100;
 }
 
-static bool is_starved(const struct pcpu *pcpu)
+/* Xen asks a small core for as much as a big one. */
+static bool is_starved(const struct host *host, const struct pcpu *pcpu)
 {
+	int share = host->cpu.is_hybrid ? SMALL_CORE_PERCENT : 100;
 	const struct activity *activity = &pcpu->activity;
 
-	return falls_short(pcpu, STARVED_PERCENT) && activity->awake_ms > 0 &&
+	return falls_short(pcpu, STARVED_PERCENT * share / 100) && activity->awake_ms > 0 &&
 	       (activity->awake_ms >= MIN_AWAKE_MS || activity->given_mhz < pcpu->policy.lowest);
 }
 
-static enum load load_of(const struct pcpu *pcpu)
+static enum load load_of(const struct host *host, const struct pcpu *pcpu)
 {
 	const struct activity *activity = &pcpu->activity;
 	bool ramping = activity->asked_last_mhz > activity->asked_mhz * RAMPING_RATIO &&
@@ -66,7 +68,7 @@ static enum load load_of(const struct pcpu *pcpu)
 		return LOAD_UNPROVEN;
 	if (activity->busy_percent >= BUSY_PERCENT && !ramping)
 		return LOAD_SATURATED;
-	return is_starved(pcpu) ? LOAD_STARVED : LOAD_UNPROVEN;
+	return is_starved(host, pcpu) ? LOAD_STARVED : LOAD_UNPROVEN;
 }
 
 /*
@@ -83,15 +85,15 @@ static bool weigh_window(struct host *host, bool *suspects)
 		struct pcpu *pcpu = &host->pcpus[i];
 		const struct activity *activity = &pcpu->activity;
 		bool low = is_below(host, activity->given_mhz, LOW_PERCENT);
-		enum load load = load_of(pcpu);
+		enum load load = load_of(host, pcpu);
 
 		if (low && !certain)
-			load = is_starved(pcpu) ? LOAD_STARVED : LOAD_UNPROVEN;
+			load = is_starved(host, pcpu) ? LOAD_STARVED : LOAD_UNPROVEN;
 		pcpu->load = (low ? suspects[i] : load == LOAD_SATURATED) ? load : LOAD_UNPROVEN;
 		pcpu->mhz = pcpu->load ? activity->given_mhz : NOT_KNOWN;
 		pcpu->speed_error = 0;
 		pcpu->resting = false;
-		suspects[i] = low && (is_starved(pcpu) || activity->awake_ms >=
+		suspects[i] = low && (is_starved(host, pcpu) || activity->awake_ms >=
 				      (window->ms - window->doubt_ms) * BUSY_PERCENT / 100);
 		pending |= suspects[i] && !pcpu->load;
 	}

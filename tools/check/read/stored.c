@@ -4,15 +4,6 @@
 
 #include "internal.h"
 
-int word_length(const char *text)
-{
-	int length = 0;
-
-	for (bool quoted = false; text[length] && (quoted || !strchr(BLANKS, text[length]));)
-		quoted ^= text[length++] == '"';
-	return length;
-}
-
 bool is_yes(const char *text, int length)
 {
 	return is_one_of(text, length, " y yes on t true 1 ");

@@ -97,6 +97,18 @@ static void ask_xen(struct host *host)
 	}
 }
 
+/* A CPU that is configured for little power is rated far below its TSC's rate. */
+static void find_rated_speed(struct host *host)
+{
+	const struct pcpu *pcpu;
+	long base = 0;
+
+	for_each_pcpu(pcpu, host)
+		if (pcpu->policy.has_turbo && pcpu->policy.base > base && !host->cpu.is_amd)
+			base = pcpu->policy.base;
+	host->rated_mhz = is_below(host, base, LOW_PERCENT) ? base : 0;
+}
+
 static void look_at_pcpus(const struct options *options, struct host *host)
 {
 	/* Whoever else may write there is looking at a made-up host. */
@@ -113,6 +125,7 @@ static void look_at_pcpus(const struct options *options, struct host *host)
 	/* What follows fills the window that this opens, and so costs a quick check no time. */
 	read_activity(host);
 	read_sleep(host);
+	find_rated_speed(host);
 	if (options->interval)
 		return;
 	if (may_ask) {

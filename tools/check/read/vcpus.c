@@ -14,14 +14,13 @@
 #define BUDGET_MS	2000
 #define MAX_CLAIMS	4096
 #define MAX_POOLS	256
-/* Each vCPU then loses a fifth of its time. */
-#define CROWDED_RATIO	1.25
 #define CAPPED_RATIO	1.1
 
 /* A vCPU that wants to run. */
 struct claim {
 	unsigned int id, cpu;
 	bool waits, over_cap;
+	int rivals;	/* if they are too many for its pCPUs; else 0 */
 	cpu_set_t allowed, *pool;
 };
 
@@ -100,21 +99,23 @@ static bool read_claims(void)
 }
 
 /* A paused domain's vCPUs look as if they waited. Other schedulers let them wait on purpose. */
-static void place_claims(const struct host *host)
+static void place_claims(struct host *host)
 {
 	struct claim *kept = sample.claims;
 
 	for_each_claim() {
-		if ((int)claim->id >= host->nr_domains || host->domains[claim->id].stopped ||
-		    !host->domains[claim->id].scheduler)
+		if (claim->id >= (unsigned int)host->nr_domains ||
+		    host->domains[claim->id].stopped || !host->domains[claim->id].scheduler)
 			continue;
 		claim->pool = NULL;
 		for (cpu_set_t *pool = sample.pools; pool < sample.pools + sample.nr_pools; pool++)
 			claim->pool = CPU_ISSET(claim->cpu, pool) ? pool : claim->pool;
+		host->domains_unseen |= !claim->pool;
 		if (!claim->pool)
 			continue;
 		CPU_AND(&claim->allowed, &claim->allowed, claim->pool);
-		*kept++ = *claim;
+		if (CPU_COUNT(&claim->allowed))
+			*kept++ = *claim;
 	}
 	sample.count = kept - sample.claims;
 }
@@ -170,19 +171,20 @@ static bool weigh_caps(struct host *host)
 	return any;
 }
 
-/* Whether a pCPU of its pool, on which it may not run, has nothing to do but the check. */
-static bool is_beside_idle(const struct claim *crowded)
+/* Whether the pCPUs of @pool that no crowd may use outnumber the vCPUs that want them. */
+static bool has_idle(const cpu_set_t *pool, const cpu_set_t *crowded)
 {
-	cpu_set_t others;
-	long dom0 = 0;
+	long guests = 0, dom0 = 0;
+	cpu_set_t others, both;
 
-	CPU_XOR(&others, crowded->pool, &crowded->allowed);
-	for_each_claim()
-		if (claim->id && !(claim->waits && claim->over_cap))
-			CPU_CLR(claim->cpu, &others);
-	for_each_claim()
-		dom0 += !claim->id && CPU_ISSET(claim->cpu, &others);
-	return CPU_COUNT(&others) > at_most(dom0, sample.tasks);
+	CPU_OR(&others, pool, crowded);
+	CPU_XOR(&others, &others, crowded);
+	for_each_claim() {
+		CPU_AND(&both, &claim->allowed, &others);
+		if (CPU_COUNT(&both) && !(claim->waits && claim->over_cap))
+			*(claim->id ? &guests : &dom0) += 1;
+	}
+	return CPU_COUNT(&others) > guests + at_most(dom0, sample.tasks);
 }
 
 static bool weigh_crowds(struct host *host)
@@ -192,19 +194,20 @@ static bool weigh_crowds(struct host *host)
 	struct pcpu *pcpu;
 
 	for_each_claim() {
-		struct domain *domain = &host->domains[claim->id];
-		int room = CPU_COUNT(&claim->allowed), rivals = rivals_for(&claim->allowed);
-
-		if (claim->over_cap || !room || rivals < room * CROWDED_RATIO)
+		claim->rivals = claim->over_cap ? 0 : rivals_for(&claim->allowed);
+		if (claim->rivals < CPU_COUNT(&claim->allowed) * CROWDED_RATIO)
+			claim->rivals = 0;
+		if (claim->rivals)
+			CPU_OR(&crowded, &crowded, &claim->allowed);
+	}
+	for_each_claim() {
+		if (!claim->rivals || last == &host->domains[claim->id])
 			continue;
-		CPU_OR(&crowded, &crowded, &claim->allowed);
-		if (domain == last)
-			continue;
-		last = domain;
-		domain->crowded++;
-		domain->beside_idle += is_beside_idle(claim);
-		domain->rivals = rivals;
-		domain->room = room;
+		last = &host->domains[claim->id];
+		last->crowded++;
+		last->beside_idle += has_idle(claim->pool, &crowded);
+		last->rivals = claim->rivals;
+		last->room = CPU_COUNT(&claim->allowed);
 	}
 	for_each_pcpu(pcpu, host)
 		pcpu->crowded += !!CPU_ISSET(pcpu->nr, &crowded);

@@ -13,15 +13,16 @@ static void keep_info(FILE *out, char *text, size_t length __always_unused)
 static void keep_cpufreq(FILE *out, char *text, size_t length __always_unused)
 {
 	for_each_line(line, text)
-		if (line[strspn(line, BLANKS)] != '#' && strstr(line, "cpufreq="))
-			fputs("has it\n", out);
+		for (char *word, *code = strsep(&line, "#"); (word = strsep(&code, " \t\"'"));)
+			if (strstr(word, "cpufreq"))
+				fprintf(out, "%s\n", word);
 }
 
 static void look_in(struct host *host, const char *path)
 {
 	char *text __free(text) = NULL;
 
-	if (!read_file(&text, keep_cpufreq, "%s", path) && *text)
+	if (!read_file(&text, keep_cpufreq, "%s", path) && strstr(text, host->cpufreq_option))
 		snprintf(host->cpufreq_file, LINE_SIZE, "%s", path);
 }
 
@@ -53,10 +54,9 @@ void read_xen_info(struct host *host)
 			continue;
 		host->has_command_line = true;
 		host->schedules_cores = has_any(line, WORDS("gran=core", "gran=socket"));
-		/* The last one counts. */
-		for (char *at = line; (at = strstr(at, " cpufreq=")); at++)
-			if (sscanf(at, " cpufreq=%79s", host->cpufreq_option) != 1)
-				break;
+		for (const char *word; (word = strsep(&line, " "));)
+			if (starts_with(word, "cpufreq=") || !strcmp(word, "no-cpufreq"))
+				snprintf(host->cpufreq_option, WORD_SIZE, "%s", word);
 	}
 	if (host->cpufreq_option[0])
 		find_cpufreq_file(host);

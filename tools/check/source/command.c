@@ -62,7 +62,7 @@ static bool collect(int out, int errors, int leash, FILE *to[2])
 }
 
 /* The errors have a pipe of their own, or they would land in the middle of a line. */
-int run_on_leash(FILE *out, const char *command, int leash)
+int run_on_leash(FILE *out, const char *command, int leash, bool private)
 {
 	char *complaints __free(text) = NULL;
 	int output[2], errors[2], status = 0;
@@ -90,6 +90,8 @@ int run_on_leash(FILE *out, const char *command, int leash)
 	close(output[0]);
 	close(errors[0]);
 	fclose(to[1]);
+	if (private && (status || !in_time))
+		rewind(out);
 	fputs(or_exit(complaints), out);
 	if (!in_time)
 		fprintf(out, "%s did not end in time", command);
@@ -98,10 +100,15 @@ int run_on_leash(FILE *out, const char *command, int leash)
 
 static int fetch_output(FILE *out, const void *command)
 {
-	return run_on_leash(out, command, -1);
+	return run_on_leash(out, command, -1, false);
+}
+
+static int fetch_private_output(FILE *out, const void *command)
+{
+	return run_on_leash(out, command, -1, true);
 }
 
 int run_tool(char **text, sift_fn *sift, const char *command)
 {
-	return ask(text, sift, command, fetch_output, command);
+	return ask(text, sift, command, sift ? fetch_private_output : fetch_output, command);
 }

@@ -68,6 +68,9 @@ static int copy_file(FILE *out, const char *path, bool whole)
 			      length && whole && ftell(out) < MAX_FILE);
 	error = length < 0 && !(whole && errno == EAGAIN) ? -errno : 0;
 	close(fd);
+	/* What came before an error would not be sifted. */
+	if (error)
+		rewind(out);
 	return error;
 }
 

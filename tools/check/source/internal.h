@@ -29,8 +29,11 @@ void sort_answers(void);
 
 /* These bypass the tape. */
 int fetch_line(FILE *out, const void *path);
-/* Once @leash is readable, the tool gets only a moment more. It may be -1. */
-int run_on_leash(FILE *out, const char *command, int leash);
+/*
+ * Once @leash is readable, the tool gets only a moment more. It may be -1. What a failed tool
+ * printed is not sifted, so if that is @private only its errors are kept.
+ */
+int run_on_leash(FILE *out, const char *command, int leash, bool private);
 double clock_ms(void);
 
 #endif

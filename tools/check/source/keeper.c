@@ -52,7 +52,7 @@ static int plug(int nr, bool up)
 	int error;
 
 	append_command(command, sizeof(command), nr, up);
-	error = run_on_leash(out, command, up ? channel : -1);
+	error = run_on_leash(out, command, up ? channel : -1, false);
 	fclose(out);
 	snprintf(ledger->said, LINE_SIZE, "%s", said);
 	return error;

@@ -20,12 +20,13 @@
 #define FIRST_LINE	"== What " PROGRAM " read, in format "
 #define LAST_LINE	"== End of the report, after "
 
-/* These names tell nothing, and are words of the report. */
+/* These names, and a bare number, tell nothing, and are words of the report. */
 static void hide(char *text, const char *name)
 {
 	size_t length = strlen(name);
 
-	if (!text || !length || is_one_of(name, length, " xen dom0 msrshim localhost "))
+	if (!text || !name[strspn(name, "0123456789")] ||
+	    is_one_of(name, length, " xen dom0 msrshim localhost "))
 		return;
 	for (char *at = text; (at = strstr(at, name)); at += length)
 		if ((at == text || !isalnum((unsigned char)at[-1])) &&
