@@ -117,9 +117,9 @@ like "each of the manual's alerts fires for its case, and not before" \
 	"$(promtool test rules "$WORK/test.yml" 2>&1 || true)" 'SUCCESS'
 
 host "cleared speed=2100" unreachable
-is "what an older module lacks is null in the JSON" \
+is "what the module does not show is null in the JSON" \
 	"$(json '[.hypercall, .repairs, (.pcpus[0] | .throttled_count, .speedup, .parked)] | unique')" '[null]'
-is "promtool takes the metrics of an older module" "$(lint_metrics)" valid
+is "promtool takes the metrics without those" "$(lint_metrics)" valid
 is "on stock Xen the route is a pin, or none" "$(json '[.pcpus[].route]')" '["pin","none"]'
 
 rm -r "$SHIM"
