@@ -11,7 +11,7 @@ root=$work/root
 TIMEOUT=1500
 
 start() {
-	boot icount=yes cpufreq=yes smp=4,cores=2,threads=2 disk="$work/disk" linux="$work" \
+	boot icount=yes cpufreq=yes smp=4,cores=2,threads=2 vcpus=1 disk="$work/disk" linux="$work" \
 		linux_args="root=/dev/sda rw" memory=768 xen_args="$1"
 	must 'systemctl is-system-running --wait'
 	slow_down
@@ -26,7 +26,7 @@ reboot() {
 
 # follow REGEX COMMAND: if the next step says that, type this, with its \1 to \9
 follow() {
-	must "$(jq -r '.next, .notes[]' <<<"$said" | sed -En "s#.*$1.*#$2#p" | grep . || echo "false no step has: $1")"
+	must "$(jq -r '.next, .notes[]' <<<"$said" | sed -En "s#.*$1.*#$2#p" | grep . || echo 'false no such step')"
 }
 
 copy_system "$(debian_system)" "$root"
@@ -34,13 +34,17 @@ logged "$work/log" inside "$root" "apt-get update
 	apt-get install xen-hypervisor-4.17-amd64 xen-utils-4.17 grub2-common grub-pc-bin dkms make
 	make -C /root/xen-msrshim install
 	mkdir -p /boot/grub
+	ln -s /sbin/modprobe /sbin/rmmod /bin/
 	echo 'GRUB_CMDLINE_XEN_DEFAULT=\"smt=0 cpufreq=xen:powersave\"' >>/etc/default/grub.d/xen.cfg
 	sed -i /xen-acpi-processor/d /etc/init.d/xen"
 make_disk "$root" 6.1 "$work"
 
 start 'smt=0 cpufreq=xen:powersave'
 is "the unit for parked threads is off by default" "$(registers 0x19a)" "0x0 0x10 0x0 0x10"
-finds "the step for parked threads names that unit" '^CRITICAL .*parked.*enable xen-msrshim-parked.service for later boots'
+# The model loses no time during the boot, so the module has seen no throttling yet.
+poke "$THROTTLED"
+must 'rmmod xen-msrshim; modprobe xen-msrshim'
+finds "the step for parked threads names that unit" '^CRITICAL parked:.*enable xen-msrshim-parked.service for later boots'
 follow 'enable (xen-msrshim-parked.service) for' 'systemctl enable \1'
 take_step
 model_set ask '"all:800"'
@@ -67,8 +71,9 @@ says "the unit ended before guests could start" 'cd /; [ "$(systemctl show -P Ex
 	"$(systemctl show -P ExecMainStartTimestampMonotonic xendomains)" ] && systemctl show -P Result xen-msrshim-parked' success
 finds "after the reboot the check finds nothing, and has no note" '^OK \|[^|]*\|[^|]*$'
 near "after the reboot the host is fast, by Xen's own averages" \
-	"$(dom0 'for i in 1 2; do busybox timeout 2 sh -c "while :; do :; done" & done; sleep 1; xenpm get-cpufreq-average >/dev/null 2>&1
-		sleep 0.5; xenpm get-cpufreq-average 2>/dev/null; wait' | awk '/^average/ { print int($NF / 1000) }' | xargs)" "2700 2700"
+	"$(dom0 'busybox timeout 5 sh -c "while :; do :; done" & for pcpu in 0 2; do xl vcpu-pin 0 0 $pcpu; sleep 0.2
+		xenpm get-cpufreq-average $pcpu >/dev/null; sleep 0.1; xenpm get-cpufreq-average $pcpu; done; kill $!' |
+		awk '/^average/ { print int($NF / 1000) }' | xargs)" "2700 2700"
 says "after the reboot enforce is on" 'get $PARAM/enforce' Y
 halt
 rm -rf "$work"
