@@ -29,6 +29,7 @@ follow() {
 	must "$(jq -r '.next, .notes[]' <<<"$said" | sed -En "s#.*$1.*#$2#p" | grep . || echo 'false no such step')"
 }
 
+# Debian's own script loads xen-acpi-processor, so that is taken out, as on a host that lacks it.
 copy_system "$(debian_system)" "$root"
 logged "$work/log" inside "$root" "apt-get update
 	apt-get install xen-hypervisor-4.17-amd64 xen-utils-4.17 grub2-common grub-pc-bin dkms make
