@@ -69,7 +69,7 @@ reboot
 like "the next boot has Xen's new option" "${MACHINE[xen_args]}" 'smt=0 cpufreq=xen *$'
 is "the unit has repaired the parked threads, and parked them again" "$(registers 0x19a) $(dom0 xl info nr_cpus)" "0x0 0x0 0x0 0x0 2"
 says "the unit ended before guests could start" 'cd /; [ "$(systemctl show -P ExecMainExitTimestampMonotonic xen-msrshim-parked)" -le \
-	"$(systemctl show -P ExecMainStartTimestampMonotonic xendomains)" ] && systemctl show -P Result xen-msrshim-parked' success
+	"$(systemctl show -P InactiveExitTimestampMonotonic xendomains)" ] && systemctl show -P Result xen-msrshim-parked' success
 finds "after the reboot the check finds nothing, and has no note" '^OK \|[^|]*\|[^|]*$'
 near "after the reboot the host is fast, by Xen's own averages" \
 	"$(dom0 'busybox timeout 5 sh -c "while :; do :; done" & for pcpu in 0 2; do xl vcpu-pin 0 0 $pcpu; sleep 0.2
@@ -81,10 +81,10 @@ rm -rf "$work"
 
 boot icount=yes xen=4.17+source smp=4,cores=2,threads=2 xen_args=sched-gran=core with="xl flock xenpm" files="$(livepatch_files)"
 expect_message "$LIVEPATCH_TIMED_OUT"
-must 'modprobe xen-msrshim; mkdir -p /var/cache/xen-msrshim; mv /msr-op.livepatch /var/cache/xen-msrshim/$(xl info build_id)-0123456789ab.livepatch'
 slow_down
+must 'modprobe xen-msrshim; mkdir -p /var/cache/xen-msrshim; mv /msr-op.livepatch /var/cache/xen-msrshim/$(xl info build_id)-0123456789ab.livepatch'
 finds "under sched-gran=core the step for a thread that is out of reach is the live patch" \
-	'^CRITICAL [^|]*\|[^|]*\| [^|]*run xen-msrshim-livepatch apply' --repair
+	'^CRITICAL [^|]*\|[^|]*\| [^|]*run xen-msrshim-livepatch apply'
 step_cures "that step cures the host"
 is "that step reaches every thread" "$(registers 0x19a)" "0x0 0x0 0x0 0x0"
 

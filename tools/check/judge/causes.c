@@ -396,9 +396,18 @@ void explain_no_cpufreq(struct finding *finding, const struct host *host)
 	}
 }
 
+/* Where the topology is not known, any pCPU may be the sibling. */
+static bool has_unreachable_sibling(const struct suspect *s)
+{
+	return s->pcpu->core == NOT_KNOWN ? s->scene->has_unreachable :
+					    has_sibling_in(s, STATE_UNREACHABLE);
+}
+
+/* On a host that was found throttled, a thread that no repair has reached comes first. */
 static bool no_cpufreq(struct suspect *s)
 {
-	if (!lacks_a_cause(s) || !lacks_cpufreq(s->host))
+	if (!lacks_a_cause(s) || !lacks_cpufreq(s->host) ||
+	    (s->scene->any_was_throttled && has_unreachable_sibling(s)))
 		return false;
 	say(s, gravity(s), "%s, and Xen cannot raise the clock: ", how_slow(s));
 	explain_no_cpufreq(&s->finding, s->host);
@@ -420,8 +429,7 @@ static bool advise_search(struct suspect *s)
 		set_repair_step(&s->finding, host,
 				host->repaired ? "The repair did not get there. To try again," :
 						 "To rule clock modulation out,");
-	} else if (has_sibling_in(s, STATE_UNREACHABLE) ||
-		   (pcpu->core == NOT_KNOWN && s->scene->has_unreachable)) {
+	} else if (has_unreachable_sibling(s)) {
 		append(s->finding.text, TEXT_SIZE,
 		       "; a sibling that is out of reach may be throttled");
 		set_hypercall_step(&s->finding, host);
