@@ -425,14 +425,15 @@ static bool advise_search(struct suspect *s)
 	} else if (pcpu->state == STATE_UNREACHABLE && (host->repaired || pcpu->tried)) {
 		append(s->finding.text, TEXT_SIZE, "; dom0 could not repair that");
 		set_hypercall_step(&s->finding, host);
+	} else if (has_unreachable_sibling(s) &&
+		   (host->schedules_cores || modulation_is_off(host, pcpu))) {
+		append(s->finding.text, TEXT_SIZE,
+		       "; a sibling that is out of reach may be throttled");
+		set_hypercall_step(&s->finding, host);
 	} else if (!modulation_is_off(host, pcpu)) {
 		set_repair_step(&s->finding, host,
 				host->repaired ? "The repair did not get there. To try again," :
 						 "To rule clock modulation out,");
-	} else if (has_unreachable_sibling(s)) {
-		append(s->finding.text, TEXT_SIZE,
-		       "; a sibling that is out of reach may be throttled");
-		set_hypercall_step(&s->finding, host);
 	} else {
 		/* Nothing is known against a parked sibling, and nothing for it. */
 		if (!has_parked_sibling(s->scene, pcpu) || pcpu->tried == TRIED_PARKED)
