@@ -8,8 +8,13 @@ need_rig
 need git
 kernel=$(kernel_dir 6.1)
 
-# in_release FUNCTION ARG...: the release's own rig knows how to build its sources
-in_release() { RIG_CACHE=$CACHE bash -c '. "$0/tests/rig/rig.sh"; "$@"' "$release" "$@"; }
+# in_release COMMIT FUNCTION ARG...: the release's own rig knows how to build its sources
+in_release() {
+	local release
+
+	release=$(cached release "$1" "" bash -o pipefail -c 'git -C "$0" archive "$1" | tar -x' "$TOP" "$1")
+	RIG_CACHE=$CACHE bash -c '. "$0/tests/rig/rig.sh"; "$@"' "$release" "${@:2}"
+}
 
 # works_together PAIR LOAD-COMMAND XEN [OPTION...]
 works_together() {
@@ -27,18 +32,18 @@ works_together() {
 	must rmmod xen-msrshim
 }
 
-for commit in e482e54 111ef1e; do
-	release=$(cached release "$commit" "" bash -o pipefail -c 'git -C "$0" archive "$1" | tar -x' "$TOP" $commit)
-	module=$(in_release module_dir "$kernel")
+for commit in e482e54 111ef1e f398dba; do
+	module=$(in_release $commit module_dir "$kernel")
 	files=$(cached release-files "${module##*/}" "" install -D "$module/xen-msrshim.ko" root/release/xen-msrshim.ko)
 	works_together "$commit's module on today's Xen" "insmod /release/xen-msrshim.ko" patched files="$files/root"
 
-	xen=$(in_release xen_dir patched)
+	xen=$(in_release $commit xen_dir patched)
 	works_together "today's module on $commit's Xen" "modprobe xen-msrshim" "$xen"
 done
 
-# A payload as the last of those built and kept it, for today's tool on a host with no compiler.
-old=$(in_release livepatch_files)
+# A payload as release 1.1 built and kept it, for today's tool on a host with no compiler.
+commit=111ef1e
+old=$(in_release $commit livepatch_files)
 files=$(mktemp -d)
 cp -r "$(livepatch_files)/usr" "$old/msr-op.livepatch" "$files"
 works_together "today's module on $commit's payload" 'mkdir -p /var/cache/xen-msrshim
