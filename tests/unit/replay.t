@@ -8,9 +8,12 @@ cd "$WORK"
 install /dev/stdin bin/xl <<END
 #!/bin/sh
 case \$1 in
-list) printf '%s\n' 'Name ID Time(s)' 'Domain-0 0 1.0' 'secret-guest 1 1.0' ;;
+list) printf '%s\n' 'Name ID Mem VCPUs State Time(s)' 'Domain-0 0 512 1 r----- 1.0' 'secret guest 1 256 1 r----- 1.0' ;;
+vcpu-list) printf '%s\n' 'Name ID VCPU CPU State Time(s) Affinity (Hard / Soft)' 'secret guest 1 0 0 -b- 1.0 all / all' ;;
+sched-credit2) printf '%s\n' 'Cpupool secret: ratelimit=1000us' 'Name ID Weight Cap' 'secret guest 1 256 10' ;;
 info) printf '%s\n' 'host : secret-host' 'xen_version : 4.17' ;;
-dmesg) printf '%s\n' '(d1) secret-guest: MSR' '(XEN) CPU0: Temperature above threshold' ;;
+dmesg) printf '%s\n' '(d1) secret-guest: MSR' '(XEN) Xen version 4.17 (secret@example.org) (gcc) debug=y today' \\
+	'(XEN) CPU0: Temperature above threshold' ;;
 esac
 END
 
@@ -41,6 +44,7 @@ replays() {
 
 replays "a repair" --repair
 replays "a measuring check"
+replays "a check that accepts a cause" --accept parked
 replays "a quick check" --quick
 odd_host
 for format in --plugin --prometheus; do
@@ -48,6 +52,11 @@ for format in --plugin --prometheus; do
 done
 like "a report that a guest has stopped does not name the guest" \
 	"$("$CHECK" --repair --parked --report >stopped || grep -c secret stopped || check --replay stopped)" '^0.UNKNOWN: .*guest exists.*exit 3$'
+cp bin/xl xl
+echo 'echo "xl: it broke" >&2; exit 1' >>bin/xl
+like "a report has the error of an xl that fails, and not what that printed before" \
+	"$("$CHECK" --report --quick >failed || grep -c secret failed || cat failed)" '^0.*xl vcpu-list \(error 5\): xl: it broke'
+cp xl bin/xl
 is "a replay of a report as a report loses nothing" "$("$CHECK" --replay report --report | sed -n '/^== What/,$p')" \
 	"$(sed -n '/^== What/,$p' report)"
 is "a report is printable ASCII" "$(LC_ALL=C grep -c $'[^ -~\t]' report) $(grep -c '\\xff' report)" "0 1"

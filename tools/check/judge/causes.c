@@ -16,7 +16,10 @@
 #define HWP_FLOOR_MHZ		1200
 #define HWP_REAL_MHZ		800
 
-#define IGNORE_TPC	"/sys/module/xen_msrshim/parameters/ignore_tpc"
+#define ONDEMAND	"xenpm set-scaling-governor ondemand"
+#define PERFORMANCE	"xenpm set-scaling-governor performance"
+#define AT_BOOT(file)	"put this command in " file ", an executable shell script"
+#define FOR_TURBO	"Turbo is optional. "
 #define LET_OS_CONTROL	"In the firmware's setup, let the OS control the CPU's power, or choose a performance profile."
 #define CHECK_COOLING	"Check cooling, power supplies and power caps; xen-msrshim cannot lift this."
 #define CHECK_OUTSIDE	"Look at the BMC's event log and power cap. A controller can also be stuck, until you take all power away."
@@ -121,8 +124,11 @@ static bool acpi_tpc(struct suspect *s)
 		say(s, CRITICAL, "slow, and the firmware (ACPI _TPC) asks for that");
 	else
 		say(s, WARNING, "under a firmware limit (ACPI _TPC)");
-	return advise(s, "Check cooling and power caps. Only if the firmware is wrong,",
-		      "echo Y >" IGNORE_TPC " && " PROGRAM " --repair");
+	set_lasting_step(&s->finding, s->host,
+			 "Check cooling and power caps. Override the firmware only if it is wrong. ",
+			 put_setting(NEW_TEXT, s->host, "ignore_tpc=Y"),
+			 "echo Y >" PARAMETERS "/ignore_tpc && " PROGRAM " --repair");
+	return true;
 }
 
 static bool has_sibling_in(const struct suspect *s, enum state state)
@@ -226,35 +232,64 @@ static long most_allowed(const struct policy *policy)
 	return policy->allowed == NOT_KNOWN ? policy->top : policy->allowed;
 }
 
+/* The @command ends a setting of Xen's for now, and @option on its command line for good. */
+static bool replace_option(struct suspect *s, const char *caution, const char *option,
+			   const char *command)
+{
+	set_lasting_step(&s->finding, s->host, caution, put_xen_option(NEW_TEXT, s->host, option),
+			 command);
+	return true;
+}
+
+static bool blame_option(struct suspect *s, const char *word)
+{
+	const char *option = s->host->cpufreq_option;
+
+	if (strstr(option, word))
+		append(s->finding.text, TEXT_SIZE, " (Xen's command line has %s)", option);
+	return strstr(option, word);
+}
+
+/* For a setting that was made with xenpm, and so ends at the reboot as its cure does. */
+static bool undo_xenpm(struct suspect *s, const char *caution, const char *command)
+{
+	return advise(s, textf("%s" BY_SCRIPT, caution), command);
+}
+
 /* Add which of Xen's settings is the ceiling, and give the command that lifts it. */
-static bool name_ceiling(struct suspect *s, const char *advice)
+static bool name_ceiling(struct suspect *s, const char *caution)
 {
 	const struct policy *policy = &s->pcpu->policy;
-	char command[LINE_SIZE] = "", *text = s->finding.text;
+	const char *raise = textf("xenpm set-scaling-maxfreq %ld000", most_allowed(policy));
+	const char *governor = policy->governor;
 	long ceiling = ceiling_of(s->pcpu);
+	char *text = s->finding.text;
 
-	if (!policy->governor[0] && ceiling < HWP_REAL_MHZ) {
-		append(text, TEXT_SIZE,
-		       "kept at the lowest speed by the HWP settings that Xen has made");
-	} else if (!policy->governor[0]) {
-		append(text, TEXT_SIZE,
-		       "limited to about %ld MHz by the HWP settings that Xen has made", ceiling);
-	} else if (policy->stalled) {
+	if (!governor[0]) {
+		append(text, TEXT_SIZE, "%s by the HWP settings that Xen has made",
+		       ceiling < HWP_REAL_MHZ ? "kept at the lowest speed" :
+						textf("limited to about %ld MHz", ceiling));
+		return undo_xenpm(s, caution, policy->driver ? policy->driver->reset : "");
+	}
+	if (policy->stalled) {
 		append(text, TEXT_SIZE, "kept at %ld MHz: Xen's governor, %s, has never started",
-		       ceiling, policy->governor);
-		append(command, sizeof(command), "xenpm set-scaling-governor %s",
-		       strcmp(policy->governor, "ondemand") ? "ondemand" : "performance");
-	} else if (policy->maximum == ceiling) {
+		       ceiling, governor);
+		set_lasting_step(&s->finding, s->host, caution,
+				 s->host->distribution == DEBIAN ? AT_BOOT("/etc/rc.local") :
+								   AT_BOOT("/etc/rc.d/rc.local"),
+				 strcmp(governor, "ondemand") ? ONDEMAND : PERFORMANCE);
+		return true;
+	}
+	if (policy->maximum == ceiling && strcmp(governor, "powersave")) {
 		append(text, TEXT_SIZE, "limited to %ld MHz by the maximum of Xen's governor",
 		       ceiling);
-		append(command, sizeof(command), "xenpm set-scaling-maxfreq %ld000",
-		       most_allowed(policy));
-	} else {
-		append(text, TEXT_SIZE, "kept at %ld MHz by Xen's governor, %s", ceiling,
-		       policy->governor);
-		append(command, sizeof(command), "xenpm set-scaling-governor ondemand");
+		return blame_option(s, "maxfreq") ?
+		       replace_option(s, caution, textf("xen:%s", governor), raise) :
+		       undo_xenpm(s, caution, raise);
 	}
-	return advise(s, advice, command[0] || !policy->driver ? command : policy->driver->reset);
+	append(text, TEXT_SIZE, "kept at %ld MHz by Xen's governor, %s", ceiling, governor);
+	return blame_option(s, governor) ? replace_option(s, caution, "xen", ONDEMAND) :
+					   undo_xenpm(s, caution, ONDEMAND);
 }
 
 static bool lowered_ceiling(struct suspect *s)
@@ -264,7 +299,7 @@ static bool lowered_ceiling(struct suspect *s)
 	if (ceiling >= most || !is_bound_by(s, ceiling, most))
 		return false;
 	s->finding.level = gravity_of_ceiling(s, ceiling);
-	return name_ceiling(s, NULL);
+	return name_ceiling(s, "");
 }
 
 static bool gets_what_is_asked(const struct pcpu *pcpu)
@@ -282,7 +317,10 @@ static bool sluggish_governor(struct suspect *s)
 		return false;
 	say(s, gravity(s), "%s: under load, Xen's governor asks for only %ld MHz", how_slow(s),
 	    s->pcpu->activity.asked_mhz);
-	return advise(s, NULL, "xenpm set-scaling-governor performance");
+	if (strstr(s->host->cpufreq_option, "performance"))
+		return undo_xenpm(s, "", PERFORMANCE);
+	blame_option(s, "threshold");
+	return replace_option(s, "", "xen:performance", PERFORMANCE);
 }
 
 static bool hwp_preference(struct suspect *s)
@@ -291,7 +329,7 @@ static bool hwp_preference(struct suspect *s)
 		return false;
 	say(s, gravity(s), "%s, and Xen has set HWP's preference to saving power (%ld of 255)",
 	    how_slow(s), s->pcpu->policy.preference);
-	return advise(s, NULL, s->pcpu->policy.driver->balance);
+	return undo_xenpm(s, "", s->pcpu->policy.driver->balance);
 }
 
 /* Firmware that throttled every online thread has not spared the parked ones. */
@@ -314,7 +352,7 @@ static bool parked_sibling(struct suspect *s)
 		return false;
 	say(s, gravity(s), "%s, and a parked sibling may be throttled (%s)", how_slow(s),
 	    s->scene->parked.name);
-	set_parked_step(&s->finding, s->host, "Shut down every guest, and");
+	set_parked_step(&s->finding, s->host, "To repair them,");
 	return true;
 }
 
@@ -325,29 +363,32 @@ static bool suspect_parked(struct suspect *s)
 		return false;
 	say(s, WARNING,
 	    "parked, and probably still throttled, as every online pCPU was. That can slow a whole core");
-	set_parked_step(&s->finding, s->host, "Shut down every guest, and");
+	set_parked_step(&s->finding, s->host, "To repair them,");
 	return true;
 }
 
 void explain_no_cpufreq(struct finding *finding, const struct host *host)
 {
 	const char *option = host->cpufreq_option;
+	const char *enable = textf("To give it a driver, %s. Then reboot.",
+				   put_xen_option(NEW_TEXT, host, "xen"));
 	char *text = finding->text;
 
 	if (host->cpufreq == CPUFREQ_NOT_HANDED_OVER) {
 		append(text, TEXT_SIZE, "it has no P-states until xen-acpi-processor is loaded");
-		set_step(finding, host,
-			 "If that module won't load, let the OS control the CPU's power in the firmware's setup. To load it,",
-			 "modprobe xen-acpi-processor");
+		set_lasting_step(finding, host,
+				 "If that module won't load, let the OS control the CPU's power in the firmware's setup. ",
+				 "add the line \"xen-acpi-processor\" to /etc/modules-load.d/xen-acpi-processor.conf",
+				 "modprobe xen-acpi-processor");
 	} else if (host->cpufreq == CPUFREQ_NO_P_STATES) {
 		append(text, TEXT_SIZE, "the firmware gives it no P-states");
 		set_step(finding, host, LET_OS_CONTROL, NULL);
-	} else if (option[0] && !starts_with(option, "xen")) {
-		append(text, TEXT_SIZE, "its command line has cpufreq=%s", option);
-		set_step(finding, host, "Put cpufreq=xen in its place, and reboot.", NULL);
-	} else if (!option[0] && host->is_qubes && !host->cpu.is_amd) {
+	} else if (option[0] && !starts_with(option, "cpufreq=xen")) {
+		append(text, TEXT_SIZE, "its command line has %s", option);
+		set_step(finding, host, enable, NULL);
+	} else if (!option[0] && host->distribution == QUBES && !host->cpu.is_amd) {
 		append(text, TEXT_SIZE, "Qubes tries only HWP by default, which has not started");
-		set_step(finding, host, "Add cpufreq=xen to Xen's command line, and reboot.", NULL);
+		set_step(finding, host, enable, NULL);
 	} else {
 		append(text, TEXT_SIZE, "its cpufreq driver is not enabled");
 		set_step(finding, host, host->has_command_line ? LET_OS_CONTROL :
@@ -379,16 +420,17 @@ static bool advise_search(struct suspect *s)
 		set_repair_step(&s->finding, host,
 				host->repaired ? "The repair did not get there. To try again," :
 						 "To rule clock modulation out,");
-	} else if (s->scene->has_unrepaired_thread) {
+	} else if (has_sibling_in(s, STATE_UNREACHABLE) ||
+		   (pcpu->core == NOT_KNOWN && s->scene->has_unreachable)) {
 		append(s->finding.text, TEXT_SIZE,
-		       "; a parked or unrepaired sibling may be throttled");
-		advise(s, "Reset or update the firmware, which reaches every thread.", NULL);
+		       "; a sibling that is out of reach may be throttled");
+		set_hypercall_step(&s->finding, host);
 	} else {
 		/* Nothing is known against a parked sibling, and nothing for it. */
 		if (!has_parked_sibling(s->scene, pcpu) || pcpu->tried == TRIED_PARKED)
 			append(s->finding.text, TEXT_SIZE, "; it is not from clock modulation");
 		if (pcpu->thermal_status == NOT_KNOWN && host->hypercall <= 0)
-			advise(s, CHECK_OUTSIDE " To see the CPU's own limits, on Debian,",
+			advise(s, CHECK_OUTSIDE " The hypercall shows the limits. " PATCH_XEN,
 			       "xen-msrshim-livepatch apply");
 		else
 			advise(s, CHECK_OUTSIDE, NULL);
@@ -449,18 +491,16 @@ static bool turbo_off(struct suspect *s)
 
 		say(s, NOTE, "without turbo, which %s",
 		    offered ? "Xen has switched off" : "is off in Xen");
-		advise(s, offered ? "If you want it," :
-		       "If Xen refuses this, the machine's setup hides it. If you want it,",
-		       "xenpm enable-turbo-mode");
 		/* That P-state is asked for only when the governor next acts. */
-		if (offered && !strcmp(policy->governor, "performance"))
-			append(s->finding.step, TEXT_SIZE,
-			       " && xenpm set-scaling-governor performance");
-		return true;
+		return undo_xenpm(s, offered ? FOR_TURBO :
+				  FOR_TURBO "If Xen refuses it, the machine's setup hides it. ",
+				  offered && !strcmp(policy->governor, "performance") ?
+				  "xenpm enable-turbo-mode && " PERFORMANCE :
+				  "xenpm enable-turbo-mode");
 	}
 	if (ceiling != NOT_KNOWN && ceiling < policy->top && ceiling <= base * TURBO_RATIO) {
 		say(s, NOTE, "without turbo, and ");
-		return name_ceiling(s, "If you want it,");
+		return name_ceiling(s, FOR_TURBO);
 	}
 	if (s->pcpu->mhz == NOT_KNOWN || is_low(s->host, s->pcpu) || !asks_for_turbo(s->pcpu) ||
 	    (s->host->cpu.is_hybrid && !s->scene->none_has_turbo))
@@ -520,9 +560,9 @@ static void apply(const struct scene *scene, const struct rule *rule, enum level
 	if (!count)
 		return;
 	who = subject_of(numbers, count);
-	memcpy(add_finding(scene->verdict, level, "%s %s %s.", who.name, who.is,
-			   slowest.finding.text)->step, slowest.finding.step, TEXT_SIZE);
-	scene->verdict->causes |= 1U << rule->cause;
+	memcpy(add_cause(host, scene->verdict, rule->cause, level,
+			 textf("%s %s %s.", who.name, who.is, slowest.finding.text))->step,
+	       slowest.finding.step, TEXT_SIZE);
 }
 
 void judge_causes(const struct scene *scene)

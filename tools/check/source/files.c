@@ -68,6 +68,9 @@ static int copy_file(FILE *out, const char *path, bool whole)
 			      length && whole && ftell(out) < MAX_FILE);
 	error = length < 0 && !(whole && errno == EAGAIN) ? -errno : 0;
 	close(fd);
+	/* What came before an error would not be sifted. */
+	if (error)
+		rewind(out);
 	return error;
 }
 
@@ -174,12 +177,10 @@ int try_access(int mode, const char *format, ...)
 
 long inode_of(const char *path)
 {
-	char question[PATH_MAX] = "";
 	struct stat file;
+	bool found = tape.mode != REPLAYING && !stat(rooted(path), &file);
 
-	append(question, sizeof(question), "inode of %s", path);
-	return own_number(question, tape.mode == REPLAYING || stat(rooted(path), &file) ? 0 :
-				    file.st_ino & INT_MAX);
+	return own_number(textf("inode of %s", path), found ? file.st_ino & INT_MAX : 0);
 }
 
 static int fetch_write(FILE *out, const void *arg)

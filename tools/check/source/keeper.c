@@ -52,7 +52,7 @@ static int plug(int nr, bool up)
 	int error;
 
 	append_command(command, sizeof(command), nr, up);
-	error = run_on_leash(out, command, up ? channel : -1);
+	error = run_on_leash(out, command, up ? channel : -1, false);
 	fclose(out);
 	snprintf(ledger->said, LINE_SIZE, "%s", said);
 	return error;
@@ -60,11 +60,10 @@ static int plug(int nr, bool up)
 
 static bool is_awake(int nr)
 {
-	char path[LINE_SIZE] = "", state[WORD_SIZE] = "";
+	char state[WORD_SIZE] = "";
 	FILE *out = or_exit(fmemopen(state, sizeof(state), "w"));
 
-	append(path, sizeof(path), SHIM "/pcpu%d/state", nr);
-	fetch_line(out, path);
+	fetch_line(out, textf(SHIM "/pcpu%d/state", nr));
 	fclose(out);
 	return !starts_with(state, state_names[STATE_OFFLINE]);
 }
