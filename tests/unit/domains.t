@@ -60,7 +60,7 @@ domain web 1 0 all 2:r-- 2:--- 3:r-- 3:---
 finds "an idle pCPU of another cpupool is no warning" '^OK cpu-contention:2,3/d1 \|'
 pools 0,1 2,3
 SCHEDULER=rtds domain web 1 0 all 2:r-- 2:--- 3:r-- 3:---
-finds "vCPUs that another scheduler lets wait are no finding" '^OK \|'
+finds "vCPUs that another scheduler lets wait are no finding, and are said to be unseen" '^OK \|.*Could not see: .*waiting vCPUs'
 pools 0,1,2,3
 STATE=---s-- domain web 1 10 1 1:--- 1:---
 finds "a guest that has shut down does not wait" '^OK \|'

@@ -104,15 +104,15 @@ static void place_claims(struct host *host)
 	struct claim *kept = sample.claims;
 
 	for_each_claim() {
-		if (claim->id >= (unsigned int)host->nr_domains ||
-		    host->domains[claim->id].stopped || !host->domains[claim->id].scheduler)
+		if (claim->id >= (unsigned int)host->nr_domains || host->domains[claim->id].stopped)
 			continue;
 		claim->pool = NULL;
 		for (cpu_set_t *pool = sample.pools; pool < sample.pools + sample.nr_pools; pool++)
 			claim->pool = CPU_ISSET(claim->cpu, pool) ? pool : claim->pool;
-		host->domains_unseen |= !claim->pool;
-		if (!claim->pool)
+		if (!claim->pool || !host->domains[claim->id].scheduler) {
+			host->domains_unseen = true;
 			continue;
+		}
 		CPU_AND(&claim->allowed, &claim->allowed, claim->pool);
 		if (CPU_COUNT(&claim->allowed))
 			*kept++ = *claim;
