@@ -66,7 +66,8 @@ for affinity in unpinned pinned; do
 	target "4 pCPUs, credit, cpufreq, busy guest, $affinity: a measuring check over the control ($control ms)" \
 		"$(usually_late check) - $control" " ms" '<=' 5 0
 	says "the check never pauses dom0 beside a busy guest" "$count_pauses" "$pauses"
-	says_like "the timed check has a speed for each pCPU" 'cat /tmp/said' 'OK: All 4 online pCPUs run'
+	says_like "the timed check has a speed for each pCPU, and names the crowd" 'cat /tmp/said' \
+		'( [0-3]  cleared +[0-9]{4} [^.]*){4}.*OK: vCPUs of domain 1.* wait'
 done
 model_set slow false
 must xl destroy busy

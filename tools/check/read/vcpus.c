@@ -36,13 +36,13 @@ static struct {
 	for (struct claim *claim = sample.claims; claim < sample.claims + sample.count; claim++)
 
 /* "all", or like "0-3,8". */
-static void parse_cpus(const char *list, cpu_set_t *set)
+static void parse_cpus(char *list, cpu_set_t *set)
 {
 	unsigned int first, last;
 
 	memset(set, starts_with(list, "all") ? 0xff : 0, sizeof(*set));
-	for (; list && sscanf(list, "%5u", &first) == 1; list = strchr(list, ','), list += !!list) {
-		if (sscanf(list, "%*u-%5u", &last) != 1)
+	for (const char *item; (item = strsep(&list, ",")) && sscanf(item, "%5u", &first) == 1;) {
+		if (sscanf(item, "%*u-%5u", &last) != 1)
 			last = first;
 		for (; first <= last && first < CPU_SETSIZE; first++)
 			CPU_SET(first, set);
@@ -65,7 +65,7 @@ static bool read_domains(struct host *host)
 	char *problem __free(text) = list_domains(host), *text __free(text) = NULL;
 
 	read_caps(host);
-	run_tool(&text, keep_pools, "xl cpupool-list -c");
+	run_xl(&text, keep_pools, "xl cpupool-list -c");
 	sample.nr_pools = 0;
 	for_each_line(line, text)
 		if (sample.nr_pools < MAX_POOLS)
@@ -81,7 +81,7 @@ static bool read_claims(void)
 
 	sample.count = 0;
 	sample.tasks = read_ticks().tasks;
-	run_tool(&text, keep_vcpus, "xl vcpu-list");
+	run_xl(&text, keep_vcpus, "xl vcpu-list");
 	for_each_line(line, text) {
 		struct claim *claim = &sample.claims[sample.count];
 
