@@ -62,7 +62,7 @@ char *list_domains(struct host *host)
 
 	for (int i = 0; i < host->nr_domains; i++)
 		host->domains[i].exists = false;
-	if (run_xl(&text, keep_list, "xl list"))
+	if (run_tool(&text, keep_list, "xl list"))
 		return text;
 	for_each_line(line, text) {
 		understood &= sscanf(line, "%5u %*u %*u %79s %f %n", &id, state, &time,
@@ -92,7 +92,7 @@ void read_caps(struct host *host)
 	for (int i = 0; i < ARRAY_SIZE(schedulers); i++) {
 		char *text __free(text) = NULL;
 
-		run_xl(&text, keep_caps, textf("xl sched-%s", schedulers[i]));
+		run_tool(&text, keep_caps, textf("xl sched-%s", schedulers[i]));
 		for_each_line(line, text) {
 			if (sscanf(line, "%5u %*u %7u", &id, &cap) != 2 || !domain_of(host, id))
 				continue;

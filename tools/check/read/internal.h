@@ -30,7 +30,6 @@ void read_activity(struct host *host);
 void read_sleep(struct host *host);
 
 /* xl.c */
-int run_xl(char **text, sift_fn *sift, const char *command);
 void read_xen_info(struct host *host);
 void read_xen_log(struct host *host);
 

@@ -65,7 +65,7 @@ static bool read_domains(struct host *host)
 	char *problem __free(text) = list_domains(host), *text __free(text) = NULL;
 
 	read_caps(host);
-	run_xl(&text, keep_pools, "xl cpupool-list -c");
+	run_tool(&text, keep_pools, "xl cpupool-list -c");
 	sample.nr_pools = 0;
 	for_each_line(line, text)
 		if (sample.nr_pools < MAX_POOLS)
@@ -81,7 +81,7 @@ static bool read_claims(void)
 
 	sample.count = 0;
 	sample.tasks = read_ticks().tasks;
-	run_xl(&text, keep_vcpus, "xl vcpu-list");
+	run_tool(&text, keep_vcpus, "xl vcpu-list");
 	for_each_line(line, text) {
 		struct claim *claim = &sample.claims[sample.count];
 

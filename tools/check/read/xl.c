@@ -2,15 +2,6 @@
 /* What xl tells: Xen's command line and its log. */
 #include "internal.h"
 
-#define BREATH_SECONDS	0.02
-
-/* Beside busy guests, a dom0 that uses up its share in one burst waits for whole time slices. */
-int run_xl(char **text, sift_fn *sift, const char *command)
-{
-	rest(BREATH_SECONDS);
-	return run_tool(text, sift, command);
-}
-
 static void keep_info(FILE *out, char *text, size_t length __always_unused)
 {
 	for_each_line(line, text)
@@ -53,7 +44,7 @@ void read_xen_info(struct host *host)
 
 	if (host->has_command_line)
 		return;
-	run_xl(&text, keep_info, "xl info");
+	run_tool(&text, keep_info, "xl info");
 	for_each_line(line, text) {
 		if (sscanf(line, "xen_minor : %4ld", &number) == 1)
 			host->xen_minor = number;
@@ -127,7 +118,7 @@ void read_xen_log(struct host *host)
 	static char *log;
 
 	free(log);
-	run_xl(&log, keep_log, "xl dmesg");
+	run_tool(&log, keep_log, "xl dmesg");
 	host->xen_log = log;
 	text = or_exit(strdup(log));
 	for_each_line(line, text) {
