@@ -7,6 +7,8 @@ seq:
   - tests/system/reads.t
   - tests/system/forward.t
   - par:
-    - tests/system/check.t
+    - tests/unit/promises.t
+    - tests/unit/package.t
+    - tests/unit/livepatch.t
     - tests/system/*.t
     - "**"

@@ -8,7 +8,7 @@ export PATH=/usr/bin:/bin:/usr/sbin:/sbin PYTHON=python3
 
 # builds NAME COMMAND...
 builds() { is "$1 builds" "$("${@:2}" >"$WORK/log" 2>&1 || tail -n 20 "$WORK/log"; grep 'warning:' "$WORK/log" || true)" ""; }
-passes() { like "$1 passes $2" "$(prove --exec '' "$TOP/tests/system/$2" || true)" 'Result: PASS'; }
+passes() { like "$1 passes $2" "$(prove --exec '' "$TOP/tests/$2" || true)" 'Result: PASS'; }
 
 source=$(xen_source)/src
 patches XEN="$source" >/dev/null
@@ -20,7 +20,7 @@ for patch in $(steps xen); do
 	builds "Xen: ${patch##*/}" make -C "$WORK/xen/xen" -j"$JOBS" build
 	[ -d "$WORK/cure" ] || install -D "$WORK/xen/xen/xen" "$WORK/cure/xen"
 done
-XEN_WITH_CURE=$WORK/cure passes "Xen with the cure alone" cure-in-xen.t
+XEN_WITH_CURE=$WORK/cure passes "Xen with the cure alone" stress/cure-in-xen.t
 
 cures_alone() {
 	objcopy --strip-debug "$kernel/build/vmlinux" "$kernel/vmlinux"
@@ -56,6 +56,6 @@ for version in 7.3 6.12; do
 done
 objcopy --strip-debug "$kernel/build/vmlinux" "$kernel/vmlinux"
 ln -s "$kernel" "$kernel+y"
-KERNEL=$kernel+y passes "Linux $version with the series" built-in.t
+KERNEL=$kernel+y passes "Linux $version with the series" system/built-in.t
 
 done_testing

@@ -10,7 +10,7 @@ pauses='for task in $(ps | awk "/\[msrshim\/[01]\]/ { print \$1 }"); do grep ^vo
 cool="all:0x19c=0x883c0000 all:0x1b1=0x88370000"
 
 boot xen=patched icount=yes smp=2 with=udev power_on=
-must 'listen; modprobe xen-msrshim watch=0'
+must 'listen; mkdir /etc/modprobe.d; echo options xen-msrshim watch=0 >/etc/modprobe.d/mine.conf; modprobe xen-msrshim'
 slow_down
 
 poke all:0x1b1=0x88000003

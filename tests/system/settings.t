@@ -45,6 +45,6 @@ said=$(dom0 xen-msrshim-check --quick)
 is "the check has nothing to say of clean settings" "$(grep -oE '^OK|setting' <<<"$said")" OK
 must 'echo N >$PARAM/audit; echo +smi_count=stub:7 >$PARAM/rules; echo balance_power >$SHIM/energy_perf_bias'
 named "the check notes settings made through sysfs, with the line that keeps them" \
-	'will lose settings.*"options xen-msrshim audit=N epb=8 rules=0x34=stub:0x7"'
+	'will lose settings.*"options xen-msrshim audit=N epb=8 rules=0x34=stub:7"'
 
 done_testing

@@ -10,7 +10,14 @@
 #define NEVER_COOL	85000
 
 const char * const state_names[NR_STATES] = {
-	"unknown", "ok", "repaired", "cleared", "throttled", "held", "unreachable", "offline",
+	[STATE_UNKNOWN] = "unknown",
+	[STATE_OK] = "ok",
+	[STATE_REPAIRED] = "repaired",
+	[STATE_CLEARED] = "cleared",
+	[STATE_THROTTLED] = "throttled",
+	[STATE_HELD] = "held",
+	[STATE_UNREACHABLE] = "unreachable",
+	[STATE_OFFLINE] = "offline",
 };
 
 const char * const cause_words[NR_CAUSES] = {
