@@ -127,6 +127,12 @@ loses rules=+0x34=stub:0x8 'rules=0x34=stub:7' rules=0x34=stub:0x8
 loses rules=+0x34=fail,0x35=fail 'rules=0x34=fail' rules=0x34=fail,0x35=fail
 BIAS=4 loses '' epb=Balance_Performance
 BIAS=15 loses epb=15 epb=normal
+# The check knows the driver's words for the bias a second time.
+parser=$(sed -n '/^int msrshim_parse_epb/,/^}/p' "$TOP/drivers/xen/msrshim/ui/words.c")
+mapfile -t words < <(grep -oP '"\K[a-z-]+(?=")' <<<"$parser")
+mapfile -t values < <(grep 'values.. =' <<<"$parser" | grep -oP ' \K\d+')
+for i in "${!values[@]}"; do BIAS=${values[i]} loses '' "epb=${words[i]}"; done
+is "each of the driver's words for the bias was tried" "${#words[@]} ${#values[@]}" "5 5"
 loses '' '' 'audit=N (built without it)'
 
 host "cleared speed=2100 throttled_count=1 speedup=200" "cleared speed=2100 throttled_count=1 speedup=200"

@@ -55,6 +55,20 @@ domain web 1 0 1 1:r-- 1:---
 domain db 2 0 2 2:r-- 2:---
 finds "two crowds beside an idle pCPU are a warning" '^WARNING cpu-contention:1,2/d1/d2 \|.*pin 1 all all && xl vcpu-pin 2 all all$'
 
+pools 0,1,2,3
+for id in {1..8}; do domain small "$id" 0 1 1:---; done
+finds "a step for eight domains is whole" 'next start, run (xl vcpu-pin . all all( && |$)){8}'
+domain small 9 0 1 1:---
+finds "a step that leaves domains out says so" '\| The command is for the first domains; check again for the rest.*pin 8 all all$'
+pools 0,1,2,3
+for id in {1..9}; do domain small "$id" 10 all $((id % 4)):---; done
+finds "so does the step for many caps" '\| The command is for the first domains; check again for the rest.*-d 8 -c 0$'
+
+pools 0,1,2,3
+domain web 1 0 all 0:--- 1:r-- 2:r-- 3:r-- 1:--- 2:---
+unshare --map-root-user --uts sh -c 'hostname all; "$0" --quick --report' "$CHECK" >"$WORK/report"
+like "a host that is named like a word of xl's keeps its verdict in a replay" "$(check --replay "$WORK/report")" 'OK: vCPUs of domain 1 wait'
+
 pools 0,1 2,3
 domain web 1 0 all 2:r-- 2:--- 3:r-- 3:---
 finds "an idle pCPU of another cpupool is no warning" '^OK cpu-contention:2,3/d1 \|'

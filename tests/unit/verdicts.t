@@ -174,6 +174,6 @@ like "two slow pCPUs of a Xeon D are throttled again" "$(check)" 'CRITICAL: pCPU
 host_file /proc/cpuinfo "${cpuinfo}143"
 like "two slow pCPUs of a Sapphire Rapids are no small cores" "$(check)" 'CRITICAL: pCPUs 1-2 are slow'
 host_file /proc/cpuinfo "${cpuinfo}151"
-like "two slow pCPUs of an Alder Lake are its small cores" "$(check)" 'OK: pCPUs 1-2 are slower'
+like "two slow pCPUs of an Alder Lake are its small cores" "$(check)" 'OK: pCPUs 1-2 are below.*small cores'
 
 done_testing

@@ -17,6 +17,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/param.h>
 
 #define PROGRAM		"xen-msrshim-check"
 #define PARAMETERS	"/sys/module/xen_msrshim/parameters"

@@ -269,7 +269,8 @@ static bool name_ceiling(struct suspect *s, const char *caution)
 		append(text, TEXT_SIZE, "%s by the HWP settings that Xen has made",
 		       ceiling < HWP_REAL_MHZ ? "kept at the lowest speed" :
 						textf("limited to about %ld MHz", ceiling));
-		return undo_xenpm(s, caution, policy->driver ? policy->driver->reset : "");
+		return undo_xenpm(s, caution, policy->driver && policy->driver->reset ?
+					      policy->driver->reset : raise);
 	}
 	if (policy->stalled) {
 		append(text, TEXT_SIZE, "kept at %ld MHz: Xen's governor, %s, has never started",

@@ -4,6 +4,7 @@
 
 /* The step has a command for each of so many. */
 #define MAX_COMMANDS	8
+#define IN_PART		"The command is for the first domains; check again for the rest. "
 
 bool suffers_from(const struct host *host, int id, enum cause cause)
 {
@@ -25,7 +26,7 @@ static struct group group_of(const struct host *host, const int *ids, int count)
 	const char *name = count == 1 && ids[0] ? host->domains[ids[0]].name : "";
 	struct group group = { .count = count };
 
-	memcpy(group.ids, ids, (count < MAX_COMMANDS ? count : MAX_COMMANDS) * sizeof(*ids));
+	memcpy(group.ids, ids, MIN(count, MAX_COMMANDS) * sizeof(*ids));
 	append(group.name, LINE_SIZE, count != 1 ? "domains " : ids[0] ? "domain " : "dom");
 	append_numbers(group.name, LINE_SIZE / 2, ids, count);
 	if (name[0])
@@ -73,6 +74,13 @@ static const struct {
 	textf("To make the fix last for a guest, %s. Until its next start,", \
 	      stored[host->distribution].what)
 
+static void advise(struct finding *finding, const struct host *host, const struct group *who,
+		   const char *advice, const char *command)
+{
+	set_step(finding, host, textf("%s%s", who->count > MAX_COMMANDS ? IN_PART : "", advice),
+		 command);
+}
+
 static void judge_caps(const struct host *host, struct verdict *verdict, struct group who)
 {
 	char command[TEXT_SIZE] = "";
@@ -81,12 +89,11 @@ static void judge_caps(const struct host *host, struct verdict *verdict, struct 
 		return;
 	for (int i = 0; i < who.count && i < MAX_COMMANDS; i++)
 		uncap_command(command, host, who.ids[i]);
-	set_step(add_cause(host, verdict, CPU_CAP, who.ids[0] ? OK : WARNING, who.count > 1 ?
-			   textf("The caps on %s give less CPU time than they want.", who.name) :
-			   textf("Xen caps %s at %ld%% of a CPU, and it wants more.", who.name,
-				 host->domains[who.ids[0]].cap_percent)), host,
-		 who.ids[0] ? textf("The cap may be meant. %s", FOR_GUEST(cap)) : BY_SCRIPT,
-		 command);
+	advise(add_cause(host, verdict, CPU_CAP, who.ids[0] ? OK : WARNING, who.count > 1 ?
+			 textf("The caps on %s give less CPU time than they want.", who.name) :
+			 textf("Xen caps %s at %ld%% of a CPU, and it wants more.", who.name,
+			       host->domains[who.ids[0]].cap_percent)), host, &who,
+	       who.ids[0] ? textf("The cap may be meant. %s", FOR_GUEST(cap)) : BY_SCRIPT, command);
 }
 
 static struct finding *add_crowd(const struct host *host, struct verdict *verdict,
@@ -107,8 +114,8 @@ static void judge_pins(const struct host *host, struct verdict *verdict, struct 
 	for (int i = first_to_change(&who); i < who.count && i < MAX_COMMANDS; i++)
 		append_after(" && ", command, TEXT_SIZE, "xl vcpu-pin %d all all", who.ids[i]);
 	if (who.count)
-		set_step(add_crowd(host, verdict, &who, true), host,
-			 who.ids[first_to_change(&who)] ? FOR_GUEST(pins) : BY_SCRIPT, command);
+		advise(add_crowd(host, verdict, &who, true), host, &who,
+		       who.ids[first_to_change(&who)] ? FOR_GUEST(pins) : BY_SCRIPT, command);
 }
 
 /* Each keeps as many vCPUs as it has pCPUs' worth of time now, so none loses by the step. */
@@ -128,11 +135,10 @@ static void judge_crowd(const struct host *host, struct verdict *verdict, struct
 				     fit);
 	}
 	if (fewer > excess)
-		set_step(add_crowd(host, verdict, &who, false), host,
-			 textf("With fewer vCPUs none waits, though no more work gets done. %s",
-			       who.ids[first_to_change(&who)] ? FOR_GUEST(vcpus) :
-			       "For later boots, set Xen's dom0_max_vcpus=. For this one,"),
-			 command);
+		advise(add_crowd(host, verdict, &who, false), host, &who,
+		       textf("With fewer vCPUs none waits, though no more work gets done. %s",
+			     who.ids[first_to_change(&who)] ? FOR_GUEST(vcpus) :
+			     "For later boots, set Xen's dom0_max_vcpus=. For this one,"), command);
 	else if (who.count)
 		set_step(add_crowd(host, verdict, &who, false), host,
 			 "Move or stop a guest, or add pCPUs. To see who is busy,", "xl vcpu-list");

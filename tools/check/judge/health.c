@@ -72,7 +72,7 @@ void judge_health(const struct scene *scene)
 			    pcpu->state == STATE_CLEARED &&
 			    (host->repaired || pcpu->throttled_count != NOT_KNOWN));
 	about(who, verdict, OK,
-	      "%s %s slower than the others, which is normal for a hybrid CPU's small cores%s.",
+	      "%s %s below the nominal speed, which is normal for a hybrid CPU's small cores%s.",
 	      who.name, who.is, tried == who.count ? "; a repair gained nothing there" : "");
 	if (!has_verdict(scene->verdict))
 		sum_up(scene);

@@ -32,7 +32,7 @@ void read_details(struct host *host)
 	free(read_kernel_log());
 	if (host->obstacle == IN_GUEST)
 		return;
-	/* These are skipped on a host that is idle, or after an obstacle. */
+	/* The survey skips these after an obstacle, and the domains on an idle host. */
 	read_xen_info(host);
 	free(list_domains(host));
 	read_caps(host);

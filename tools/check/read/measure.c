@@ -111,8 +111,7 @@ static void take_averages(struct host *host)
 		if (!weigh_window(host, suspects))
 			break;
 		/* Long enough, with room to spare, if the next reading is as slow as this one. */
-		ms = 3 * host->window.end_doubt_ms / MAX_DOUBT;
-		ms = ms < WINDOW_MS ? WINDOW_MS : ms > LONGEST_MS ? LONGEST_MS : ms;
+		ms = MAX(WINDOW_MS, MIN(3 * host->window.end_doubt_ms / MAX_DOUBT, LONGEST_MS));
 	}
 }
 

@@ -44,7 +44,7 @@ static bool storms_for(struct host *host, double seconds)
 	rest(seconds);
 	read_number(&host->refused_count, SHIM "/refused_count");
 	taken = (now_ms("clock for storms") - start) / 1000;
-	seconds = taken > seconds ? taken : seconds;
+	seconds = MAX(taken, seconds);
 	list_storms(host, seconds);
 	host->refused_per_second = host->refused_count < before ? 0 :
 		(host->refused_count - before) / seconds;

@@ -120,11 +120,6 @@ static void place_claims(struct host *host)
 	sample.count = kept - sample.claims;
 }
 
-static long at_most(long a, long b)
-{
-	return a < b ? a : b;
-}
-
 /* How many vCPUs want to run that have no pCPUs but @cpus. */
 static int rivals_for(const cpu_set_t *cpus)
 {
@@ -139,7 +134,7 @@ static int rivals_for(const cpu_set_t *cpus)
 			*(claim->id ? &guests : &dom0_here) += 1;
 	}
 	/* Some of dom0's vCPUs run only the check. In doubt, those are the ones here. */
-	return guests + at_most(dom0_here, sample.tasks - at_most(sample.tasks, dom0_elsewhere));
+	return guests + MIN(dom0_here, sample.tasks - MIN(sample.tasks, dom0_elsewhere));
 }
 
 /* A cap is reached if the domain would get more without it. Its vCPUs are listed in a row. */
@@ -159,8 +154,8 @@ static bool weigh_caps(struct host *host)
 			pcpus += rivals > room ? (double)room / rivals : 1;
 			domain->waited |= next->waits && first->id;
 		}
-		domain->busy = first->id ? next - first : at_most(next - first, sample.tasks);
-		pcpus = pcpus < domain->busy ? pcpus : domain->busy;
+		domain->busy = first->id ? next - first : MIN(next - first, sample.tasks);
+		pcpus = MIN(pcpus, domain->busy);
 		if (!domain->cap_percent || pcpus * 100 <= domain->cap_percent * CAPPED_RATIO)
 			continue;
 		domain->capped++;
@@ -184,7 +179,7 @@ static bool has_idle(const cpu_set_t *pool, const cpu_set_t *crowded)
 		if (CPU_COUNT(&both) && !(claim->waits && claim->over_cap))
 			*(claim->id ? &guests : &dom0) += 1;
 	}
-	return CPU_COUNT(&others) > guests + at_most(dom0, sample.tasks);
+	return CPU_COUNT(&others) > guests + MIN(dom0, sample.tasks);
 }
 
 static bool weigh_crowds(struct host *host)

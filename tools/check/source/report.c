@@ -26,7 +26,7 @@ static void hide(char *text, const char *name)
 	size_t length = strlen(name);
 
 	if (!text || !name[strspn(name, "0123456789")] ||
-	    is_one_of(name, length, " xen dom0 msrshim localhost "))
+	    is_one_of(name, length, " xen dom0 msrshim localhost all core socket "))
 		return;
 	for (char *at = text; (at = strstr(at, name)); at += length)
 		if ((at == text || !isalnum((unsigned char)at[-1])) &&
