@@ -74,6 +74,8 @@ governor performance 800000 cpufreq=xen:performance,maxfreq=800000
 finds "a maximum on Xen's command line goes, and the governor stays" 'by cpufreq=xen:performance in'
 governor powersave 800000 cpufreq=xen:powersave,maxfreq=800000
 finds "powersave and a maximum on Xen's command line both go" 'maxfreq=800000 by cpufreq=xen in'
+governor powersave 2100000 'cpufreq=xen:powersave cpufreq=xen'
+finds "of two options the first governor is named, as Xen takes that" 'replace cpufreq=xen:powersave by'
 governor powersave 2100000 cpufreq=xen:performance
 finds "an option that is not the cause is not named" '^CRITICAL governor:0 \|[^=]*$'
 
@@ -89,6 +91,16 @@ finds "an accepted cause does not hide another" '^CRITICAL governor:0 unknown:0 
 like "--accept of an unknown word names it, and the causes" "$(check --accept governor,powersave)" 'no cause "powersave", only modulation, .*exit 3$'
 like "--accept of nothing is refused" "$(check --accept ,)" 'needs one of modulation, .*exit 3$'
 rm "$WORK"/{get-cpufreq-para,info}
+
+while IFS='|' read -r file step; do
+	host "unreachable speed=2100"
+	host_file "$file" ''
+	finds "with $file the step to the hypercall is one that works there" "\\| [^|]*$step\$" --repair
+done <<'END'
+/etc/debian_version|livepatch.service for later boots.* run xen-msrshim-livepatch apply
+/etc/xensource-inventory|livepatch.rst.* run xen-msrshim-livepatch apply --payload msr-op.livepatch
+/etc/qubes-release|rebuild Xen as [^ ]*patches.rst says.
+END
 
 # loaded NAME=VALUE...: over the defaults
 loaded() {

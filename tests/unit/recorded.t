@@ -12,4 +12,8 @@ for report in "${reports[@]}"; do
 		"$({ "$CHECK" --json --replay "$report" 2>&1 || true; } | verdict_line)" "$(sed -n 's/^Expect: //p' "$report")"
 done
 
+like "a step that loads the module says first that it is missing" \
+	"$(sed 's/modules.dep: has it/modules.dep:/' "$TOP/tests/reports/no-module-throttled.txt" | check --replay -)" \
+	'Note: .*missing from the running kernel. Install it .*Next: To rule clock modulation out, install the module'
+
 done_testing

@@ -115,6 +115,8 @@ host_file /lib/modules/100.0.0/modules.dep ''
 kernel '101.0;reboot'
 like "a removed kernel, and a folder whose name is no release, are not the newest kernel" "$(check)" 'OK: .*exit 0$'
 kernel 99.10.0
+like "a module that was never installed is not sent to dkms" "$(check)" 'WARNING: .*Next: Install it as [^ ]*install.rst says..exit 1$'
+host_file /var/lib/dkms/xen-msrshim/1.3/source ''
 like "the step for a newest kernel without the module names that kernel" "$(check)" \
 	'WARNING: .* newest installed kernel, 99.10.0.*dkms autoinstall -k 99.10.0.exit 1$'
 kernel 99.1.0 extra/xen-msrshim/xen-msrshim.ko
@@ -124,6 +126,9 @@ like "a host with the module's RPM is sent to make rpm" "$(check)" 'make rpm KDI
 
 host
 rm -r "$SHIM"
+like "a host with the check alone is told to install the module" "$(check)" \
+	'missing from the running kernel..Next: Install it as [^ ]*install.rst says..exit 3$'
+host_file /var/lib/dkms/xen-msrshim/1.3/source ''
 kernel 99.0 updates/dkms/xen-msrshim.ko
 like "a module that only a newer kernel has is not sent straight to modprobe" "$(check)" \
 	'missing from the running kernel.*Boot the newest.*dkms autoinstall && modprobe'

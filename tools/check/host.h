@@ -224,8 +224,7 @@ enum refusal { NOT_REFUSED, BAD_SETTING, BAD_SIGNATURE, LOGGED_ERROR };
 struct setup {
 	char kernel_without[WORD_SIZE];	/* the newest installed kernel, if it lacks the module */
 	bool in_newest_kernel;
-	bool without_dkms, built_in;
-	bool from_module_rpm;
+	bool by_dkms, without_dkms, from_module_rpm, built_in;
 
 	/* These are read only if the module is not loaded. */
 	bool in_running_kernel;
@@ -273,7 +272,7 @@ struct host {
 	enum cpufreq cpufreq;
 	char cpufreq_unseen[WORD_SIZE];	/* why it was not seen */
 	bool has_command_line;		/* Xen's was seen */
-	char cpufreq_option[WORD_SIZE];	/* the last there, whole */
+	char cpufreq_option[WORD_SIZE];	/* the one there that counts, whole */
 	char cpufreq_file[LINE_SIZE];	/* the file of GRUB's that has that, if any */
 	bool schedules_cores;		/* sched-gran= */
 	const char *xen_log;		/* its lines that matter, or NULL */

@@ -42,12 +42,19 @@ static bool advise(struct suspect *s, const char *advice, const char *command)
 	return true;
 }
 
+static const char *install_first(const struct host *host)
+{
+	return host->loaded || host->setup.in_running_kernel ? "" :
+		" install the module as the note says, and";
+}
+
 /* For a cause whose evidence would be the same if throttling had come back. */
 static bool offer_repair_too(struct suspect *s)
 {
 	if (s->scene->modulates && !modulation_is_off(s->host, s->pcpu) &&
 	    s->pcpu->state != STATE_UNREACHABLE && !s->host->repaired)
-		append(s->finding.step, TEXT_SIZE, " To rule clock modulation out first, run %s",
+		append(s->finding.step, TEXT_SIZE, " To rule clock modulation out first,%s run %s",
+		       install_first(s->host),
 		       s->host->loaded ? PROGRAM " --repair" : "modprobe xen-msrshim");
 	return true;
 }
@@ -434,14 +441,14 @@ static bool advise_search(struct suspect *s)
 	} else if (!modulation_is_off(host, pcpu)) {
 		set_repair_step(&s->finding, host,
 				host->repaired ? "The repair did not get there. To try again," :
-						 "To rule clock modulation out,");
+				textf("To rule clock modulation out,%s", install_first(host)));
 	} else {
 		/* Nothing is known against a parked sibling, and nothing for it. */
 		if (!has_parked_sibling(s->scene, pcpu) || pcpu->tried == TRIED_PARKED)
 			append(s->finding.text, TEXT_SIZE, "; it is not from clock modulation");
 		if (pcpu->thermal_status == NOT_KNOWN && host->hypercall <= 0)
-			advise(s, CHECK_OUTSIDE " The hypercall shows the limits. " PATCH_XEN,
-			       "xen-msrshim-livepatch apply");
+			step_to_hypercall(&s->finding, host,
+					  CHECK_OUTSIDE " The hypercall shows the limits.");
 		else
 			advise(s, CHECK_OUTSIDE, NULL);
 	}

@@ -69,7 +69,8 @@ void step_to_repair(struct finding *finding, const struct host *host, const char
 	step_to_repair(finding, host, when " enable xen-msrshim-parked.service for later boots. " \
 		       "For this one, shut down every guest, and", PROGRAM " --repair --parked")
 #define BY_SCRIPT	"If a script sets this at each boot, change that too. For this boot,"
-#define PATCH_XEN	"On Debian, enable xen-msrshim-livepatch.service for later boots, and for this one"
+/* The steps that give this system the hypercall. The second is for pCPUs out of reach. */
+void step_to_hypercall(struct finding *finding, const struct host *host, const char *why);
 void set_hypercall_step(struct finding *finding, const struct host *host);
 
 /* lasting.c: as set_step(), for a @command that the reboot undoes. @caution ends with a blank. */

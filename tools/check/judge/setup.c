@@ -12,15 +12,17 @@ static void set_build_step(struct finding *finding, const struct host *host, con
 	if (host->setup.from_module_rpm)
 		set_step(finding, host,
 			 "Build xen-msrshim-module for that kernel with make rpm KDIR=DIR, copy it here, and",
-			 "rpm -i xen-msrshim-module-*.rpm");
-	else
+			 textf("rpm -i xen-msrshim-module-*.rpm%s", release ? "" : " && " LOAD));
+	else if (by_make || host->setup.by_dkms)
 		set_step(finding, host,
 			 textf("%s headers,%s and", !release && host->setup.in_newest_kernel ?
 			       "Boot the newest kernel, or install this one's" :
 			       "Install that kernel's",
 			       by_make ? " go to xen-msrshim's source," : ""),
-			 textf("%s%s%s", by_make ? "make install DKMS=no" : "dkms autoinstall",
-			       !release ? "" : by_make ? " KVER=" : " -k ", release ?: ""));
+			 textf("%s %s%s", by_make ? "make install DKMS=no" : "dkms autoinstall",
+			       !release ? "&& " : by_make ? "KVER=" : "-k ", release ?: LOAD));
+	else
+		set_step(finding, host, "Install it as Documentation/install.rst says.", NULL);
 }
 
 static const char * const slips[] = {
@@ -107,7 +109,6 @@ static void judge_not_loaded(const struct host *host, struct verdict *verdict, e
 	} else if (!setup->in_running_kernel) {
 		append(finding->text, TEXT_SIZE, ", and is missing from the running kernel.");
 		set_build_step(finding, host, NULL);
-		append(finding->step, TEXT_SIZE, " && " LOAD);
 	} else if (setup->settings[0]) {
 		append(finding->text, TEXT_SIZE, ". A mistake in its settings would stop it.");
 		set_step(finding, host, textf("Look at %s, and", setup->settings), LOAD);

@@ -62,12 +62,28 @@ void set_step(struct finding *finding, const struct host *host, const char *advi
 		       host->by_root ? "" : " as root:", command);
 }
 
+void step_to_hypercall(struct finding *finding, const struct host *host, const char *why)
+{
+	static const char * const ways[][2] = {
+		[DEBIAN] = {
+			"On Debian, enable xen-msrshim-livepatch.service for later boots, and for this one",
+			"xen-msrshim-livepatch apply" },
+		[XCP_NG] = {
+			"Build a payload and enable its unit as Documentation/livepatch.rst says, and",
+			"xen-msrshim-livepatch apply --payload msr-op.livepatch" },
+		[QUBES] = {
+			"Qubes cannot live patch: rebuild Xen as Documentation/patches.rst says." },
+	};
+
+	set_step(finding, host, textf("%s %s", why, ways[host->distribution][0]),
+		 ways[host->distribution][1]);
+}
+
 void set_hypercall_step(struct finding *finding, const struct host *host)
 {
-	set_step(finding, host,
-		 host->pinning == PINS_FORBIDDEN ?
-		 "Take pin=N out of the module's options, or add the hypercall. " PATCH_XEN :
-		 "Only the hypercall reaches there. " PATCH_XEN, "xen-msrshim-livepatch apply");
+	step_to_hypercall(finding, host, host->pinning == PINS_FORBIDDEN ?
+			  "Take pin=N out of the module's options, or add the hypercall." :
+			  "Only the hypercall reaches there.");
 }
 
 void step_to_repair(struct finding *finding, const struct host *host, const char *advice,

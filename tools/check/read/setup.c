@@ -48,6 +48,7 @@ void read_kernels(struct setup *setup)
 		if (!newest[0] || strverscmp(release, newest) > 0)
 			snprintf(newest, sizeof(newest), "%s", release);
 	}
+	setup->by_dkms = !try_access(F_OK, "/var/lib/dkms/xen-msrshim");
 	setup->from_module_rpm = rpms[0];
 	setup->built_in = lists_module(running, "builtin");
 

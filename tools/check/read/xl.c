@@ -37,6 +37,14 @@ static void find_cpufreq_file(struct host *host)
 			look_in(host, textf("/etc/default/grub.d/%s", name));
 }
 
+/* A later cpufreq=xen leaves the governor and the maximum of an earlier one in force. */
+static void take_option(struct host *host, const char *word)
+{
+	if (!starts_with(word, "cpufreq=xen") ||
+	    !has_any(host->cpufreq_option, WORDS("powersave", "userspace", "maxfreq")))
+		snprintf(host->cpufreq_option, WORD_SIZE, "%s", word);
+}
+
 void read_xen_info(struct host *host)
 {
 	char *text __free(text) = NULL;
@@ -56,7 +64,7 @@ void read_xen_info(struct host *host)
 		host->schedules_cores = has_any(line, WORDS("gran=core", "gran=socket"));
 		for (const char *word; (word = strsep(&line, " "));)
 			if (starts_with(word, "cpufreq=") || !strcmp(word, "no-cpufreq"))
-				snprintf(host->cpufreq_option, WORD_SIZE, "%s", word);
+				take_option(host, word);
 	}
 	if (host->cpufreq_option[0])
 		find_cpufreq_file(host);
