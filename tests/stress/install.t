@@ -14,14 +14,14 @@ clone='cd /root/xen-msrshim'
 
 listing() { inside "$root" 'find /etc /usr /var/cache/xen-msrshim* /var/lib/dkms /var/lib/prometheus -iname "*msrshim*" 2>/dev/null || :'; }
 
-# The command that the check prints about the disk's kernels, given a made-up sysfs.
+# The command that the check prints about the disk's kernels and DKMS, given a made-up sysfs.
+# Only an OK gives nothing.
 next_step() {
 	inside "$root" 'export XEN_MSRSHIM_ROOT=/root/host; shim=$XEN_MSRSHIM_ROOT/sys/hypervisor/msrshim
-		mkdir -p $XEN_MSRSHIM_ROOT/sys/bus/xen_cpu $shim/pcpu0; ln -sfn /lib $XEN_MSRSHIM_ROOT/lib
+		mkdir -p $XEN_MSRSHIM_ROOT/sys/bus/xen_cpu $shim/pcpu0; ln -sf /lib /var $XEN_MSRSHIM_ROOT
 		echo ok | tee $shim/status >$shim/pcpu0/state
-		said=$(xen-msrshim-check --quick) || true
-		echo "$said" | grep -qE "^(OK|WARNING): " || echo "no verdict: $said"
-		echo "$said" | sed -n "s/^Next: .* run //p"'
+		said=$(xen-msrshim-check --quick) ||
+			echo "$said" | sed -n "s/^Next: .* run //p" | grep . || echo "no command: $said"'
 }
 
 # boots NAME KERNEL
