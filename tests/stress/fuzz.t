@@ -13,8 +13,10 @@ for target in rules op; do
 	like "$target: $(grep -o 'Done.*' <<<"$log")" "$log" 'Done [0-9]{5,} runs'
 done
 
+# Format 1 has no checksum, so a changed report of that format gets through to the readers.
 mkdir corpus
 cp "$TOP"/tests/reports/*.txt corpus/
+"$(check_program -O2)" --replay corpus/leads.txt --report >corpus/format-2.txt
 clang -g -O1 -no-pie -fsanitize=fuzzer,address,undefined -fno-sanitize-recover=all -Wl,--wrap=errx -D_GNU_SOURCE \
 	-DVERSION='""' -DMSR_NAMES='{ 0, "" }' -I"$TOP/tools/check" "$TOP"/tools/check/{host,text,*/*}.c \
 	"$TOP/tests/unit/replay.c" -o replay

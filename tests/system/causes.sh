@@ -85,7 +85,7 @@ busy_pcpus() {
 	must 'killall spin; hostname secret-host; echo "<6>xen-msrshim: on secret-host" >/dev/kmsg'
 	says_like "the report has the versions, the board, xenpm and both logs, and not the host's name" \
 		'xen-msrshim-check --report --quick | tee /tmp/report; grep -c secret /tmp/report' \
-		"on \*+.*microcode.*sys_vendor: QEMU.*minor: ${1#4.}.*pin: N.*uname -r: 6.*current_governor.*Temperature above.*xen_version.*lines..0\$"
+		"xen-msrshim: hook.*microcode.*sys_vendor: QEMU.*minor: ${1#4.}.*pin: N.*uname -r: 6.*current_governor.*Temperature above.*xen_version.*checksum [0-9a-f]{8}..0\$"
 }
 
 # show_causes XEN LAYERS

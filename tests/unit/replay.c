@@ -24,7 +24,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 	static FILE *out;
 
 	out = out ?: fopen("/dev/null", "w");
-	if (!start_replay(text) && !setjmp(refused)) {
+	if (!start_replay(text, strlen(text)) && !setjmp(refused)) {
 		survey(&(struct options) { .replay = "-" }, &host);
 		judge(&host, &verdict);
 		print_json(out, &host, &verdict);

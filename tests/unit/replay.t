@@ -19,7 +19,7 @@ END
 
 odd_host() {
 	host "cleared speed=2100 throttled_count=1 parked=0" "offline parked=1" "throttled speed=500 temperature=41000"
-	host_file '/etc/modprobe.d/a: (b)|.conf' $'options xen-msrshim enforce # \\x41 \xff\033[2J ``` '
+	host_file '/etc/modprobe.d/a: (b)|.conf' $'options xen-msrshim enforce=Y\n# \\x41 \xff\033[2J ``` '
 	host_file /etc/modprobe.d/other.conf 'options iscsi password=secret'
 	host_file /proc/cmdline 'root=/dev/secret-vg/root xen_msrshim.pin'
 	host_file /sys/class/dmi/id/product_serial secret-serial
@@ -53,13 +53,15 @@ done
 like "a report that a guest has stopped does not name the guest" \
 	"$("$CHECK" --repair --parked --report >stopped || grep -c secret stopped || check --replay stopped)" '^0.UNKNOWN: .*guest exists.*exit 3$'
 cp bin/xl xl
-echo 'echo "xl: it broke" >&2; exit 1' >>bin/xl
+echo 'echo "xl: secret guest: Permission denied" >&2; exit 1' >>bin/xl
 like "a report has the error of an xl that fails, and not what that printed before" \
-	"$("$CHECK" --report --quick >failed || grep -c secret failed || cat failed)" '^0.*xl vcpu-list \(error 5\): xl: it broke'
+	"$("$CHECK" --report --quick >failed || grep -c secret failed || cat failed)" '^0.*xl vcpu-list \(error 5\): xl: \[\.\.\.\] Permission denied'
 cp xl bin/xl
 is "a replay of a report as a report loses nothing" "$("$CHECK" --replay report --report | sed -n '/^== What/,$p')" \
 	"$(sed -n '/^== What/,$p' report)"
-is "a report is printable ASCII" "$(LC_ALL=C grep -c $'[^ -~\t]' report) $(grep -c '\\xff' report)" "0 1"
+is "a report is printable ASCII" "$(LC_ALL=C grep -c '[^ -~]' report)" 0
+is "the checksum is gzip's CRC-32 of the lines" "$(sed -n 's/.*with checksum \(.*\)\./\1/p' report)" \
+	"$(sed '1,/^== What/d; $d' report | gzip | tail -c 8 | od -An -N4 -tx4 | tr -d ' ')"
 
 "$CHECK" --repair --report >repaired || true
 : >"$SHIM/repair"
@@ -68,24 +70,61 @@ ASAN_OPTIONS=detect_leaks=0 strace -f -o calls -e trace=%file,%process,%network,
 like "a replay opens the report, and then touches nothing" "$(sed '1,/open.*"repaired"/d' calls | grep -vE 'exit|fstatat\([0-9]+, ""' || cat said "$SHIM/repair")" \
 	'^pCPU .*BEFORE.*firmware.$'
 
-wanted=$(check --replay report)
-# takes NAME COMMAND...: the report, as that has changed it
-takes() { is "a report is taken $1" "$("${@:2}" <report | check --replay -)" "$wanted"; }
-takes "with CRLF" sed 's/$/\r/'
-takes "in a fence, with text around it" sed -e '1i Hello,\n\n```text' -e '$a ```\nThanks: me'
-takes "as a quotation in a mail" sed 's/^/> /; s/ *$//'
-takes "as an indented block" sed 's/^/    /'
-takes "with blanks for tabs, and empty lines between" sed 's/\t/    /g; G'
-
+# takes NAME COMMAND...: $report, as that has changed it
+takes() { is "format $format is taken $1" "$("${@:2}" <"$report" | check --replay -)" "$wanted"; }
 # refuses NAME REGEX COMMAND...
-refuses() { like "$1" "$("${@:3}" <report | check --replay -)" "^xen-msrshim-check: cannot replay -: [^|]*$2.*exit 3\$"; }
-refuses "a report without its end is named as cut off" "end is cut off" sed '$d'
-refuses "a report without its beginning is named as cut off" "beginning is cut off" tail -n 5
-refuses "a report that lacks a line is refused" "missing or were wrapped" sed '/pcpu2.state/d'
-refuses "a report that a mail has wrapped is refused" "missing or were wrapped" fold -s -w 60
-refuses "a later format is named" "format that this release does not know" sed 's/in format 1$/in format 2/'
-refuses "a report of release 1.2 is named" "from release 1.2" printf 'OK: x\n\n== Versions\nxen-msrshim-check 1.2\n'
-refuses "an empty file is refused" "holds no report" true
+refuses() {
+	like "format $format is refused $1" "$("${@:3}" <"$report" | check --replay -)" \
+		"^xen-msrshim-check: cannot replay -: [^|]*$2.*exit 3\$"
+}
+
+cp "$TOP/tests/reports/credit2-pinned.txt" format-1
+"$CHECK" --replay format-1 --report >format-2 || true
+for format in 1 2; do
+	report=format-$format
+	wanted=$(check --replay $report)
+	like "format $format has its verdict" "$(grep '^== What' $report) $wanted" "format $format .*WARNING: vCPUs.*exit 1\$"
+
+	takes "with CRLF" sed 's/$/\r/'
+	takes "in a fence, with text around it" sed -e '1i Hello – \\*,\n\n```text' -e '$a ```\nThanks: me'
+	takes "as a quotation in a mail" sed 's/^/> /; s/ *$//'
+	takes "as a quotation in a quotation" sed 's/^/>> > /'
+	takes "as an indented block" sed 's/^/    /'
+	takes "with blanks for tabs, and empty lines between" sed 's/\t/    /g; G'
+	takes "with more blanks between its words" sed 's/ /  \t/g'
+	takes "with non-breaking spaces" sed 's/ /\xc2\xa0/g'
+
+	refuses "without its end" "end is cut off" sed '$d'
+	refuses "without its beginning" "beginning is cut off" tail -n 5
+	refuses "if it lacks a line" "missing or were wrapped" sed '/pcpu0.state/d'
+	refuses "if a mail has wrapped it" "missing or were wrapped" fold -s -w 70
+	refuses "if its lines were joined" "joined|cut off" tr '\n' ' '
+	refuses "with a mark before each line" "have a mark" sed 's/^/# /'
+	refuses "with typographic dashes" "typographic dashes" sed 's/---/\xe2\x80\x94/g'
+	refuses "with typographic dashes in its first line" "typographic dashes" sed 's/-/\xe2\x80\x93/g'
+	refuses "with one dash for three" "changed" sed '/^| [0-9]/s/ --- / - /'
+	refuses "with one dash for an option's two" "changed" sed 's/^option --/option -/'
+	refuses "with a terminal's colours" "escape sequences" sed 's/cpu_mhz/\x1b[31m&\x1b[m/'
+	refuses "with Markdown's backslashes" "backslashes" sed 's/_/\\_/g'
+	refuses "with Markdown's backslashes in its first line" "backslashes" sed 's/[-=]/\\&/g'
+	refuses "with HTML's entities" "HTML" sed '/^|/s/ /\&nbsp;/2'
+	refuses "in quoted-printable" "quoted-printable" sed 's/=/=3D/g'
+	refuses "if it is compressed" "gzip" gzip
+	refuses "in UTF-16" "UTF-16" iconv -t UTF-16
+	refuses "in UTF-16 without a byte order mark" "UTF-16" iconv -t UTF-16BE
+	refuses "with a NUL" "NUL" sed 's/cpu_mhz/&\x00/'
+	refuses "beside a second report" "more than one report" cat - report
+done
+refuses "with another digit" "checksum is wrong" sed 's/^run by root: 1/run by root: 0/'
+refuses "with a blank inside a number" "checksum is wrong" sed 's/nominal_speed: ./& /'
+refuses "with two lines exchanged" "checksum is wrong" sed '/^option --measure/{h;d}; /^option --parked/G'
+refuses "without its checksum" "checksum is cut off" sed 's/, with checksum.*//'
+refuses "under a later number" "format that this release does not know" sed 's/in format 2$/in format 3/'
+format=1 report=format-1 refuses "if stars for the host's name hide a vCPU's state" "release 1.3 has put stars" sed 's/ -b- / -*- /'
+format=1 report=format-1 refuses "if a line has become a question" "changed or wrapped" sed 's/^| cpu_mhz/cpu_mhz/'
+like "a report of release 1.2 is named" "$(printf 'OK: x\n\n== Versions\nxen-msrshim-check 1.2\n' | check --replay -)" \
+	'from release 1.2.*exit 3$'
+like "an empty file is refused" "$(check --replay /dev/null)" 'holds no report.*exit 3$'
 truncate -s 1T large
 like "a file of over 64 MB is refused without being read" "$(check --replay large)" 'larger than 64 MB.exit 3$'
 like "a stream without an end is refused" "$(check --replay /dev/zero)" 'larger than 64 MB.exit 3$'
@@ -93,6 +132,7 @@ is "a missing file is the plugin's first line" "$("$CHECK" --plugin --replay non
 	$'UNKNOWN: cannot replay none: No such file or directory\n3'
 like "--replay with --repair is refused" "$(check --replay report --repair)" 'neither look nor repair.*exit 3$'
 
+wanted=$(check --replay report)
 static=$(static_check)/static/xen-msrshim-check
 is "the static check needs no library, and gives the same verdict" \
 	"$(readelf -d "$static" | grep -c NEEDED || CHECK=$static check --replay report)" "0"$'\n'"$wanted"

@@ -31,7 +31,7 @@ static const char help[] =
 	"  --json           print one JSON object instead of the table\n"
 	"  --plugin         print for Nagios, Icinga and their kin; implies --quick\n"
 	"  --prometheus     print metrics; implies --quick, and exits with 0\n"
-	"  --report         print all that a bug report needs\n"
+	"  --report         print all that a bug report needs, and nothing private\n"
 	"  --replay FILE    judge a --report from any host; - is standard input\n"
 	"  --interval S     show a live table every S seconds, such as 0.5\n"
 	"  --count N        stop after N live tables\n"
@@ -163,6 +163,8 @@ static void check_together(void)
 
 struct options parse_options(int argc, char **argv)
 {
+	/* Only the last word can lack a value. musl's optind is then past the end. */
+	const char *last = argv[argc - 1];
 	int option;
 
 	options.progress = isatty(STDERR_FILENO);
@@ -206,7 +208,7 @@ struct options parse_options(int argc, char **argv)
 			fputs(help, stdout);
 			exit(OK);
 		case ':':
-			mistake("%s needs a value", argv[optind - 1]);
+			mistake("%s needs a value", last);
 			break;
 		default:
 			/* Inside a word like -xv, optind has not moved on yet. */

@@ -10,6 +10,7 @@
 #define MIN_SERIES	5
 /* No file has a larger one, and a sum of such numbers over all pCPUs cannot overflow. */
 #define MAX_NUMBER	0xffffffffffffL
+#define DIGITS		"0123456789"
 
 void free_text(char **text)
 {
@@ -41,6 +42,38 @@ bool has_any(const char *text, const char * const *words)
 bool is_one_of(const char *text, int length, const char *words)
 {
 	return strcasestr(words, textf(" %.*s ", length, text));
+}
+
+int compare_versions(const char *a, const char *b)
+{
+	while (*a || *b) {
+		size_t digits_a = strspn(a, DIGITS), digits_b = strspn(b, DIGITS), length = 1;
+		int order;
+
+		if (digits_a && digits_b) {
+			if (digits_a != digits_b)
+				return digits_a < digits_b ? -1 : 1;
+			length = digits_a;
+		}
+		order = memcmp(a, b, length);
+		if (order)
+			return order;
+		a += length;
+		b += length;
+	}
+	return 0;
+}
+
+char *format_text(const char *format, ...)
+{
+	va_list args;
+	char *text;
+
+	va_start(args, format);
+	if (vasprintf(&text, format, args) < 0)
+		text = NULL;
+	va_end(args);
+	return or_exit(text);
 }
 
 char *append(char *buffer, size_t size, const char *format, ...)

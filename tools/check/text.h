@@ -28,6 +28,12 @@ bool has_any(const char *text, const char * const *words);
 /* Whether the @length characters of @text are one of @words, each of which is between blanks. */
 bool is_one_of(const char *text, int length, const char *words);
 
+/* Like strcmp(), but a run of digits is one number. strverscmp() differs between C libraries. */
+int compare_versions(const char *a, const char *b);
+
+/* A new string of any length, which the caller frees. */
+__printf(1, 2) char *format_text(const char *format, ...);
+
 /* Add to the string in @buffer. What does not fit is cut off. Returns @buffer. */
 __printf(3, 4) char *append(char *buffer, size_t size, const char *format, ...);
 

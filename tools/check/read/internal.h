@@ -39,6 +39,9 @@ void read_caps(struct host *host);
 /* What follows a name in xl's tables, of which a report must have no more. */
 void keep_last_words(FILE *out, char *text, int count);
 
+/* pools.c: of "xl cpupool-list -c", keep the list of pCPUs of each pool that has any. */
+sift_fn keep_pools;
+
 /* vcpus.c: find what keeps vCPUs waiting. */
 void sample_vcpus(struct host *host);
 
@@ -96,9 +99,7 @@ void repair_with_parked(struct host *host);
 void recall_attempts(struct host *host);
 void remember_attempts(struct host *host, bool with_parked);
 
-/* details.c: read what only a report needs. */
-void read_details(struct host *host);
-/* For a sift: keep a line of a log, and name the register in one about a refused access. */
+/* details.c: keep a line of a log, and name the register in one about a refused access. */
 void keep_log_line(FILE *out, const char *line);
 
 #endif

@@ -5,7 +5,7 @@
 #include "internal.h"
 
 #define MODULES		"/lib/modules/"
-/* A report has stars for the host's name. */
+/* A report of format 1 has stars for the host's name. */
 #define RELEASE_LETTERS	"ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789._+~*-"
 
 static void keep_module(FILE *out, char *text, size_t length __always_unused)
@@ -45,7 +45,7 @@ void read_kernels(struct setup *setup)
 		/* A removed kernel can leave its module index behind. */
 		if (strcmp(release, running) && try_access(F_OK, MODULES "%s/kernel", release))
 			continue;
-		if (!newest[0] || strverscmp(release, newest) > 0)
+		if (!newest[0] || compare_versions(release, newest) > 0)
 			snprintf(newest, sizeof(newest), "%s", release);
 	}
 	setup->by_dkms = !try_access(F_OK, "/var/lib/dkms/xen-msrshim");

@@ -67,7 +67,7 @@ static void visit_file(const char *folder, const char *name, stored_fn *visit, v
 	for_each_line(line, text) {
 		if (sscanf(line, "%9d %79s %79s %n", &nr, command, module, &length) != 3)
 			continue;
-		snprintf(place, sizeof(place), "line %d of %s/%s", nr, folder, name);
+		snprintf(place, sizeof(place), "line %d of %s/%s", nr, folder, plain_name(name));
 		stored.words = line + length;
 		visit(arg, &stored);
 	}
@@ -118,7 +118,7 @@ void visit_stored(stored_fn *visit, void *arg)
 	const char *last = "";
 
 	for (int i = 0; i < ARRAY_SIZE(folders); i++) {
-		lists[i] = list_folder(folders[i], "@(*.conf|xen[-_]msrshim)");
+		lists[i] = list_folder(folders[i], "*.conf|xen[-_]msrshim");
 		rest[i] = lists[i];
 		names[i] = strsep(&rest[i], "\n");
 	}

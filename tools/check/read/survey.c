@@ -171,17 +171,13 @@ void survey(const struct options *given, struct host *host)
 	host->by_root = own_number("run by root", geteuid() == 0);
 	host->timeout = own_number("option --timeout", options.timeout);
 
-	set_deadline(options.timeout);
 	host->obstacle = find_obstacle(&options, host);
 	host->measured = options.measure && host->loaded;
 	if (!host->obstacle)
 		look_at_pcpus(&options, host);
-	set_deadline(0);
 
 	if (own_number("timed out", deadline_passed()))
 		host->obstacle = TIMED_OUT;
-	if (is_recording())
-		read_details(host);
 	/* Half a survey would be printed as if it were whole. */
 	if (host->obstacle)
 		host->nr_pcpus = 0;

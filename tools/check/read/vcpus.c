@@ -49,11 +49,6 @@ static void parse_cpus(char *list, cpu_set_t *set)
 	}
 }
 
-static void keep_pools(FILE *out, char *text, size_t length __always_unused)
-{
-	keep_last_words(out, text, 1);
-}
-
 /* The id, the vCPU, its pCPU, its state, its time, and "hard / soft" affinity. */
 static void keep_vcpus(FILE *out, char *text, size_t length __always_unused)
 {

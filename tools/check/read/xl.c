@@ -2,6 +2,8 @@
 /* What xl tells: Xen's command line and its log. */
 #include "internal.h"
 
+#define GRUB	"/etc/default/grub"
+
 static void keep_info(FILE *out, char *text, size_t length __always_unused)
 {
 	for_each_line(line, text)
@@ -15,34 +17,55 @@ static void keep_cpufreq(FILE *out, char *text, size_t length __always_unused)
 	for_each_line(line, text)
 		for (char *word, *code = strsep(&line, "#"); (word = strsep(&code, " \t\"'"));)
 			if (strstr(word, "cpufreq"))
-				fprintf(out, "%s\n", word);
+				fprintf(out, "%s\n", strstr(word, "cpufreq=") ?: word);
 }
 
-static void look_in(struct host *host, const char *path)
+/* The option goes into a step, so of @word only the part that Xen knows is taken. */
+static char *known_option(const char *word)
+{
+	int length = known_length(CPUFREQ_OPTION, word);
+
+	return format_text("%.*s%s", length, word, word[length] ? LEFT_OUT : "");
+}
+
+static bool has_option(const struct host *host, const char *path)
 {
 	char *text __free(text) = NULL;
 
-	if (!read_file(&text, keep_cpufreq, "%s", path) && strstr(text, host->cpufreq_option))
-		snprintf(host->cpufreq_file, LINE_SIZE, "%s", path);
+	if (read_file(&text, keep_cpufreq, "%s", path))
+		return false;
+	for_each_line(line, text) {
+		char *option __free(text) = known_option(line);
+
+		if (starts_with(option, host->cpufreq_option))
+			return true;
+	}
+	return false;
 }
 
 /* In the order in which GRUB reads them. */
 static void find_cpufreq_file(struct host *host)
 {
-	char *names __free(text) = list_folder("/etc/default/grub.d", "*.cfg");
+	char *names __free(text) = list_folder(GRUB ".d", "*.cfg");
 
-	look_in(host, "/etc/default/grub");
-	for_each_line(name, names)
-		if (*name)
-			look_in(host, textf("/etc/default/grub.d/%s", name));
+	if (has_option(host, GRUB))
+		snprintf(host->cpufreq_file, LINE_SIZE, GRUB);
+	for_each_line(name, names) {
+		char *path __free(text) = format_text(GRUB ".d/%s", name);
+
+		if (*name && has_option(host, path))
+			snprintf(host->cpufreq_file, LINE_SIZE, GRUB ".d/%s", plain_name(name));
+	}
 }
 
 /* A later cpufreq=xen leaves the governor and the maximum of an earlier one in force. */
 static void take_option(struct host *host, const char *word)
 {
-	if (!starts_with(word, "cpufreq=xen") ||
+	char *option __free(text) = known_option(word);
+
+	if (!starts_with(option, "cpufreq=xen") ||
 	    !has_any(host->cpufreq_option, WORDS("powersave", "userspace", "maxfreq")))
-		snprintf(host->cpufreq_option, WORD_SIZE, "%s", word);
+		snprintf(host->cpufreq_option, WORD_SIZE, "%s", option);
 }
 
 void read_xen_info(struct host *host)

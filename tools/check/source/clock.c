@@ -25,7 +25,7 @@ void set_deadline(int seconds)
 	};
 	struct sigaction action = { .sa_handler = on_alarm };
 
-	if (tape.mode == REPLAYING)
+	if (replaying)
 		return;
 	if (seconds)
 		sigaction(SIGALRM, &action, NULL);
@@ -57,6 +57,6 @@ void rest(double seconds)
 {
 	struct timespec time = { seconds, (seconds - (time_t)seconds) * 1e9 };
 
-	if (tape.mode != REPLAYING && seconds > 0)
+	if (!replaying && seconds > 0)
 		nanosleep(&time, NULL);
 }

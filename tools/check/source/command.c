@@ -61,13 +61,24 @@ static bool collect(int out, int errors, int leash, FILE *to[2])
 	return true;
 }
 
+/* A tool can close its pipes, and then hang. */
+static int wait_for(pid_t pid)
+{
+	int status = 0;
+
+	while (waitpid(pid, &status, 0) < 0 && errno == EINTR)
+		if (deadline_passed())
+			kill(pid, SIGKILL);
+	return status;
+}
+
 /* The errors have a pipe of their own, or they would land in the middle of a line. */
 int run_on_leash(FILE *out, const char *command, int leash, bool private)
 {
-	char *complaints __free(text) = NULL;
-	int output[2], errors[2], status = 0;
+	char *printed __free(text) = NULL, *complaints __free(text) = NULL;
+	size_t printed_length, length;
+	int output[2], errors[2], status;
 	bool in_time;
-	size_t length;
 	FILE *to[2];
 	pid_t pid;
 
@@ -81,17 +92,18 @@ int run_on_leash(FILE *out, const char *command, int leash, bool private)
 	close(output[1]);
 	close(errors[1]);
 
-	to[0] = out;
+	to[0] = or_exit(open_memstream(&printed, &printed_length));
 	to[1] = or_exit(open_memstream(&complaints, &length));
 	in_time = collect(output[0], errors[0], leash, to);
 	if (!in_time)
 		kill(pid, SIGKILL);
-	TEMP_FAILURE_RETRY(waitpid(pid, &status, 0));
+	status = wait_for(pid);
 	close(output[0]);
 	close(errors[0]);
+	fclose(to[0]);
 	fclose(to[1]);
-	if (private && (status || !in_time))
-		rewind(out);
+	if (!private || (in_time && !status))
+		fwrite(or_exit(printed), 1, printed_length, out);
 	fputs(or_exit(complaints), out);
 	if (!in_time)
 		fprintf(out, "%s did not end in time", command);
@@ -111,4 +123,9 @@ static int fetch_private_output(FILE *out, const void *command)
 int run_tool(char **text, sift_fn *sift, const char *command)
 {
 	return ask(text, sift, command, sift ? fetch_private_output : fetch_output, command);
+}
+
+int run_tool_for_sift(char **text, const char *command)
+{
+	return ask_off_record(text, NULL, command, fetch_output, command);
 }

@@ -28,10 +28,11 @@ struct request {
 
 static const char *rooted(const char *path)
 {
+	char *real __free(text) = resolve_aliases(path);
 	/* One byte more than the kernel takes, so that a path that was cut names no file. */
 	static char whole[PATH_MAX + 1];
 
-	snprintf(whole, sizeof(whole), "%s%s", getenv("XEN_MSRSHIM_ROOT") ?: "", path);
+	snprintf(whole, sizeof(whole), "%s%s", getenv("XEN_MSRSHIM_ROOT") ?: "", real);
 	return whole;
 }
 
@@ -55,22 +56,26 @@ static int copy_file(FILE *out, const char *path, bool whole)
 {
 	/* At its end the kernel's log would wait for more. */
 	int fd = open_file(path, strcmp(path, "/dev/kmsg") ? O_RDONLY : O_NONBLOCK), error;
-	char chunk[RECORD_SIZE];
+	char chunk[RECORD_SIZE], *text __free(text) = NULL;
 	ssize_t length;
+	size_t size;
+	FILE *copy;
 
 	if (fd < 0)
 		return -errno;
+	copy = or_exit(open_memstream(&text, &size));
 	do {
 		length = read(fd, chunk, sizeof(chunk));
 		if (length > 0)
-			fwrite(chunk, 1, length, out);
+			fwrite(chunk, 1, length, copy);
 	} while (length < 0 ? goes_on() || (whole && errno == EPIPE) :
-			      length && whole && ftell(out) < MAX_FILE);
+			      length && whole && ftell(copy) < MAX_FILE);
 	error = length < 0 && !(whole && errno == EAGAIN) ? -errno : 0;
 	close(fd);
+	fclose(copy);
 	/* What came before an error would not be sifted. */
-	if (error)
-		rewind(out);
+	if (!error)
+		fwrite(or_exit(text), 1, size, out);
 	return error;
 }
 
@@ -119,13 +124,12 @@ int read_number(long *number, const char *format, ...)
 	return !error && *number == NOT_KNOWN ? -EBADMSG : error;
 }
 
-static int ask_about(char **text, sift_fn *sift, const char *verb, fetch_fn *fetch,
-		     struct request request)
+static int ask_about(char **text, const char *verb, fetch_fn *fetch, struct request request)
 {
 	char question[PATH_MAX] = "", *unwanted __free(text) = NULL;
 
 	append(question, sizeof(question), "%s %s", verb, request.path);
-	return ask(text ?: &unwanted, sift, question, fetch, &request);
+	return ask(text ?: &unwanted, NULL, question, fetch, &request);
 }
 
 static int fetch_names(FILE *out, const void *arg)
@@ -137,7 +141,7 @@ static int fetch_names(FILE *out, const void *arg)
 	if (count < 0)
 		return -errno;
 	for (int i = 0; i < count; i++) {
-		if (!fnmatch(request->text, entries[i]->d_name, FNM_PERIOD | FNM_EXTMATCH))
+		if (fits_any(request->text, entries[i]->d_name, FNM_PERIOD))
 			fprintf(out, "%s\n", entries[i]->d_name);
 		free(entries[i]);
 	}
@@ -145,15 +149,38 @@ static int fetch_names(FILE *out, const void *arg)
 	return 0;
 }
 
-char *list_folder(const char *path, const char *pattern)
+/* An alias is a name's rank among all such names, so all must be known before the first. */
+static void note_private_names(void)
 {
+	for (const char * const *folder = private_folders; *folder; folder++) {
+		char *question __free(text) = format_text("ls %s", *folder);
+		char *names __free(text) = NULL;
+		struct request request = { .path = *folder, .text = "*" };
+
+		if (!ask_off_record(&names, NULL, question, fetch_names, &request))
+			note_file_names(names);
+	}
+}
+
+char *list_folder(const char *path, const char *patterns)
+{
+	static bool noted;
 	char *text;
 
-	/* The kernel's own names are no text from outside. */
-	if (ask_about(&text, starts_with(path, "/sys/") ? NULL : keep_all, "ls", fetch_names,
-		      (struct request) { path, pattern, 0 }))
+	if (is_recording() && !noted) {
+		note_private_names();
+		noted = true;
+	}
+	if (ask_about(&text, "ls", fetch_names, (struct request) { path, patterns, 0 }))
 		text[0] = '\0';
 	return text;
+}
+
+const char *plain_name(const char *name)
+{
+	if (name[known_length("[a-z0-9_][-a-z0-9_.+]{0,63}", name)])
+		return "*";
+	return name;
 }
 
 static int fetch_access(FILE *out, const void *arg)
@@ -172,13 +199,13 @@ int try_access(int mode, const char *format, ...)
 	char path[PATH_MAX];
 
 	format_path(path, format);
-	return ask_about(NULL, NULL, verb, fetch_access, (struct request) { path, NULL, mode });
+	return ask_about(NULL, verb, fetch_access, (struct request) { path, NULL, mode });
 }
 
 long inode_of(const char *path)
 {
 	struct stat file;
-	bool found = tape.mode != REPLAYING && !stat(rooted(path), &file);
+	bool found = !replaying && !stat(rooted(path), &file);
 
 	return own_number(textf("inode of %s", path), found ? file.st_ino & INT_MAX : 0);
 }
@@ -203,5 +230,5 @@ static int fetch_write(FILE *out, const void *arg)
 
 int write_file(const char *path, const char *text)
 {
-	return ask_about(NULL, NULL, "write to", fetch_write, (struct request) { path, text, 0 });
+	return ask_about(NULL, "write to", fetch_write, (struct request) { path, text, 0 });
 }

@@ -1,7 +1,8 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
 /*
- * The one door to the host: its files, its tools and its clock. For a report each answer is
- * recorded. In a replay each comes from a report, and the host is not touched.
+ * The one door to the host: its files, its tools and its clock. For a report, each answer is cut
+ * down to what public.c lists, and that is both recorded and given to the reader. In a replay
+ * each answer comes from a report, and the host is not touched.
  *
  * Files are looked for below $XEN_MSRSHIM_ROOT, if that is set. A function that returns an int
  * gives 0 or a negative errno. A @text is never NULL, is the caller's to free, and after an
@@ -18,10 +19,22 @@
 /* A tool that takes longer is killed. */
 #define PATIENCE_SECONDS	20
 
+/* In a report, this stands for a part of a line that may not go into it. */
+#define LEFT_OUT	"[...]"
+
+/* A cpufreq option on Xen's command line, as a pattern for known_length(). */
+#define CPUFREQ_OPTION	"no-cpufreq|cpufreq=(((no-)?(none|xen|dom0-kernel|hwp|amd-cppc|hdc|" \
+			"verbose|active|userspace|performance|powersave|ondemand|yes|no|on|" \
+			"off|true|false|0|1)|(maxfreq|minfreq|speed|rate|up_threshold|bias|" \
+			"hdc|verbose)=[0-9]{1,9})([,:;]|$))*"
+
 /*
- * Writes to @out what the check needs of a text from outside, so that no more gets into a
- * report. A report also hides the host's name in all that was sifted.
+ * How much of the start of @text fits the extended regular expression @pattern, in any case and
+ * without ending inside a word. The pattern must be a string constant.
  */
+int known_length(const char *pattern, const char *text);
+
+/* Writes to @out what the check needs of a text from outside. A replay has the sifted text. */
 typedef void sift_fn(FILE *out, char *text, size_t length);
 sift_fn keep_all;
 
@@ -32,8 +45,13 @@ int read_start(char **text, sift_fn *sift, const char *path);
 __printf(3, 4) int read_line(char *line, size_t size, const char *path, ...);
 /* Decimal or 0x. After an error @number is NOT_KNOWN. */
 __printf(2, 3) int read_number(long *number, const char *path, ...);
-/* The names in a folder that match @pattern, one a line and in order; none after an error. */
-char *list_folder(const char *path, const char *pattern);
+/*
+ * The names in a folder that fit one of the shell @patterns, which have "|" between them. They
+ * come one a line and in order, and there are none after an error.
+ */
+char *list_folder(const char *path, const char *patterns);
+/* Such a @name if it is one plain word, which may go into a step; or else "*". */
+const char *plain_name(const char *name);
 /* Whether access(2) allows @mode. */
 __printf(2, 3) int try_access(int mode, const char *path, ...);
 long inode_of(const char *path);
@@ -41,6 +59,8 @@ int write_file(const char *path, const char *text);
 
 /* Run the words of @command, without a shell. @text has its output, and after that its errors. */
 int run_tool(char **text, sift_fn *sift, const char *command);
+/* The same, for a sift that needs a second tool to make sense of the first. It is not recorded. */
+int run_tool_for_sift(char **text, const char *command);
 
 /*
  * Wake the pCPUs with these @numbers. That fails with EINTR if the check was told to stop,
@@ -64,9 +84,12 @@ bool deadline_passed(void);
 
 void start_recording(void);
 bool is_recording(void);
-/* Answer from the report in @text from now on. Returns NULL, or why it cannot be used. */
-const char *start_replay(char *text);
-/* Print @verdict and then every answer, without the host's name. */
-void print_recording(FILE *out, char *verdict);
+/*
+ * Answer from the report in @bytes from now on. A NUL must follow those @length bytes. Returns
+ * NULL, or why the report cannot be used.
+ */
+const char *start_replay(const char *bytes, size_t length);
+/* Print every answer so far. */
+void print_recording(FILE *out);
 
 #endif
