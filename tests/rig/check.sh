@@ -31,6 +31,19 @@ static_check() {
 	echo "$dir/root"
 }
 
+musl_build() {
+	copy_sources "${CHECK_SOURCES[@]}"
+	make tools CC=musl-gcc CFLAGS="-O2 -Wall -Wextra -Werror"
+}
+
+# musl_check: the path of xen-msrshim-check, built with musl as on Alpine
+musl_check() {
+	local dir
+
+	dir=$(cached musl-check "$(digest "${CHECK_SOURCES[@]}")" "" musl_build) || exit
+	echo "$dir/tools/xen-msrshim-check"
+}
+
 # promtool ARG...: it is only unpacked, since installing its package would start a server
 promtool() {
 	local version dir
