@@ -2,17 +2,6 @@
 /* What a bug report needs beside the verdict's facts. Reading it is what records it. */
 #include "internal.h"
 
-void keep_log_line(FILE *out, const char *line)
-{
-	const char *access = strstr(line, "RDMSR ") ?: strstr(line, "WRMSR ");
-	unsigned int msr;
-
-	fputs(line, out);
-	if (access && sscanf(access, "%*s%*[ fromt]%10x", &msr) == 1 && msr_name(msr))
-		fprintf(out, " [%s]", msr_name(msr));
-	fputc('\n', out);
-}
-
 static void record_files(const char *folder, const char * const *names)
 {
 	for (; *names; names++) {

@@ -99,7 +99,8 @@ void repair_with_parked(struct host *host);
 void recall_attempts(struct host *host);
 void remember_attempts(struct host *host, bool with_parked);
 
-/* details.c: keep a line of a log, and name the register in one about a refused access. */
+
+/* log.c: for a sift. Keep a line, and name the register if it is about a refused access. */
 void keep_log_line(FILE *out, const char *line);
 
 #endif

@@ -3,6 +3,7 @@
 #ifndef CHECK_SOURCE_INTERNAL_H
 #define CHECK_SOURCE_INTERNAL_H
 
+#include <regex.h>
 #include <stdint.h>
 
 #include "source.h"
@@ -56,6 +57,9 @@ extern const struct public_line public_lines[];
 
 /* filter.c: returns what that list admits of an answer, or NULL if it lacks the question. */
 char *filter_answer(const char *question, const char *text);
+
+/* patterns.c: @pattern must be a string constant. */
+const regex_t *compile_pattern(const char *pattern, bool at_start);
 /* Whether @text fits one of the shell @patterns, which have "|" between them. */
 bool fits_any(const char *patterns, const char *text, int flags);
 /* Take the blanks off both ends of @line, and leave one between its words. */
