@@ -44,6 +44,15 @@ musl_check() {
 	echo "$dir/tools/xen-msrshim-check"
 }
 
+# symbol_uses OBJECT...: lines of "USER DEFINER SYMBOL", for what one object takes from another
+symbol_uses() {
+	nm -A -g "$@" | awk '
+		{ split($1, where, ":") }
+		$(NF - 1) == "U" { wants[where[1] " " $NF]; next }
+		{ home[$NF] = where[1] }
+		END { for (w in wants) { split(w, p, " "); if (p[2] in home) print p[1], home[p[2]], p[2] } }'
+}
+
 # promtool ARG...: it is only unpacked, since installing its package would start a server
 promtool() {
 	local version dir
@@ -54,12 +63,13 @@ promtool() {
 	"$dir/usr/bin/promtool" "$@"
 }
 
-# verdict_line: the check's JSON, from standard input, as "RESULT CAUSE:PCPUS[/dDOMAIN...]... | verdict | next | notes | leads"
+# verdict_line: the check's JSON, from standard input, as "RESULT CAUSE:PCPUS[/dDOMAIN...]... | verdict | step | notes | leads".
+# The parts of the step have " > " between them.
 verdict_line() {
 	local json
 
 	json=$(cat)
 	jq -r '[([.result, (.causes[] | "\(.cause):\(.pcpus | join(","))\(.domains // [] | map("/d\(.)") | join(""))")] |
-		join(" ")), .verdict, .next,
+		join(" ")), .verdict, if .step.now then [.step[] | values] | join(" > ") else .next end,
 		.notes[], (.leads[] | "lead \(.lead): \(.text)")] | join(" | ")' <<<"$json" 2>&1 || echo "$json"
 }

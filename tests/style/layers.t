@@ -31,12 +31,8 @@ offers() {
 	sed -n "s|^#include \"\(\w*.h\)\"|$driver/$1/\1|p" "${header[$1]}" | xargs -r cat 2>/dev/null || true
 }
 
-# Lines of "USER DEFINER SYMBOL".
-uses=$(find arch drivers -name '*.o' ! -name 'xen-msrshim*' ! -name '.*' -print0 | xargs -0 nm -A -g | awk '
-	{ split($1, where, ":") }
-	$(NF - 1) == "U" { wants[where[1] " " $NF]; next }
-	{ home[$NF] = where[1] }
-	END { for (w in wants) { split(w, p, " "); if (p[2] in home) print p[1], home[p[2]], p[2] } }')
+mapfile -t objects < <(find arch drivers -name '*.o' ! -name 'xen-msrshim*' ! -name '.*')
+uses=$(symbol_uses "${objects[@]}")
 holds "nm finds the calls between the driver's files" "$(wc -l <<<"$uses") > 100"
 is "no files call each other in a circle" "$(cut -d' ' -f1,2 <<<"$uses" | tsort 2>&1 >/dev/null || true)" ""
 

@@ -3,7 +3,7 @@
 # xen-msrshim-check with sanitizers, on a made-up host under $XEN_MSRSHIM_ROOT.
 . "${BASH_SOURCE[0]%/*}/../rig/rig.sh"
 
-need build-essential
+need build-essential jq
 WORK=$(mktemp -d)
 trap 'rm -rf "$WORK"' EXIT
 
@@ -48,6 +48,27 @@ host() {
 
 # check OPTION...: all that it prints, then "exit STATUS"
 check() { "$CHECK" "$@" 2>&1 && echo "exit 0" || echo "exit $?"; }
+
+# timeless: standard input, without the time of the run that the JSON has
+timeless() { sed -E 's/"time": [0-9]+/"time": 0/'; }
+
+# json FILTER OPTION...: that part of the check's JSON
+json() { { "$CHECK" --json "${@:2}" || true; } | jq -cr "$1" 2>&1 || true; }
+
+# finds NAME REGEX [OPTION...]: about verdict_line
+finds() { like "$1" "$({ "$CHECK" --json "${@:3}" 2>&1 || true; } | verdict_line)" "$2"; }
+
+# distribution ID [ID_LIKE]
+distribution() { host_file /etc/os-release "ID=$1"$'\n'"ID_LIKE=\"${2:-}\""; }
+
+# loaded NAME=VALUE...: the module's parameters, over their defaults
+loaded() {
+	local word
+
+	for word in repair=Y ignore_tpc=N enforce=N watch=60 pin=Y audit=Y epb= rules= "$@"; do
+		host_file "/sys/module/xen_msrshim/parameters/${word%%=*}" "${word#*=}"
+	done
+}
 
 # await COMMAND...: until it succeeds
 await() {

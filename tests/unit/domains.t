@@ -4,7 +4,6 @@
 # tests/stress/schedulers.t has the real xl, and recorded.t its reports.
 . "${0%/*}/check.sh"
 
-need jq
 export WORK
 printf '#!/bin/sh\ncat "$WORK/$1"\n' >"$WORK/bin/xl"
 
@@ -26,43 +25,59 @@ domain() {
 	for vcpu in "${@:5}"; do echo "$1 $2 $((nr++)) ${vcpu/:/ } 4.5 $4 / all"; done >>"$WORK/vcpu-list"
 }
 
-finds() { like "$1" "$({ "$CHECK" --json --quick "${@:3}" 2>&1 || true; } | verdict_line)" "$2"; }
+quick() { finds "$1" "$2" --quick "${@:3}"; }
 
 pools 0,1,2,3
 domain web 1 0 all 0:--- 1:r-- 2:r-- 3:r--
-finds "a full host is no finding, though the check pushes a vCPU aside" '^OK \|'
+quick "a full host is no finding, though the check pushes a vCPU aside" '^OK \|'
 domain 'a "b" 7 8' 2 0 all 1:--- 2:--- 3:-b- -:--p
-finds "six busy vCPUs on four pCPUs are, and each guest is left the share that it gets" \
-	'^OK cpu-contention:0,1,2,3/d1/d2 \| vCPUs of domains 1-2 wait: 6 busy ones share 4 pCPUs.*run xl vcpu-set 1 3 && xl vcpu-set 2 1$'
+quick "six busy vCPUs on four pCPUs are, the busy guests are named, and none is told to shrink" \
+	'^OK cpu-contention:0,1,2,3/d1/d2 \| [^|]* 6 busy ones share 4 pCPUs[^|]*4 of domain 1 \(web\), 2 of domain 2 [^|]*\| [^>]*run xentop > Caution[^>]*$'
+is "the metrics name each domain that waits" "$(check --prometheus | grep ^xen_msrshim_domain_cause)" \
+	"$(printf 'xen_msrshim_domain_cause{domain="%d",cause="cpu-contention"} 1\n' 1 2)"
 
 pools 0,1,2,3
 for id in 1 2 3 4 5 6 7 8; do domain small $id 0 all $((id % 4)):---; done
-finds "many guests of one vCPU are not told to shrink" '^OK cpu-contention:0,1,2,3(/d.){8} \|.*run xl vcpu-list$'
+quick "many guests of one vCPU are not told to shrink" '^OK cpu-contention:0,1,2,3(/d.){8} \|.*run xentop >'
+
+# busy_dom0 WEIGHT: two tasks of dom0's compete with a guest's four vCPUs
+busy_dom0() {
+	pools 0,1,2,3
+	echo 'Domain-0 0 1 1 --- 4.5 all / all' >>"$WORK/vcpu-list"
+	sed -i "s/ 256 / $1 /" "$WORK/sched-credit2"
+	domain web 1 0 all 0:--- 1:r-- 2:r-- 3:r--
+	host_file /proc/stat 'procs_running 3'
+}
+busy_dom0 256
+quick "a dom0 that waits, with a guest's weight, is given more" \
+	'^OK cpu-contention:0,1,2,3/d0/d1 \|.*run xl sched-credit2 -d 0 -w 2000 > To make it last[^>]* > Caution: '
+busy_dom0 2000
+quick "a dom0 that already outweighs the guests is not" '^OK cpu-contention:0,1,2,3/d0/d1 \|.*run xentop >'
 
 pools 0,1,2,3
 domain 'my "web" | 1' 5 0 2-3 2:r-- 2:--- 3:r-- 3:---
-finds "a guest is named by its id, and its name stays text" \
-	'^WARNING cpu-contention:2,3/d5 \| vCPUs of domain 5 \(my "web" \| 1\) wait.*run xl vcpu-pin 5 all all( |$)'
-finds "an accepted contention is listed, and is no alarm" '^OK cpu-contention:2,3/d5 \|.*Accepted: vCPUs' --accept cpu-contention
+quick "a guest is named by its id, and its name stays text" \
+	'^WARNING cpu-contention:2,3/d5 \| vCPUs of domain 5 \(my "web" \| 1\) wait.*run xl vcpu-pin 5 all all > [^>]*cpus=[^>]* > Caution: Pins are often meant'
+quick "an accepted contention is listed, and is no alarm" '^OK cpu-contention:2,3/d5 \|.*Accepted: vCPUs' --accept cpu-contention
 domain other 6 0 0-1 0:--- 1:r--
-finds "pinned vCPUs that wait beside no idle pCPU are no warning" '^OK cpu-contention:2,3/d5 \|'
+quick "pinned vCPUs that wait beside no idle pCPU are no warning" '^OK cpu-contention:2,3/d5 \|'
 pools 0,1,2,3
 domain web 1 0 2-3 2:r-- 2:--- 3:r-- 3:---
 domain other 2 0 all 1:r-- 1:--- 2:--- 3:---
-finds "the pCPU that runs the check on a crowded host is not idle" '^OK cpu-contention:0,1,2,3/d1/d2 \|'
+quick "the pCPU that runs the check on a crowded host is not idle" '^OK cpu-contention:0,1,2,3/d1/d2 \|'
 pools 0,1,2,3
 domain web 1 0 1 1:r-- 1:---
 domain db 2 0 2 2:r-- 2:---
-finds "two crowds beside an idle pCPU are a warning" '^WARNING cpu-contention:1,2/d1/d2 \|.*pin 1 all all && xl vcpu-pin 2 all all$'
+quick "two crowds beside an idle pCPU are a warning" '^WARNING cpu-contention:1,2/d1/d2 \|.*pin 1 all all && xl vcpu-pin 2 all all >'
 
 pools 0,1,2,3
 for id in {1..8}; do domain small "$id" 0 1 1:---; done
-finds "a step for eight domains is whole" 'next start, run (xl vcpu-pin . all all( && |$)){8}'
+quick "a step for eight domains is whole" '\| If [^|]* run (xl vcpu-pin . all all( && | >)){8}'
 domain small 9 0 1 1:---
-finds "a step that leaves domains out says so" '\| The command is for the first domains; check again for the rest.*pin 8 all all$'
+quick "a step that leaves domains out says so" '\| The command is for the first domains; check again for the rest.*pin 8 all all >'
 pools 0,1,2,3
 for id in {1..9}; do domain small "$id" 10 all $((id % 4)):---; done
-finds "so does the step for many caps" '\| The command is for the first domains; check again for the rest.*-d 8 -c 0$'
+quick "so does the step for many caps" '\| The command is for the first domains; check again for the rest.*-d 8 -c 0 >'
 
 pools 0,1,2,3
 domain web 1 0 all 0:--- 1:r-- 2:r-- 3:r-- 1:--- 2:---
@@ -71,42 +86,43 @@ like "a host that is named like a word of xl's keeps its verdict in a replay" "$
 
 pools 0,1 2,3
 domain web 1 0 all 2:r-- 2:--- 3:r-- 3:---
-finds "an idle pCPU of another cpupool is no warning" '^OK cpu-contention:2,3/d1 \|'
+quick "an idle pCPU of another cpupool is no warning" '^OK cpu-contention:2,3/d1 \|'
 pools 0,1 2,3
 SCHEDULER=rtds domain web 1 0 all 2:r-- 2:--- 3:r-- 3:---
-finds "vCPUs that another scheduler lets wait are no finding, and are said to be unseen" '^OK \|.*Could not see: .*waiting vCPUs'
+quick "vCPUs that another scheduler lets wait are no finding, and are said to be unseen" '^OK \|.*Could not see: .*waiting vCPUs'
 pools 0,1,2,3
 STATE=---s-- domain web 1 10 1 1:--- 1:---
-finds "a guest that has shut down does not wait" '^OK \|'
+quick "a guest that has shut down does not wait" '^OK \|'
 
 pools 0,1,2,3
 SCHEDULER=credit domain web 1 50 all 0:--- 0:--- 1:--- 1:--- 2:--- 3:---
-finds "vCPUs that wait for their cap are not taken for a crowd" '^OK cpu-cap:/d1 \|.*run xl sched-credit -d 1 -c 0$'
+quick "vCPUs that wait for their cap are not taken for a crowd" '^OK cpu-cap:/d1 \|.*run xl sched-credit -d 1 -c 0 > [^>]*cap=[^>]* > Caution: '
 domain db 2 20 all 1:---
-finds "each capped guest gets its own scheduler's command" 'caps on domains 1-2.*sched-credit -d 1 -c 0 && xl sched-credit2 -d 2 -c 0$'
+quick "each capped guest gets its own scheduler's command" 'caps on domains 1-2.*sched-credit -d 1 -c 0 && xl sched-credit2 -d 2 -c 0 >'
 host_file /etc/xensource-inventory ''
-finds "on XCP-ng the lasting form is xe's" '"xe vm-param-remove uuid=UUID param-name=VCPUs-params param-key=cap"'
+quick "on XCP-ng the lasting form is xe's, with the way to the UUID" \
+	'"xl list -v".* xe vm-param-remove uuid=UUID param-name=VCPUs-params param-key=cap >'
 rm -r "$SHIM"
 host_file /proc/cpuinfo $'vendor_id : GenuineIntel\ncpu family : 6\nmodel : 86'
 printf '#!/bin/sh\necho CPU0 0 0 0\n' >"$WORK/bin/xenpm"
 echo 'cpu_mhz : 2100' >"$WORK/info"
-finds "without the module a cap is named too" '^OK cpu-cap:/d1/d2 \| The caps.*not loaded'
+quick "without the module a cap is named too" '^OK cpu-cap:/d1/d2 \| The caps.*not loaded'
 pools 0,1,2,3
 domain web 1 150 all 1:r-- 2:-b-
-finds "a cap above what a guest wants is no finding, and the OK says what it saw" '^OK \|[^|]*No vCPU is kept waiting'
+quick "a cap above what a guest wants is no finding, and the OK says what it saw" '^OK \|[^|]*No vCPU is kept waiting'
 
 pools 0,1,2,3
 printf '%s\n' 'x 4294967295 0 1 --- 1 all / all' 'x 99999 0 0 --- 1 all / all' 'x 1 0 99999 --- 1 9-1,77777 / all' 'x 0 0 0 --- 1 none / all' >>"$WORK/vcpu-list"
-finds "nonsense from xl names no cause" '^OK \|'
+quick "nonsense from xl names no cause" '^OK \|'
 rm "$WORK/vcpu-list"
-finds "an xl that fails is said to" '^OK \|.*Could not see: .*caps and waiting vCPUs \(xl did not show them\)'
+quick "an xl that fails is said to" '^OK \|.*Could not see: .*caps and waiting vCPUs \(xl did not show them\)'
 
 host
 rm -r "$XEN_MSRSHIM_ROOT/sys"
 host_file /sys/hypervisor/type xen
 host_file /proc/stat ''
 answers "$XEN_MSRSHIM_ROOT/proc/stat" 'cpu  10 0 10 80 0 0 0 100 5 5' 'cpu  15 0 15 140 0 0 0 130 9 9'
-finds "a guest gets its steal time, and is sent to dom0" '^UNKNOWN \| This is a Xen guest.* steal time.* is 30%.*\|.*go to dom0'
+quick "a guest gets its steal time, and is sent to dom0" '^UNKNOWN \| This is a Xen guest.* steal time.* is 30%.*\|.*go to dom0'
 like "a guest cannot repair" "$(check --repair)" '^UNKNOWN: This is not the dom0.*exit 3$'
 
 done_testing

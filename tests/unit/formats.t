@@ -3,9 +3,8 @@
 # What the check prints, read by real parsers: jq, promtool and the Monitoring Plugins' Perl library.
 . "${0%/*}/check.sh"
 
-need jq libmonitoring-plugin-perl
+need libmonitoring-plugin-perl
 
-json() { { "$CHECK" --json "${@:2}" || true; } | jq -cr "$1" 2>&1 || true; }
 lint_metrics() { "$CHECK" --prometheus "$@" | promtool check metrics 2>&1 && echo valid; }
 # metrics REGEX [OPTION...]
 metrics() { "$CHECK" --prometheus "${@:2}" | sed -n 's/^xen_msrshim_//p' | grep -E "$1" || true; }
@@ -24,6 +23,11 @@ is "the JSON has the host's values" "$(json '[.result, .exit, .status, .hypercal
 	'["CRITICAL",2,"degraded",1,7,4,2100]'
 is "the JSON has a pCPU's values" "$(json '.pcpus[0]')" \
 	'{"pcpu":0,"state":"repaired","mhz":2700,"mhz_before":null,"slow":false,"celsius":41,"reason":"power limit","throttled_count":2,"speedup":395,"parked":false,"energy_perf_bias":6,"route":"hypercall","speed_error":null,"limited_count":3}'
+is "the JSON has the step's parts, and null for those that it lacks" "$(json '.step | map_values(. and test(" xen-msrshim-check --repair$"))')" \
+	'{"now":true,"lasting":false,"otherwise":false,"caution":false}'
+is "the JSON has the check's version" "xen-msrshim-check $(json .version)" "$("$CHECK" --version)"
+before=$EPOCHSECONDS time=$(json .time)
+holds "the JSON has the time of the run" "$before - 1 <= $time && $time <= $EPOCHSECONDS"
 host_file /sys/module/xen_msrshim/parameters/enforce N
 host_file /sys/module/xen_msrshim/parameters/rules "0x606=fail\"\\"
 is "the JSON has the causes and the settings" "$(json '[.causes, .settings]')" \
@@ -99,9 +103,13 @@ tests:
 EOF
 # fires ALERT METRIC VALUES: that alert alone, within the second hour
 fires() {
+	local series=$2
+
+	# A bare name stands for the first such series that the check prints. domains.t has domain_cause.
+	[[ $series = *'{'* ]] || series=$(metrics "^$2[ {]" | sed 's/ .*//;q')
 	cat >>"$WORK/test.yml" <<EOF
 - interval: 1m
-  input_series: [{ series: 'xen_msrshim_$(metrics "^$2[ {]" | sed 's/ .*//;q')', values: '$3' }]
+  input_series: [{ series: 'xen_msrshim_$series', values: '$3' }]
   promql_expr_test:
   - { eval_time: 59m, expr: 'count(ALERTS)', exp_samples: [] }
   - eval_time: 90m
@@ -113,6 +121,7 @@ fires XenCpuThrottlingFlaps check_result '0+0x60 2 2 0 0 0 2 0 0 2 2 0+0x30'
 fires XenCpuThrottledAgain pcpu_throttled_total '1+0x70 2+0x30'
 fires XenCpuLimitBegan pcpu_limited_total '0+0x70 1+0x30'
 fires XenCpuHypercallLost hypercall_version '1+0x60 0+0x40'
+fires XenDomainWaits 'domain_cause{domain="1",cause="cpu-contention"}' '_x60 1+0x40'
 like "each of the manual's alerts fires for its case, and not before" \
 	"$(promtool test rules "$WORK/test.yml" 2>&1 || true)" 'SUCCESS'
 
@@ -128,9 +137,9 @@ safe='a"b\c\n|d=1??[2J??} 1%s; nothing was repaired'
 is "text from the log stays one string in the JSON" "$(json '.verdict | sub(".*an error: "; "")')" "$safe"
 is "text from the log stays one label in the metrics" "$(lint_metrics; metrics . | wc -l)" $'valid\n2'
 is "text from the log starts no performance data, and moves no cursor" \
-	"$(check --plugin | sed -n '1s/.*an error: //p')" "${safe/|/?}"
+	"$(check --plugin | sed -n 's/.*an error: //p')" "${safe/|/?}"
 is "the JSON has every key where the check cannot tell" "$(json 'keys_unsorted | join(" ")')" \
-	"result exit verdict next notes status hypercall repairs energy_perf_bias nominal_mhz causes leads settings refused_count spared_count refused_per_second storms steal_percent pcpus"
+	"result exit verdict next step notes version time status hypercall repairs energy_perf_bias nominal_mhz causes leads settings refused_count spared_count refused_per_second storms steal_percent pcpus"
 
 pcpus=()
 for nr in {0..255}; do
@@ -141,7 +150,7 @@ for nr in {0..255}; do
 	esac
 done
 host "${pcpus[@]}"
-is "256 pCPUs are grouped, and the odd one stands alone" "$(check | sed '/^Speeds/,$d')" "\
+is "256 pCPUs are grouped, and the odd one stands alone" "$(check | sed '1,/^$/d; /^Speeds/,$d')" "\
 pCPUs                 STATE                MHz      TEMP  REMARK
 0, 2, ..., 62, 66,    ok             2900-3154   40-58 C
 68, ..., 254
@@ -149,6 +158,14 @@ pCPUs                 STATE                MHz      TEMP  REMARK
 64                    throttled            600      40 C  slow: modulation"
 is "--verbose gives each of 256 pCPUs a row, in order" "$(check --verbose | awk '$1 ~ /^[0-9]+$/ { print $1 }')" "$(seq 0 255)"
 holds "the live view of 256 pCPUs fits a terminal" "$(check --interval 0.1 --count 1 | wc -l) < 24"
+host_file /sys/kernel/debug/xen-msrshim/storms "0x606 read direct 50 $(printf 'a long name %.0s' {1..10})"
+for nr in {0..254..2}; do echo ok >"$SHIM/pcpu$nr/state" && echo 2900 >"$SHIM/pcpu$nr/speed"; done
+like "an OK's first line has at most 120 characters before the performance data" "$(check --plugin)" '^OK: [^|]{20,116}\| online='
+answers "$SHIM/refused_count" 0 10000000 20000000
+like "a longer sentence is cut there, and comes whole after the next step" "$(check --plugin -t 30)" \
+	$'^WARNING: [^|]{90,106} \\.\\.\\. \\| online=[^\n]*\nNext: .*(a long name ){9}'
+rm "$SHIM/refused_count"
+echo throttled >"$SHIM/pcpu64/state"
 is "the JSON has each of 256 pCPUs" "$(json '.pcpus | length')" 256
 holds "the plugin's output for 256 pCPUs fits NRPE's 1024 bytes" "$(check --plugin | wc -c) < 1024"
 

@@ -4,277 +4,295 @@
 #include <regex.h>
 #include <string.h>
 
-#include "judge/judge.h"
+#include "judge/internal.h"
 #include "tap.h"
 
 #define MOST_PCPUS	256
-#define REPORT_SIZE	(MAX_FINDINGS * NOTE_SIZE)
+#define LIVEPATCH	"`xen-msrshim-livepatch apply`"
+#define IGNORE_TPC	"`echo Y >" PARAMETERS "/ignore_tpc && " REPAIR "`"
 
 /*
- * @host is words: nominal=MHZ (default 2100), quick, repair, failed=ERRNO, user, hypercall, pin=N,
+ * @host is words: nominal=MHZ (default 2100), quick, repair, failed=ERRNO, hypercall, pin=N,
  * alike, parked_at=COUNT, capped, no_p_states, cores (sched-gran=core).
  * Each pCPU is "[Nx ]STATE [MHZ] [WORD...]", with ";" between them; parse_pcpu()
  * has the words.
- * The report is "LEVEL: verdict", "Next: step" and a "Note: " for each note, with " | " between.
- * It must match the regular expression @wanted, and must not match @unwanted.
+ * @findings has the level, id, pCPUs and command of the verdict and then of each note. Only where
+ * those cannot tell two answers apart, the sentences must match the regular expression @words.
  */
 static const struct row {
-	const char *name, *host, *pcpus, *wanted, *unwanted;
+	const char *name, *host, *pcpus, *findings, *words;
 } rows[] = {
 	{ "a hybrid CPU's small cores are OK after the boot's repair",
-	  "nominal=2995", "cleared 4500 count=0; cleared 2500 count=0",
-	  "^OK: pCPU 1 is below.*small cores; a repair gained nothing.*Next: Nothing",
-	  "--repair" },
+	  "nominal=2995", "cleared 4500 count=0; cleared 2500 count=0", "OK small-cores:1",
+	  "a repair gained nothing" },
 	{ "a hybrid CPU's small cores are OK after --repair",
 	  "nominal=2995 repair", "cleared 4500 before=4490; cleared 2500 before=2500",
-	  "^OK: .*a repair gained nothing", "Repaired" },
+	  "OK small-cores:1", "a repair gained nothing" },
 	{ "no gain is claimed for small cores where none was timed",
-	  "nominal=2995", "cleared 4500; cleared 2500", "^OK: .*small cores\\.", "gained" },
+	  "nominal=2995", "cleared 4500; cleared 2500", "OK small-cores:1", "small cores\\." },
 	{ "a cluster of small cores at 68% of the nominal speed is OK",
-	  "nominal=3686", "4x cleared 4800; 2x cleared 2500", "^OK: pCPUs 4-5 are below", NULL },
+	  "nominal=3686", "4x cleared 4800; 2x cleared 2500", "OK small-cores:4-5", NULL },
 	{ "small cores are OK beside parked threads",
-	  "nominal=3686", "cleared 4800; offline parked=1; 2x cleared 2500", "^OK: ", NULL },
+	  "nominal=3686", "cleared 4800; offline parked=1; 2x cleared 2500", "OK small-cores:2-3",
+	  NULL },
 	{ "one pCPU at half of the others' turbo is not taken for a small core",
-	  "nominal=3686", "3x cleared 4800; cleared 2400", "^CRITICAL: pCPU 3 is slow", NULL },
+	  "nominal=3686", "3x cleared 4800; cleared 2400", "CRITICAL unknown:3 `--repair`", NULL },
 	{ "a core that is throttled again is no small core on a model that has none",
 	  "alike", "2x cleared 2700 count=1; 2x cleared 1350 count=1",
-	  "^CRITICAL: pCPUs 2-3 are slow.*--repair", "small" },
+	  "CRITICAL unknown:2-3 `--repair` | OK cured-earlier", NULL },
 	{ "a lone small core is OK while the others are idle, and is not compared with them",
-	  "nominal=3686 quick", "3x cleared; cleared 2500",
-	  "^OK: pCPU 3 is below.*Could not see: the speed of pCPUs 0-2", "others" },
+	  "nominal=3686 quick", "3x cleared; cleared 2500", "OK small-cores:3",
+	  "the speed of pCPUs 0-2" },
 	{ "small cores are OK beside big ones without turbo",
-	  "nominal=3610", "2x cleared 3590; 2x cleared 2690", "^OK: pCPUs 2-3 are below", NULL },
+	  "nominal=3610", "2x cleared 3590; 2x cleared 2690", "OK small-cores:2-3", NULL },
 	{ "a throttled small core is critical",
-	  "nominal=2995", "cleared 4500; 2x cleared 1250", "^CRITICAL: pCPUs 1-2 are slow", NULL },
+	  "nominal=2995", "cleared 4500; 2x cleared 1250", "CRITICAL unknown:1-2 `--repair`",
+	  NULL },
 	{ "pCPUs that are all low are not taken for small cores",
-	  "", "4x cleared 1600", "^WARNING: pCPUs 0-3 are somewhat below.*--repair ", NULL },
+	  "", "4x cleared 1600", "WARNING unknown:0-3 `--repair`", NULL },
 	{ "a low pCPU that was never repaired is not taken for a small core",
-	  "", "unknown 1500; unknown 2700", "^WARNING: pCPU 0 is somewhat below.*--repair", NULL },
+	  "", "unknown 1500; unknown 2700",
+	  "WARNING unknown:0 `--repair` | OK untouched:1 `--repair`", NULL },
 	{ "a low pCPU whose register reads as off is not sent to --repair",
-	  "hypercall", "2x ok 1600", "^WARNING: .*not from clock modulation.*BMC", "--repair" },
+	  "hypercall", "2x ok 1600", "WARNING unknown:0-1", "not from clock modulation.*BMC" },
 	{ "a low pCPU that --repair did not help is not sent to --repair again",
-	  "repair", "cleared 1600 before=1600", "^WARNING: .*livepatch apply ", "--repair" },
+	  "repair", "cleared 1600 before=1600", "WARNING unknown:0 " LIVEPATCH, NULL },
 	{ "cores of unlike speeds above the nominal one run at full speed",
-	  "hypercall", "ok 2100; ok 4900", "^OK: All 2 online pCPUs run at full speed", "Note" },
+	  "hypercall", "ok 2100; ok 4900", "OK full-speed", NULL },
 
 	{ "an unread pCPU at the nominal speed is not said to run at full speed",
-	  "nominal=2112", "unknown 2090",
-	  "^OK: .*turbo can hide.*Next: To find out, run xen-msrshim-check --repair$",
-	  "full speed" },
+	  "nominal=2112", "unknown 2090", "OK untouched:0 `--repair`", NULL },
 	{ "a pCPU that was written blind is not said to run at full speed",
-	  "", "2x cleared 2100 count=0", "^OK: All 2 online pCPUs run near or above",
-	  "full speed" },
+	  "", "2x cleared 2100 count=0", "OK health", NULL },
 	{ "a pCPU that is seen throttled is critical even at turbo speed",
-	  "hypercall", "ok 2700; throttled 2400", "^CRITICAL: pCPU 1 is throttled.*--repair$",
-	  NULL },
+	  "hypercall", "ok 2700; throttled 2400", "CRITICAL modulation:1 `--repair`", NULL },
 	{ "throttling that survives a repair is blamed on the firmware",
-	  "hypercall repair", "throttled 500 before=500", "^CRITICAL: .*did not stay off", NULL },
+	  "hypercall repair", "throttled 500 before=500", "CRITICAL modulation:0",
+	  "did not stay off" },
 	{ "a slow pCPU that the repair missed is said to be missed",
-	  "repair", "unknown 262 before=262", "^CRITICAL: .*repair did not get there", NULL },
+	  "repair", "unknown 262 before=262", "CRITICAL unknown:0 `--repair`",
+	  "repair did not get there" },
 	{ "a slow pCPU that the repair could not reach is sent to the hypercall",
-	  "repair", "unreachable 262", "^CRITICAL: .*could not repair.*livepatch apply ", NULL },
+	  "repair", "unreachable 262", "CRITICAL unknown:0 " LIVEPATCH, "could not repair" },
 	{ "a pCPU that stays slow after a repair is sent to the BMC",
-	  "repair", "cleared 800 before=800", "^CRITICAL: .*not from clock.*BMC", NULL },
+	  "repair", "cleared 800 before=800", "CRITICAL unknown:0 " LIVEPATCH,
+	  "not from clock.*BMC" },
 	{ "a repair that failed does not rule out modulation",
 	  "repair failed=EROFS", "cleared 800 before=800",
-	  "^CRITICAL: .*--repair.*The repair failed: Read-only", "not from clock" },
+	  "CRITICAL unknown:0 `--repair` | UNKNOWN repair-error `--repair`",
+	  "explains that\\. The repair did not.*failed: Read-only" },
 	{ "a repair that failed is never OK",
-	  "repair failed=EBUSY", "cleared 2100 before=2100", "^UNKNOWN: The repair failed", NULL },
+	  "repair failed=EBUSY", "cleared 2100 before=2100", "UNKNOWN repair-error `--repair`",
+	  NULL },
 
 	{ "PROCHOT on a cleared pCPU is blamed on the hardware",
-	  "", "cleared 400 therm=0x88000004",
-	  "^CRITICAL: pCPU 0 is slowed by the hardware \\(PROCHOT\\)", "modulation|--repair" },
+	  "", "cleared 400 therm=0x88000004", "CRITICAL overheating:0", "\\(PROCHOT\\)" },
 	{ "a power limit on a slow cleared pCPU is blamed on the hardware",
-	  "", "cleared 400 therm=0x88000400", "^CRITICAL: .*hardware \\(power limit\\)", NULL },
+	  "", "cleared 400 therm=0x88000400", "CRITICAL power-limit:0", "\\(power limit\\)" },
 	{ "a power limit does not rule out modulation on a pCPU that was never repaired",
-	  "", "unknown 262 therm=0x88000400", "^CRITICAL: .*rule clock modulation out", NULL },
+	  "", "unknown 262 therm=0x88000400", "CRITICAL unknown:0 `--repair`", NULL },
 	{ "turbo at its power limit is no fault",
-	  "hypercall", "ok 2600 therm=0x88000c00", "^OK: ", "Note" },
+	  "hypercall", "ok 2600 therm=0x88000c00", "OK full-speed", NULL },
 	{ "a hot pCPU at its thermal limit is overheating",
-	  "hypercall", "ok 900 therm=0x88000003 temp=100000", "^CRITICAL: .*overheating", "cool:" },
+	  "hypercall", "ok 900 therm=0x88000003 temp=100000", "CRITICAL overheating:0", NULL },
 	{ "a cool slow pCPU at its thermal limit is not overheating",
-	  "hypercall", "ok 400 therm=0x88370003 temp=45000",
-	  "^CRITICAL: .*firmware has lowered the limit, or something outside", "overheating" },
+	  "hypercall", "ok 400 therm=0x88370003 temp=45000", "CRITICAL prochot:0",
+	  "lowered the limit" },
 	{ "the distance from the maximum shows a cool pCPU where the temperature is unknown",
-	  "hypercall quick", "ok therm=0x88280003", "^WARNING: .*while cool", "overheating" },
+	  "hypercall quick", "ok therm=0x88280003", "WARNING prochot:0", NULL },
 	{ "a pCPU at 90 C is overheating whatever its maximum",
-	  "hypercall", "ok 2100 therm=0x88140003 temp=90000", "^WARNING: .*overheating", NULL },
+	  "hypercall", "ok 2100 therm=0x88140003 temp=90000", "WARNING overheating:0", NULL },
 	{ "a reading that is not valid does not make a pCPU cool",
-	  "hypercall", "ok 2100 therm=0x08280003", "^WARNING: .*overheating", NULL },
+	  "hypercall", "ok 2100 therm=0x08280003", "WARNING overheating:0", NULL },
 	{ "a pCPU that was hot earlier gets a note",
-	  "hypercall", "ok 2100; ok 2100 therm=0x883c0002",
-	  "^OK: All 2.*Note: pCPU 1 was too hot at some time since the boot", NULL },
+	  "hypercall", "ok 2100; ok 2100 therm=0x883c0002", "OK full-speed | note earlier-heat:1",
+	  "too hot" },
 
 	{ "PROCHOT of an earlier time is not called heat",
-	  "hypercall", "ok 2100 therm=0x881f0008", "^OK: .*Note: .*something outside", "hot" },
+	  "hypercall", "ok 2100 therm=0x881f0008", "OK full-speed | note earlier-heat:0",
+	  "something outside" },
 	{ "a cool core in a hot package is overheating",
 	  "hypercall", "ok 900 therm=0x883c0000 temp=40000 package=0x88000001",
-	  "^CRITICAL: .*\\(overheating\\)", "while cool" },
+	  "CRITICAL overheating:0", NULL },
 	{ "a healthy thread is not blamed for its throttled sibling",
 	  "hypercall", "ok 1050 core=0; throttled 1050 core=0",
-	  "^CRITICAL: pCPU 1 is throttled.*Note: pCPU 0 is slowed by a sibling", "BMC" },
+	  "CRITICAL modulation:1 `--repair` | CRITICAL modulation:0", NULL },
 	{ "a governor that asks for little under load is named",
-	  "", "cleared 800 asked=800 busy", "^CRITICAL: .*asks for only 800.*governor performance$",
-	  "--repair" },
+	  "", "cleared 800 asked=800 busy",
+	  "CRITICAL governor:0 `xenpm set-scaling-governor performance`", "asks for only 800" },
 	{ "a governor is not blamed for a pCPU that was not shown to be saturated",
-	  "", "cleared 800 asked=800", "^CRITICAL: ", "governor" },
+	  "", "cleared 800 asked=800", "CRITICAL unknown:0 `--repair`", NULL },
 	{ "a limit is not named where the measured speed is above it",
-	  "", "cleared 3000 maximum=800 top=2101", "^OK: ", "800" },
+	  "", "cleared 3000 maximum=800 top=2101", "OK health", NULL },
 	{ "heat in Xen's log does not outrank a cause that shows now",
-	  "no_p_states", "cleared 800 logged_hot", "^CRITICAL: [^|]*no P-states", NULL },
+	  "no_p_states", "cleared 800 logged_hot", "CRITICAL no-cpufreq:0 | note earlier-heat:0",
+	  "no P-states" },
 	{ "a governor is not blamed where the CPU gives less than it asks for",
-	  "", "cleared 400 asked=800", "^CRITICAL: .*asks for 800 MHz and gets 400.*--repair",
-	  "xenpm" },
+	  "", "cleared 400 asked=800", "CRITICAL hardware:0 `--repair`",
+	  "asks for 800 MHz and gets 400" },
 	{ "a repair that an earlier run has tried is not offered again",
-	  "", "cleared 400 asked=2100 tried", "^CRITICAL: .*all power away", "--repair" },
+	  "", "cleared 400 asked=2100 tried", "CRITICAL hardware:0 " LIVEPATCH, "BMC.*unplug" },
 	{ "a lowered maximum does not hide that the CPU gives even less",
 	  "", "cleared 400 asked=1200 maximum=1200 top=2101",
-	  "^CRITICAL: .*limited to 1200.*Note: .*gets 400", NULL },
+	  "CRITICAL governor:0 `xenpm set-scaling-maxfreq 2101000` | CRITICAL hardware:0 `--repair`",
+	  "limited to 1200.*gets 400" },
 	{ "a lowered maximum is seen without a measurement",
-	  "quick", "cleared maximum=1700 top=2101", "^WARNING: .*maxfreq 2101000$", NULL },
+	  "quick", "cleared maximum=1700 top=2101",
+	  "WARNING governor:0 `xenpm set-scaling-maxfreq 2101000`", NULL },
 	{ "a maximum just above the limit is named for a pCPU just below it",
-	  "", "cleared 1780 maximum=1800 top=2101", "^WARNING: .*limited to 1800", "explains" },
+	  "", "cleared 1780 maximum=1800 top=2101",
+	  "WARNING governor:0 `xenpm set-scaling-maxfreq 2101000`", "limited to 1800" },
 	{ "firmware that lists only slow P-states is named",
-	  "", "cleared 1200 top=1200", "^CRITICAL: .*limited to 1200 MHz: the firmware", NULL },
+	  "", "cleared 1200 top=1200",
+	  "CRITICAL acpi-ppc:0 `modprobe -r xen-acpi-processor && modprobe xen-acpi-processor`",
+	  "limited to 1200" },
 	{ "a low top P-state that stands for turbo is no cause",
-	  "", "cleared 4000 top=1201", "^OK: ", "1201" },
+	  "", "cleared 4000 top=1201", "OK health", NULL },
 	{ "heat in Xen's log does not rule out modulation",
-	  "", "cleared 400 logged_hot", "^CRITICAL: .*Xen's log.*cooling.*--repair$", NULL },
+	  "", "cleared 400 logged_hot", "CRITICAL overheating:0", "Check cooling.*--repair" },
 	{ "a slow host without P-states is offered a repair only once",
-	  "no_p_states", "cleared 800 tried", "^CRITICAL: .*no P-states.*setup", "--repair" },
+	  "no_p_states", "cleared 800 tried", "CRITICAL no-cpufreq:0",
+	  "performance profile\\.( \\||$)" },
 
 	{ "a gain of 14% is reported",
 	  "nominal=1000 repair", "cleared 980 before=857 count=1 count_before=0 speedup=114",
-	  "^OK: Repaired: pCPU 0 is 1.14 times as fast.*Keep the module", "Nothing to do" },
+	  "OK cured-now", "is 1.14 times as fast.*Keep the module" },
 	{ "a small gain that the module did not see is reported with a doubt",
-	  "repair", "cleared 2400 before=2100 count=0 count_before=0",
-	  "^OK: pCPU 0 is 1.14 times as fast.*may be chance", "Repaired" },
+	  "repair", "cleared 2400 before=2100 count=0 count_before=0", "OK faster-now",
+	  "1.14 times as fast.*may be chance" },
 	{ "noise on a pCPU that nothing wrote is no gain",
-	  "hypercall repair", "ok 2500 before=2100", "^OK: The one online pCPU runs", "times" },
+	  "hypercall repair", "ok 2500 before=2100", "OK full-speed", NULL },
 	{ "a difference of 3% is no gain",
-	  "repair", "cleared 2160 before=2100", "^OK: The one online pCPU runs", "times" },
+	  "repair", "cleared 2160 before=2100", "OK health", NULL },
 	{ "unlike gains are given as their range",
 	  "repair", "cleared 2080 before=130; cleared 2080 before=260; cleared 2080 before=520",
-	  "^OK: Repaired: pCPUs 0-2 are 4.0 to 16.0 times as fast", NULL },
+	  "OK cured-now", "4.0 to 16.0 times as fast" },
 	{ "a gain that rounds to 2 has one decimal",
-	  "repair", "cleared 2096 before=1050", "^OK: Repaired: pCPU 0 is 2.0 times", NULL },
+	  "repair", "cleared 2096 before=1050", "OK cured-now", "is 2.0 times" },
 	{ "a gain is reported beside a pCPU that stays slow",
-	  "repair", "cleared 1000 before=250", "^CRITICAL: .*Note: Repaired: .*4.0 times", NULL },
+	  "repair", "cleared 1000 before=250", "CRITICAL unknown:0 " LIVEPATCH " | OK cured-now",
+	  "4.0 times" },
 	{ "a repair is reported where dom0 can never measure",
 	  "hypercall repair", "repaired error=EOPNOTSUPP count=1 count_before=1 was_throttled",
-	  "^OK: Repaired: pCPU 0 is no longer throttled", NULL },
+	  "OK cured-now | note speed-error:0", "no longer throttled" },
 	{ "a host that was cured at the boot is told what keeps it fast",
-	  "", "4x cleared 2100 count=1 speedup=400",
-	  "^OK: No pCPU is slow. pCPUs 0-3 were throttled, and ran 4.0 times",
-	  "Nothing to do" },
+	  "", "4x cleared 2100 count=1 speedup=400", "OK cured-earlier",
+	  "^No pCPU is slow.*4.0 times.*Keep the module" },
 	{ "a repaired state shows a cure at the boot",
-	  "hypercall", "ok 2100; repaired 2100", "^OK: No pCPU is slow.*pCPU 1 was", NULL },
+	  "hypercall", "ok 2100; repaired 2100", "OK cured-earlier",
+	  "^No pCPU is slow.*pCPU 1 was" },
 	{ "a second repair does not pass off the first one's gain as its own",
 	  "repair", "cleared 2100 before=2100 count=1 count_before=1 speedup=400",
-	  "^OK: No pCPU is slow", "Repaired" },
+	  "OK cured-earlier", NULL },
 	{ "a host that is slow again is not said to be kept fast",
-	  "", "cleared 500 count=1 speedup=400", "^CRITICAL: .*Note: pCPU 0 was", "No pCPU is" },
+	  "", "cleared 500 count=1 speedup=400", "CRITICAL unknown:0 `--repair` | OK cured-earlier",
+	  "\\| pCPU 0 was throttled" },
 	{ "throttling that ended by itself is not credited to the module",
-	  "hypercall", "ok 2100 count=1", "^OK: The one.*Note: .*that has ended", "No pCPU is" },
+	  "hypercall", "ok 2100 count=1", "OK full-speed | note ended-by-itself:0", NULL },
 
 	{ "a slow core's parked threads are named, and --parked is offered",
 	  "", "cleared 262 count=1; offline parked=1; cleared 262; offline parked=1",
-	  "^CRITICAL: pCPUs 0, 2 are slow.*\\(pCPUs 1, 3\\).*guest, and run .* --repair --parked ",
-	  NULL },
+	  "CRITICAL parked:0, 2 `--repair --parked` | OK cured-earlier",
+	  "\\(pCPUs 1, 3\\).*shut down every guest" },
 	{ "parked threads that were repaired before a resume are suspected again",
-	  "repair", "cleared 262; offline parked=1 count=1", "^CRITICAL: .*--parked$", NULL },
+	  "repair", "cleared 262; offline parked=1 count=1",
+	  "CRITICAL parked:0 `--repair --parked`", NULL },
 	{ "a pCPU that --parked did not help is not sent to --parked again",
-	  "repair", "cleared 262; offline parked=1 woken", "^CRITICAL: .*BMC", "--parked" },
+	  "repair", "cleared 262; offline parked=1 woken",
+	  "CRITICAL unknown:0 " LIVEPATCH " | note parked-again:1", "BMC" },
 	{ "parked threads are a warning if every online one was throttled",
 	  "quick", "cleared count=1; offline parked=1 count=0",
-	  "^WARNING: pCPU 1 is parked, and probably still throttled.*--repair --parked", NULL },
+	  "WARNING parked:1 `--repair --parked` | OK cured-earlier", NULL },
 	{ "parked threads are no warning once they have been repaired",
-	  "quick", "cleared count=1; offline parked=1 count=1", "^OK: ", "--parked" },
+	  "quick", "cleared count=1; offline parked=1 count=1", "OK cured-earlier", NULL },
 	{ "parked threads that --parked found healthy are no warning afterwards",
-	  "quick parked_at=1", "cleared count=1; offline parked=1 count=0", "^OK: ", "--parked" },
-	{ "parked threads are a warning again once the others have been throttled again",
-	  "quick parked_at=1", "cleared count=2; offline parked=1 count=1", "^WARNING: .*--parked",
+	  "quick parked_at=1", "cleared count=1; offline parked=1 count=0", "OK cured-earlier",
 	  NULL },
+	{ "parked threads are a warning again once the others have been throttled again",
+	  "quick parked_at=1", "cleared count=2; offline parked=1 count=1",
+	  "WARNING parked:1 `--repair --parked` | OK cured-earlier", NULL },
 	{ "parked threads on a host with no sign of throttling are not mentioned",
-	  "", "cleared 2100 count=0; offline parked=1 count=0", "^OK: .*Nothing to do", "parked" },
+	  "", "cleared 2100 count=0; offline parked=1 count=0", "OK health", NULL },
 	{ "a slow pCPU's parked sibling is not blamed where nothing was found throttled",
-	  "repair", "cleared 400 count=0; offline parked=1 count=0", "^CRITICAL: .*BMC",
-	  "guest|not from clock" },
+	  "repair", "cleared 400 count=0; offline parked=1 count=0",
+	  "CRITICAL unknown:0 " LIVEPATCH, "explains that\\. Look at the BMC" },
 	{ "a parked thread is not blamed for another core",
 	  "repair", "cleared 2100 count=1; offline parked=1; cleared 400 count=0",
-	  "^CRITICAL: pCPU 2 [^|]*not from clock[^|]*\\| Next: Look at the BMC", NULL },
+	  "CRITICAL unknown:2 " LIVEPATCH " | OK cured-earlier | note unchecked-parked:1 `--repair --parked`",
+	  "^[^|]*not from clock" },
 	{ "an offline pCPU that is not parked is not offered --parked",
-	  "repair", "cleared 800; offline parked=0", "^CRITICAL: .*not from clock", "parked" },
+	  "repair", "cleared 800; offline parked=0", "CRITICAL unknown:0 " LIVEPATCH,
+	  "not from clock" },
 	{ "a slow pCPU whose sibling is out of reach is sent to the live patch",
 	  "repair cores", "cleared 1050 core=0; unreachable core=0 error=EHOSTUNREACH",
-	  "^CRITICAL: .*a sibling that is out of reach[^|]*\\| Next: [^|]*livepatch apply ",
-	  "firmware|cpupool-list" },
+	  "CRITICAL unknown:0 " LIVEPATCH " | WARNING speed-error:1 " LIVEPATCH,
+	  "sibling thread that is out of reach" },
 	{ "on a throttled host without P-states, that sibling still comes first",
 	  "cores no_p_states", "cleared 1050 core=0 count=1; unreachable core=0",
-	  "^CRITICAL: [^|]*out of reach[^|]*\\| Next: [^|]*livepatch apply ", NULL },
+	  "CRITICAL unknown:0 " LIVEPATCH " | WARNING unreachable:1 " LIVEPATCH " | OK cured-earlier | note missing-driver",
+	  NULL },
 	{ "under core scheduling a thread that is out of reach is sent to the live patch",
 	  "cores", "cleared 2100; unreachable error=EHOSTUNREACH",
-	  "^WARNING: .*livepatch.service.*livepatch apply$", "firmware" },
+	  "WARNING speed-error:1 " LIVEPATCH, NULL },
 	{ "parked threads that --parked repaired are reported",
 	  "repair", "cleared 2100; offline parked=1 woken count=1 count_before=0 speedup=400",
-	  "^OK: Repaired: pCPU 1 is 4.0 times.*woken for the repair, and parked again", NULL },
+	  "OK cured-now | note parked-again:1", "pCPU 1 is 4.0 times" },
 	{ "a parked thread that the firmware held while it was awake is a warning",
-	  "repair", "cleared 2100; offline parked=1 woken_held", "^WARNING: .*not repaired", NULL },
+	  "repair", "cleared 2100; offline parked=1 woken_held",
+	  "WARNING missed-while-awake:1 | note parked-again:1", NULL },
 	{ "a thread that was left awake is critical",
-	  "repair", "cleared 2100; cleared 2100 woken", "^CRITICAL: pCPU 1 could not be parked",
-	  NULL },
+	  "repair", "cleared 2100; cleared 2100 woken", "CRITICAL parking", NULL },
 
 	{ "a measurement that timed out is not blamed on a cpupool",
-	  "", "cleared 2100; cleared error=ETIMEDOUT", "^WARNING: pCPU 1 .*timed out", "cpupool" },
+	  "", "cleared 2100; cleared error=ETIMEDOUT", "WARNING speed-error:1 `xen-msrshim-check`",
+	  "timed out" },
 	{ "a measurement for which dom0 could not be paused says so",
-	  "", "cleared 2100; cleared error=EBUSY", "^WARNING: pCPU 1 .*not be paused", "hotplug" },
+	  "", "cleared 2100; cleared error=EBUSY", "WARNING speed-error:1 `xen-msrshim-check`",
+	  "not be paused.*stuck.*real-time task" },
 	{ "a cap on dom0 is named as the reason why it could not be paused",
-	  "capped", "cleared 2100; cleared error=EBUSY", "^WARNING: .*caps it at 10%.*-c 0$",
-	  "hotplug" },
+	  "capped", "cleared 2100; cleared error=EBUSY",
+	  "WARNING speed-error:1 `xl sched-credit -d 0 -c 0`", "caps it at 10%" },
 	{ "a pCPU that went and came back while it was measured says so",
-	  "", "cleared 2100; cleared error=ENODEV", "^WARNING: pCPU 1 .*hotplug", "cpupool" },
+	  "", "cleared 2100; cleared error=ENODEV", "WARNING speed-error:1 `xen-msrshim-check`",
+	  "hotplug" },
 	{ "an error that the check does not know is named",
-	  "", "cleared 2100; cleared error=ENOMEM", "^WARNING: .*Cannot allocate memory",
-	  "cpupool" },
+	  "", "cleared 2100; cleared error=ENOMEM", "WARNING speed-error:1 `--quick`",
+	  "Cannot allocate memory" },
 	{ "a pCPU in another cpupool is out of reach",
 	  "", "cleared 2700; unreachable error=EHOSTUNREACH",
-	  "^WARNING: pCPU 1 is out of reach.*another cpupool.*xl cpupool-list -c$", NULL },
+	  "WARNING speed-error:1 `xl cpupool-list -c`", "another cpupool" },
 	{ "a pCPU in another cpupool that the hypercall reads is OK",
-	  "hypercall", "ok 2700; ok error=EHOSTUNREACH", "^OK: .*Note: pCPU 1 is not throttled",
-	  "full" },
+	  "hypercall", "ok 2700; ok error=EHOSTUNREACH", "OK health | note speed-error:1", NULL },
 	{ "pin=N with the hypercall is sent to --quick",
-	  "hypercall pin=N", "2x ok error=EPERM", "^UNKNOWN: No pCPU could.*pin=N.*--quick$",
-	  NULL },
+	  "hypercall pin=N", "2x ok error=EPERM", "UNKNOWN speed-error:0-1 `--quick`", "pin=N" },
 	{ "pin=N on stock Xen is not sent to a repair that cannot work",
-	  "quick pin=N", "2x unreachable", "^WARNING: .*Take pin=N out", "--repair" },
+	  "quick pin=N", "2x unreachable", "WARNING unreachable:0-1 " LIVEPATCH, "Take pin=N out" },
 	{ "a PVH dom0 on stock Xen is sent to the hypercall",
-	  "", "2x unreachable error=EOPNOTSUPP", "^UNKNOWN: .*PVH.*livepatch apply$", "cpupool" },
+	  "", "2x unreachable error=EOPNOTSUPP", "UNKNOWN speed-error:0-1 " LIVEPATCH, "PVH" },
 	{ "an offline pCPU's error is no finding",
-	  "hypercall", "ok 2100; offline error=ENODEV parked=0", "^OK: The one online", "Note" },
+	  "hypercall", "ok 2100; offline error=ENODEV parked=0", "OK full-speed", NULL },
 
 	{ "a slow held pCPU gets a command that works while the module is loaded",
-	  "", "held 900", "^CRITICAL: .*_TPC.*echo Y >/sys/module/.*--repair$", NULL },
-	{ "a held pCPU at full speed is a warning", "", "held 2100", "^WARNING: .*_TPC", NULL },
+	  "", "held 900", "CRITICAL acpi-tpc:0 " IGNORE_TPC, NULL },
+	{ "a held pCPU at full speed is a warning",
+	  "", "held 2100", "WARNING acpi-tpc:0 " IGNORE_TPC, NULL },
 	{ "without measuring, a pCPU that is held at half speed is critical",
-	  "hypercall quick", "held modulation=0x18", "^CRITICAL: .*_TPC", NULL },
+	  "hypercall quick", "held modulation=0x18", "CRITICAL acpi-tpc:0 " IGNORE_TPC, NULL },
 	{ "without measuring, a pCPU that is held at 87.5% is a warning",
-	  "hypercall quick", "held modulation=0x1e", "^WARNING: .*_TPC", NULL },
+	  "hypercall quick", "held modulation=0x1e", "WARNING acpi-tpc:0 " IGNORE_TPC, NULL },
 	{ "without measuring, nothing is claimed about speed",
-	  "hypercall quick", "2x ok", "^OK: All 2 .* free of clock.*Could not see: the speed",
-	  "full speed" },
+	  "hypercall quick", "2x ok", "OK health", "free of clock.*Could not see: the speed" },
 	{ "without measuring, a blind write is not passed off as a reading",
-	  "quick", "2x cleared", "^OK: .*Could not see: .*came back", NULL },
+	  "quick", "2x cleared", "OK health", "Could not see: .*came back" },
 	{ "without measuring, a host that was neither read nor written is unknown",
-	  "quick", "2x unknown", "^UNKNOWN: .*--repair$", NULL },
+	  "quick", "2x unknown", "UNKNOWN untouched:0-1 `--repair`", NULL },
 	{ "without measuring, one pCPU that was neither read nor written is a warning",
-	  "quick", "cleared; unknown", "^WARNING: pCPU 1 is neither", NULL },
-	{ "a user is told that the next step needs root",
-	  "hypercall quick user", "throttled", "Next: Run as root: xen-msrshim-check --repair$",
-	  NULL },
+	  "quick", "cleared; unknown", "WARNING untouched:1 `--repair`", NULL },
 	{ "the gravest finding leads, and the others are notes",
 	  "hypercall", "ok 2100 therm=0x88000004; throttled 500",
-	  "^CRITICAL: pCPU 1.*Note: pCPU 0 is at a hardware limit", NULL },
-	{ "a host with no online pCPU is unknown", "quick", "offline", "^UNKNOWN: ", NULL },
+	  "CRITICAL modulation:1 `--repair` | WARNING overheating:0", NULL },
+	{ "a host with no online pCPU is unknown",
+	  "quick", "offline", "UNKNOWN no-pcpu `dmesg`", NULL },
 };
 
 static struct pcpu pcpus[MOST_PCPUS];
@@ -355,11 +373,12 @@ static struct host parse_host(const struct row *row)
 	host.measured = !strstr(row->host, "quick");
 	host.repaired = strstr(row->host, "repair");
 	host.repair_error = error_in(row->host);
-	host.by_root = !strstr(row->host, "user");
+	host.by_root = true;
 	host.hypercall = !!strstr(row->host, "hypercall");
 	host.pinning = strstr(row->host, "pin=N") ? PINS_FORBIDDEN : PINS_ALLOWED;
 	host.cpu.is_hybrid = !strstr(row->host, "alike");
 	host.loaded = true;
+	snprintf(host.distro_id, sizeof(host.distro_id), "debian");
 	host.schedules_cores = strstr(row->host, "cores");
 	host.parked_repaired_at = value_in(row->host, "parked_at", NOT_KNOWN);
 	host.cpufreq = strstr(row->host, "no_p_states") ? CPUFREQ_NO_P_STATES : CPUFREQ_WORKS;
@@ -393,24 +412,94 @@ static bool matches(const char *text, const char *pattern)
 	return found;
 }
 
+/* Like "CRITICAL modulation:0-1 `xen-msrshim-check --repair`". */
+static const char *summary_of(const struct finding *finding)
+{
+	static const char * const levels[] = {
+		[OK] = "OK", [WARNING] = "WARNING", [CRITICAL] = "CRITICAL", [UNKNOWN] = "UNKNOWN",
+		[NOTE] = "note",
+	};
+	const char *text = formatted("%s %s", levels[finding->level], finding->check->id);
+	const char *command = finding->step.now.command;
+
+	if (finding->pcpus.count)
+		text = joined(text, ":", idset_list(&finding->pcpus));
+	if (command && starts_with(command, PROGRAM " "))
+		command += strlen(PROGRAM " ");
+	return command ? formatted("%s `%s`", text, command) : text;
+}
+
+static const char *words_of(const struct finding *finding)
+{
+	const char *words = joined(finding->text, " ", finding->detail);
+
+	words = joined(words, " ", finding->step.now.words);
+	words = joined(words, " ", finding->step.otherwise.words);
+	words = joined(words, " ", finding->step.otherwise.command);
+	return joined(words, " ", finding->step.caution);
+}
+
 static void test_row(const struct row *row)
 {
 	struct host host = parse_host(row);
-	char report[REPORT_SIZE] = "", note[NOTE_SIZE];
+	const char *findings, *words;
 	bool good;
 
 	judge(&host, &verdict);
-	append(report, sizeof(report), "%s: %s | Next: %s", level_name(verdict.findings[0].level),
-	       verdict.findings[0].text, step_text(&verdict.findings[0]));
-	for (int i = 1; i < verdict.nr_findings; i++) {
-		format_note(note, &verdict.findings[i]);
-		append(report, sizeof(report), " | Note: %s", note);
+	findings = summary_of(verdict.headline);
+	words = words_of(verdict.headline);
+	for (int i = 0; i < verdict.notes.count; i++) {
+		findings = joined(findings, " | ", summary_of(verdict.notes.items[i]));
+		words = joined(words, " | ", words_of(verdict.notes.items[i]));
 	}
+	if (verdict.blind_spots)
+		words = joined(words, " | ", words_of(verdict.blind_spots));
 
-	good = matches(report, row->wanted) && !(row->unwanted && matches(report, row->unwanted));
+	good = !strcmp(findings, row->findings) && (!row->words || matches(words, row->words));
 	ok(good, row->name);
-	if (!good || getenv("VERBOSE"))
-		fprintf(stderr, "# %s\n#   got: %s\n", row->name, report);
+	if (!good)
+		fprintf(stderr, "# %s\n#   got: %s\n#   %s\n", row->name, findings, words);
+}
+
+/* Reports record a mask of causes, so a cause's bit must never change, nor serve two causes. */
+static void test_bits(void)
+{
+	const char *ids = NULL;
+	bool agree = true;
+
+	for (int bit = 0; cause_id(bit); bit++)
+		ids = joined(ids, " ", cause_id(bit));
+	ok(starts_with(ids, "modulation acpi-tpc overheating prochot power-limit acpi-ppc governor parked no-cpufreq hardware unknown turbo-off msr-storm cpu-cap cpu-contention"),
+	   "the causes have the bits that earlier reports recorded");
+
+	for (const struct check *a = checks; a < checks + nr_checks; a++)
+		for (const struct check *b = checks; b < checks + nr_checks; b++)
+			if (a->kind == KIND_CAUSE && b->kind == KIND_CAUSE)
+				agree &= (a->bit == b->bit) == !strcmp(a->id, b->id);
+	ok(agree, "two rows have the same bit exactly if they have the same cause");
+}
+
+static bool are_ids(const char * const *ids)
+{
+	for (; ids && *ids; ids++) {
+		int i = 0;
+
+		while (i < nr_checks && strcmp(checks[i].id, *ids))
+			i++;
+		if (i == nr_checks)
+			return false;
+	}
+	return true;
+}
+
+static void test_references(void)
+{
+	bool known = true;
+
+	for (const struct check *check = checks; check < checks + nr_checks; check++)
+		known &= are_ids(check->hidden_by) && are_ids(check->comes_before) &&
+			 are_ids(check->matters_to);
+	ok(known, "every id that a row refers to is some row's");
 }
 
 /* @members has a character for each pCPU: "x" for those in the list. */
@@ -459,6 +548,11 @@ static struct pcpu random_pcpu(int nr, const struct host *host)
 	return pcpu;
 }
 
+static bool ends_sentence(const char *text)
+{
+	return text[strlen(text) - 1] == '.';
+}
+
 static void test_random_hosts(void)
 {
 	bool has_verdict = true, critical = true, stepped = true, whole = true, named = true;
@@ -483,11 +577,13 @@ static void test_random_hosts(void)
 		}
 
 		judge(&host, &verdict);
-		has_verdict &= verdict.nr_findings > 0 && verdict.findings[0].level != NOTE;
-		critical &= !throttled || verdict.findings[0].level == CRITICAL;
-		stepped &= verdict.findings[0].level == OK || verdict.findings[0].step[0];
-		for (int i = 0; i < verdict.nr_findings; i++)
-			whole &= strrchr(verdict.findings[i].text, '\0')[-1] == '.';
+		has_verdict &= verdict.headline->level != NOTE;
+		critical &= !throttled || verdict.headline->level == CRITICAL;
+		stepped &= verdict.headline->level == OK || verdict.headline->step.now.words ||
+			   verdict.headline->step.now.command;
+		whole &= ends_sentence(verdict.headline->text);
+		for (int i = 0; i < verdict.notes.count; i++)
+			whole &= ends_sentence(verdict.notes.items[i]->text);
 		for (int i = 0; i < host.nr_pcpus; i++)
 			named &= !verdict.pcpus[i].slow || verdict.pcpus[i].causes;
 	}
@@ -507,6 +603,8 @@ int main(void)
 	test_list("every second pCPU is listed as a series", ".x.x.x.x.x.x", 99, "1, 3, ..., 11");
 	test_list("a list of pCPUs that does not fit says how many are left out",
 		  "x.x..x...x....x.....x", 48, "0, 2, 5 and 3 more");
+	test_bits();
+	test_references();
 	test_random_hosts();
 	return done_testing();
 }

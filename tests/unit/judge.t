@@ -4,5 +4,5 @@
 . "${0%/*}/check.sh"
 
 gcc -std=gnu99 -D_GNU_SOURCE -DMSR_NAMES='{ 0, "" }' -Wall -Wextra -Werror "${SANITIZERS[@]}" -I"$TOP/tools/check" \
-	"$TOP"/tools/check/{host,judge/*,text}.c "$TOP/tests/unit/judge.c" -o "$WORK/judge"
+	"$TOP"/tools/check/{host,idset,judge/*,pool,text}.c "$TOP/tests/unit/judge.c" -o "$WORK/judge"
 "$WORK/judge"

@@ -10,7 +10,8 @@ like "it is linked with musl" "$(readelf -l "$musl")" 'ld-musl'
 
 # alike NAME OPTION...: but for the one error that the two libraries word differently
 alike() {
-	is "$1" "$(CHECK=$musl check "${@:2}" | sed 's/Not supported/Operation not supported/')" "$(check "${@:2}")"
+	is "$1" "$(CHECK=$musl check "${@:2}" | sed 's/Not supported/Operation not supported/' | timeless)" \
+		"$(check "${@:2}" | timeless)"
 }
 
 for report in "$TOP"/tests/reports/*.txt; do

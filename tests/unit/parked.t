@@ -114,7 +114,7 @@ sed -i '2i [ "$1" != smt-enable ] || exec tail -f -n 99 /proc/self/status >"$WOR
 smt_off
 like "a xen-hptool that never ends is stopped after the time-out, and the state of SMT is told" \
 	"$(check --repair --parked --timeout 1; effects; grep -m 1 SigBlk "$WORK/mask")" \
-	'SMT is as it was.*timed out.*exit 3.calls: cpu-online 1; repair: .SigBlk:.0+$'
+	'timed out.*SMT is as it was.*exit 3.calls: cpu-online 1; repair: .SigBlk:.0+$'
 cp "$WORK/hptool" "$WORK/bin/xen-hptool"
 
 # kill_keeper: while it waits for smt-enable
@@ -127,7 +127,7 @@ kill_keeper() {
 smt_off
 kill_keeper
 like "if the process that wakes the threads is killed, the check parks them, and says so" "$(cat "$WORK/said")" \
-	"^Note: The threads are parked.*UNKNOWN: No repair was made.*was killed.*exit 3.$cycle; repair: \$"
+	"^UNKNOWN: No repair was made.*was killed.*Note: The threads are parked.*exit 3.$cycle; repair: \$"
 smt_off
 echo busy >"$WORK/fail-smt-disable"
 touch "$WORK/keep-failing"

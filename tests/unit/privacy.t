@@ -4,7 +4,6 @@
 # The word "marker" is planted in each source of it: first where people put text, and then everywhere.
 . "${0%/*}/check.sh"
 
-need jq
 cd "$WORK"
 export WORK
 for tool in xl xenpm xen-hptool; do
@@ -41,6 +40,7 @@ marked_host() {
 	tool_says get-cpuidle-states 'Max possible C-state: C1' 'cpu id : 0' 'idle time(ms) : 1'
 	tool_says get-cpufreq-average 'cpu id : 0' 'average cpu frequency: 800000'
 
+	host_file /etc/os-release $'NAME="marker"\nID=marker\nID_LIKE="marker debian"'
 	host_file /proc/cmdline 'root=UUID=marker xen_msrshim.enforce=Y ip=marker'
 	host_file /dev/kmsg '6,1,0,-;Command line: root=UUID=marker xen_msrshim.enforce=Y
 6,2,0,-;audit: comm="marker" name="xen-msrshim.ko"
@@ -91,7 +91,7 @@ private() {
 }
 
 facts() { { "$CHECK" --json "$@" || true; } | jq -c '[.result, .causes, [.leads[].lead], .pcpus, .settings]'; }
-next_step() { { "$CHECK" --json "$@" || true; } | jq -r .next; }
+next_step() { json .next "$@"; }
 
 marked_host
 private "a slow host"

@@ -4,7 +4,6 @@
 # Each says at its top what it shows, and what the test that recorded it expected.
 . "${0%/*}/check.sh"
 
-need jq
 reports=("$TOP"/tests/reports/*.txt)
 holds "there are reports" "${#reports[@]} > 10"
 for report in "${reports[@]}"; do
@@ -14,6 +13,6 @@ done
 
 like "a step that loads the module says first that it is missing" \
 	"$(sed 's/modules.dep: has it/modules.dep:/' "$TOP/tests/reports/no-module-throttled.txt" | check --replay -)" \
-	'Note: .*missing from the running kernel. Install it .*Next: To rule clock modulation out, install the module'
+	'Next: To rule clock modulation out, install the module.*Note: .*missing from the running kernel.*Install it '
 
 done_testing

@@ -33,5 +33,6 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 		print_report(out, &host, &verdict);
 	}
 	free(text);
+	pool_release();
 	return 0;
 }

@@ -32,11 +32,11 @@ replays() {
 
 	for format in --verbose --json; do
 		odd_host
-		check "${@:2}" $format >live
+		check "${@:2}" $format | timeless >live
 		odd_host
 		"$CHECK" "${@:2}" --report >report || true
 		rm -r "$XEN_MSRSHIM_ROOT"
-		is "$1 replays with $format" "$(check --replay report $format)" "$(cat live)"
+		is "$1 replays with $format" "$(check --replay report $format | timeless)" "$(cat live)"
 	done
 	like "$1 has its own verdict, and no name or serial number" "$(grep -c secret report) $(cat report)" \
 		'^0 .*(CRITICAL|UNKNOWN): .*End of the report'
@@ -68,7 +68,7 @@ is "the checksum is gzip's CRC-32 of the lines" "$(sed -n 's/.*with checksum \(.
 ASAN_OPTIONS=detect_leaks=0 strace -f -o calls -e trace=%file,%process,%network,nanosleep,clock_nanosleep \
 	"$CHECK" --replay repaired >said || true
 like "a replay opens the report, and then touches nothing" "$(sed '1,/open.*"repaired"/d' calls | grep -vE 'exit|fstatat\([0-9]+, ""' || cat said "$SHIM/repair")" \
-	'^pCPU .*BEFORE.*firmware.$'
+	'^CRITICAL: .*firmware.*BEFORE'
 
 # takes NAME COMMAND...: $report, as that has changed it
 takes() { is "format $format is taken $1" "$("${@:2}" <"$report" | check --replay -)" "$wanted"; }

@@ -3,7 +3,6 @@
 # What the check says of storms of refused MSR accesses, on a made-up host whose counts climb.
 . "${0%/*}/check.sh"
 
-need jq
 STORMS=/sys/kernel/debug/xen-msrshim/storms
 
 # counts NUMBER...: what refused_count gives to each reader in turn
@@ -16,13 +15,13 @@ while read -r outcome step; do
 0x606 read $outcome 50 a \"poller\"|x (via /dev/cpu/N/msr)"
 	counts 0 10000000 20000000
 	like "a storm that goes on as $outcome is a warning, with the register, the caller and a step" "$(check --quick -t 30)" \
-		"WARNING: Xen refuses [0-9]+ MSR accesses a second: reads of MSR 0x606 \(MSR_RAPL_POWER_UNIT\) by a \"poller\"\?x.*Next: .*$step.*exit 1\$"
+		"WARNING: Xen refuses [0-9]+ MSR accesses a second: reads of MSR 0x606 \(MSR_RAPL_POWER_UNIT\) by a \"poller\"\?x.*$step.*exit 1\$"
 done <<'END'
 write never skipped
-fixup CONFIG_XEN_MSRSHIM=y
+fixup Kernel code reads the MSR directly.*Next: Stop the caller.*CONFIG_XEN_MSRSHIM=y
 protected relies on
 exempt stored settings
-spread Store a rule
+spread echo \+0x606=fail >.*rules=\+0x606=fail
 direct RDMSR itself
 END
 
@@ -38,10 +37,10 @@ like "a burst is no storm" "$(check --quick -t 30)" 'OK: .*exit 0$'
 host_file $STORMS '0x1234 read ended 50 -'
 counts 60
 like "a storm that has been ended is a note, and is not watched" "$(check --quick -t 30)" \
-	'Note: xen-msrshim has ended a storm of refused reads of MSR 0x1234 by an unknown caller..OK: .*exit 0$'
+	'^OK: .*Note: xen-msrshim has ended a storm of refused reads of MSR 0x1234 by an unknown caller.*exit 0$'
 rm "$XEN_MSRSHIM_ROOT$STORMS"
 counts 10000000 20000000 30000000 40000000
-like "without the list, the rate is given alone" "$(check --quick -t 30)" 'a second\. (Only root|The module lists no).*exit 1$'
+like "without the list, the rate is given alone" "$(check --quick -t 30)" 'a second\..  (Only root|The module lists no).*exit 1$'
 counts 10000000 10000000
 like "a storm that is over gets one glance" "$(check --quick -t 30)" 'OK: .*exit 0$'
 

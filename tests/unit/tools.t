@@ -3,7 +3,6 @@
 # Running Xen's tools: with closed standard streams, when they hang, and when xl's columns run together.
 . "${0%/*}/check.sh"
 
-need jq
 cd "$WORK"
 export WORK
 printf '#!/bin/sh\ncat "$WORK/$*" 2>/dev/null\n' | tee bin/xl >bin/xenpm
@@ -37,7 +36,7 @@ printf 'web 1 %s 1.0 all / all\n' '0 2 r--' '1 2 ---' '2 3 r--' '3 3 ---' >vcpu-
 for name in eighteen-letters-x nineteen-letters-xx a-long-name-ending-in-1 'a long name and then 1' 'customer 2024-01-01' \
 	"$(printf %060d 0)"; do
 	pools Pool-0 0,1 'empty 2' '' an-empty-pool-number-3 '' "$name" 2,3
-	like "the cpupool '$name' has its own pCPUs" "$({ "$CHECK" --json --quick || true; } | verdict_line)" '^OK cpu-contention:2,3/d1 '
+	finds "the cpupool '$name' has its own pCPUs" '^OK cpu-contention:2,3/d1 ' --quick
 done
 is "a report has a pool's pCPUs, and no digit of its name" "$("$CHECK" --quick --report | grep -A 2 '^xl cpupool')" \
 	$'xl cpupool-list -c:\n| 0,1\n| 2,3'

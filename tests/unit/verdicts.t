@@ -42,23 +42,24 @@ is "the man page has every option that --help has" "$("$CHECK" --help | grep -oE
 like "output that cannot be written is an error" "$("$CHECK" 2>&1 >/dev/full || echo "exit $?")" 'No space left.*exit 3$'
 
 host "ok speed=2700 temperature=41000 thermal_status=0x883b0400" "throttled speed=525 thermal_status=0x883b0004" "offline parked=0"
-is "the table has a row for each pCPU, and then the verdict" "$(check)" "\
+is "the verdict and the next step come first, then any other alarm, and then the table" "$(check | sed 's/ as root://')" "\
+CRITICAL: pCPU 1 is throttled by clock modulation.
+Next: Run xen-msrshim-check --repair
+  Caution: A pCPU is at a thermal limit or under PROCHOT, and this throttling may protect the host. Deal with that first.
+Note: pCPU 1 is slowed by the hardware (PROCHOT).
+  Look for a TCC offset or a power profile in the firmware's setup, and at the BMC, the power supply or the charger.
+
 pCPU  STATE            MHz  TEMP  REMARK
    0  ok              2700  41 C  power limit
    1  throttled        525     -  slow: PROCHOT
    2  offline            -     -
 Speeds are estimates; nominal is 2100 MHz.
-
-Note: pCPU 1 is slowed by the hardware (PROCHOT). Look for a TCC offset or a power profile in the firmware's setup, \
-and at the BMC, the power supply or the charger.
-CRITICAL: pCPU 1 is throttled by clock modulation.
-Next: Run$([ "$(id -u)" = 0 ] || echo ' as root:') xen-msrshim-check --repair
 exit 2"
 is "the check writes nothing without --repair" "$(cat "$SHIM/repair")" ""
 like "--repair writes 1 to the module's file" "$(check --repair; cat "$SHIM/repair")" 'BEFORE.*exit 2.1$'
 
 host "bogus speed=fast throttled_count=99999999999999999999 temperature=" "ok speed=2100"
-like "a file with nonsense in it counts as unknown" "$(check)" ' 0  unknown  +- +-.*WARNING: .*exit 1$'
+like "a file with nonsense in it counts as unknown" "$(check)" '^WARNING: .* 0  unknown  +- +-.*exit 1$'
 host "ok speed=2100"
 echo 0 >"$SHIM/nominal_speed"
 like "without a nominal speed nothing is measured" "$(check)" '^UNKNOWN: .*nominal speed is unknown.*--quick.exit 3$'
@@ -68,10 +69,16 @@ like "a pCPU past Xen's limit is refused" "$(check --quick)" 'past the limit of 
 
 host "cleared speed=-" "cleared speed=2090"
 answers "$SHIM/pcpu0/speed" 900 2080
-like "a low speed is measured again, the best counts, and a good one is not" "$(check -t 30)" ' 0  cleared +2080.*OK: .*exit 0$'
+like "a low speed is measured again, the best counts, and a good one is not" "$(check -t 30)" '^OK: .* 0  cleared +2080.*exit 0$'
+host "cleared speed=- speedup=200"
+answers "$SHIM/pcpu0/speed" 420 420 420 2100
+like "--repair says what its own figure includes, beside the module's" "$(check -t 30 --repair)" \
+	'^OK: Repaired: pCPU 0 is 5.0 times as fast.* includes any change of the clock; the repair alone made it 2.0 times'
+host "cleared speed=2100 throttled_count=1 speedup=200"
+like "a later check gives the module's figure in the same words" "$(check)" '^OK: .*the repair alone made it 2.0 times'
 host "cleared speed=-"
 answers "$SHIM/pcpu0/speed" 1850 2110
-like "--repair measures before and after" "$(check -t 30 --repair)" ' 1850 +2110.*OK: pCPU 0 is 1.14 times.*exit 0$'
+like "--repair measures before and after" "$(check -t 30 --repair)" '^OK: pCPU 0 is 1.14 times.* 1850 +2110.*exit 0$'
 mapfile -t pcpus < <(yes "cleared speed=500" | head -n 16)
 host "${pcpus[@]}"
 is "16 slow pCPUs take 22 measurements, not three each" "$(check --progress | grep -o Measuring | wc -l)" 22
@@ -115,14 +122,14 @@ host_file /lib/modules/100.0.0/modules.dep ''
 kernel '101.0;reboot'
 like "a removed kernel, and a folder whose name is no release, are not the newest kernel" "$(check)" 'OK: .*exit 0$'
 kernel 99.10.0
-like "a module that was never installed is not sent to dkms" "$(check)" 'WARNING: .*Next: Install it as [^ ]*install.rst says..exit 1$'
+like "a module that was never installed is not sent to dkms" "$(check)" 'WARNING: .*Next: Install it as [^ ]*install.rst says.*exit 1$'
 host_file /var/lib/dkms/xen-msrshim/1.3/source ''
 like "the step for a newest kernel without the module names that kernel" "$(check)" \
-	'WARNING: .* newest installed kernel, 99.10.0.*dkms autoinstall -k 99.10.0.exit 1$'
+	'WARNING: .* newest installed kernel, 99.10.0.*dkms autoinstall -k 99.10.0..pCPU .*exit 1$'
 kernel 99.1.0 extra/xen-msrshim/xen-msrshim.ko
-like "a module that was installed without DKMS is not sent to dkms" "$(check)" 'make install DKMS=no KVER=99.10.0.exit 1$'
+like "a module that was installed without DKMS is not sent to dkms" "$(check)" 'make install DKMS=no KVER=99.10.0..pCPU .*exit 1$'
 host_file /usr/share/licenses/xen-msrshim-module-1.1/COPYING ''
-like "a host with the module's RPM is sent to make rpm" "$(check)" 'make rpm KDIR=DIR.* rpm -i xen-msrshim-module-[^ ]*.exit 1$'
+like "a host with the module's RPM is sent to make rpm" "$(check)" 'make rpm KDIR=DIR, where DIR is .* rpm -i xen-msrshim-module-\*.rpm..pCPU .*exit 1$'
 
 host
 rm -r "$SHIM"
@@ -139,17 +146,17 @@ like "a module that is merely not loaded is sent to modprobe" "$(check)" \
 host_file /etc/modprobe.d/my.conf $'\r\n\toptions\txen_msrshim rules=0x606=stab:0\r'
 host_file /proc/cmdline 'quiet xen_msrshim.watch=5'
 like "without the log, the places that configure the module are named" "$(check)" \
-	"Look at line 2 of /etc/modprobe.d/my.conf or the kernel's command line, and run"
+	"line 2 of /etc/modprobe.d/my.conf and the kernel's command line.*Next: .* modprobe xen-msrshim"
 log='3,1,1,-;xen-msrshim: rules unchanged: "0x606=stab:0": unknown action; the module was not loaded, so nothing was repaired
 3,2,2,-;xen_msrshim: `0x606=stab:0'"'"' invalid for parameter `rules'"'"'
 6,3,3,-;eth0: link up'
 host_file /dev/kmsg "$log"
 like "a refused load is explained by the module's own line in the log" "$(check)" \
-	'last load failed: rules unchanged: "0x606=stab:0": unknown action.*Next: Correct line 2 of /etc/modprobe.d/my.conf'
+	'line 2 of /etc/modprobe.d/my.conf.*last load failed: rules unchanged: "0x606=stab:0": unknown action.*Next: Correct '
 host_file /dev/kmsg "$log"$'\n5,4,4,-;xen-msrshim: hook ftrace'
-like "a refusal is forgotten once a later load has worked" "$(check)" '^UNKNOWN: xen-msrshim is not loaded\. A mistake'
+like "a refusal is forgotten once a later load has worked" "$(check)" '^UNKNOWN: xen-msrshim is not loaded\..*A mistake'
 host_file /dev/kmsg '3,1,1,-;xen-msrshim: rules unchanged: "x": unknown name'
-like "a refused write to sysfs is not taken for a refused load" "$(check)" '^UNKNOWN: xen-msrshim is not loaded, and its last message was an error'
+like "a refused write to sysfs is not taken for a refused load" "$(check)" '^UNKNOWN: xen-msrshim is not loaded\..*Its last message was an error'
 host_file /dev/kmsg "$log"$'\n5,4,4,-;xen-msrshim: hook ftrace\n3,5,5,-;xen_msrshim: `maybe'"' invalid for parameter \`repair'"
 like "a value that the kernel itself refused is explained by the kernel's line" "$(check)" 'last load failed: `maybe. invalid'
 host_file /dev/kmsg '3,1,1,-;xen-msrshim: cannot start: error -12'

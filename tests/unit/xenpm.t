@@ -4,17 +4,10 @@
 # as their sources lay it out, other CPUs' figures, and nonsense. tests/system/causes.sh has the real tools.
 . "${0%/*}/check.sh"
 
-need jq
 export WORK
 for tool in xl xenpm; do
 	printf '#!/bin/sh\ncat "$WORK/$1" 2>/dev/null\n' | install /dev/stdin "$WORK/bin/$tool"
 done
-
-# finds NAME REGEX [OPTION...]: about "RESULT CAUSE... | verdict | next"
-finds() {
-	like "$1" "$({ "$CHECK" --json "${@:3}" || true; } 2>&1 |
-		jq -r '[([.result, .causes[].cause] | join(" ")), .verdict, .next] | join(" | ")' 2>&1 || true)" "$2"
-}
 
 # hwp MAXIMUM PREFERENCE DESIRED. Level 27 is the nominal speed.
 hwp() {
@@ -36,13 +29,13 @@ hwp() {
 
 host "cleared speed=900"
 hwp 255 255 '0 hw autonomous'
-finds "HWP's preference is named for a slow pCPU" '^CRITICAL governor \|.*255 of 255.*xenpm set-cpufreq-cppc energy-perf:128$'
+finds "HWP's preference is named for a slow pCPU" '^CRITICAL governor:0 \|.*255 of 255.*xenpm set-cpufreq-cppc energy-perf:128 >'
 hwp 12 128 '0 hw autonomous'
-finds "HWP's lowered maximum is named, in MHz" '^CRITICAL governor \|.*about 933 MHz.*maximum:255'
+finds "HWP's lowered maximum is named, in MHz" '^CRITICAL governor:0 \|.*about 933 MHz.*maximum:255'
 hwp 255 128 12
-finds "a speed that is desired of HWP is named" '^CRITICAL governor \|.*about 933 MHz.*desired:0 '
+finds "a speed that is desired of HWP is named" '^CRITICAL governor:0 \|.*about 933 MHz.*desired:0 '
 hwp 255 128 '0 hw autonomous'
-finds "HWP's defaults are not blamed" '^CRITICAL unknown \|'
+finds "HWP's defaults are not blamed" '^CRITICAL unknown:0 \|'
 host "cleared speed=4100"
 hwp 255 255 '0 hw autonomous'
 finds "HWP's preference is no cause on a fast pCPU" '^OK \|'
@@ -50,10 +43,10 @@ finds "HWP's preference is no cause on a fast pCPU" '^OK \|'
 host "cleared speed=900"
 hwp 12 128 '0 hw autonomous'
 sed -i 's/nominal .27/nominal [8/' "$WORK/get-cpufreq-para"
-finds "HWP's levels do not go by the guaranteed one" '^CRITICAL governor \|.*about 933 MHz'
+finds "HWP's levels do not go by the guaranteed one" '^CRITICAL governor:0 \|.*about 933 MHz'
 sed -i 's/\] max \[42/] turbo [42/; s/cppc var/hwp var/; s/nominal/guaranteed/; s/energy perf/energy_perf/
 	/scaling_driver/a current_governor     : hwp-internal' "$WORK/get-cpufreq-para"
-finds "Qubes 4.2's HWP gets its own command" '^CRITICAL governor \|.*about 933 MHz.*xenpm set-cpufreq-hwp balance$'
+finds "Qubes 4.2's HWP gets its own command" '^CRITICAL governor:0 \|.*about 933 MHz.*xenpm set-cpufreq-hwp balance >'
 
 sed -i 's/base .2100000/base [1200000/; s/min .1. max .12./min [1] max [255]/' "$WORK/get-cpufreq-para"
 host "cleared speed=1300"
@@ -81,20 +74,20 @@ for text in '' 'cpu id : 0' $'cpu id : 99999999999999999999\ncpuinfo frequency :
 		"^OK \|.*Could not see: .*Xen's cpufreq \(xenpm's output was not understood\)"
 done
 host "cleared speed=900"
-finds "output that is not understood names no cause" '^CRITICAL unknown \|'
+finds "output that is not understood names no cause" '^CRITICAL unknown:0 \|'
 echo 'Xen cpufreq is not enabled!' >"$WORK/get-cpufreq-para"
-finds "cpufreq=none is named" '^CRITICAL no-cpufreq \|.*cpufreq=none'
+finds "cpufreq=none is named" '^CRITICAL no-cpufreq:0 \|.*cpufreq=none'
 echo '[CPU0] failed to get cpufreq parameter' >"$WORK/get-cpufreq-para"
 echo 'Either Xen cpufreq is disabled or no valid information is registered!' >"$WORK/get-cpufreq-states"
 echo 'xen_commandline : smt=off' >"$WORK/info"
 host_file /etc/qubes-release 'Qubes release 4.3'
-finds "Qubes' default is named for a CPU without HWP" '^CRITICAL no-cpufreq \|[^|]*Qubes tries only HWP.*DEFAULT cpufreq=xen. to /etc/default/grub, .*grub2-mkconfig'
+finds "Qubes' default is named for a CPU without HWP" '^CRITICAL no-cpufreq:0 \|[^|]*tries only HWP.*DEFAULT cpufreq=xen. to /etc/default/grub, .*grub2-mkconfig'
 echo 'xen_commandline : cpufreq=xen cpufreq=dom0-kernel' >"$WORK/info"
-finds "the last option on Xen's command line is named" '^CRITICAL no-cpufreq \|[^|]*has cpufreq=dom0-kernel'
+finds "the last option on Xen's command line is named" '^CRITICAL no-cpufreq:0 \|[^|]*has cpufreq=dom0-kernel'
 echo 'xen_commandline : no-cpufreq smt=0' >"$WORK/info"
-finds "no-cpufreq on Xen's command line is named" '^CRITICAL no-cpufreq \|[^|]*has no-cpufreq.*replace no-cpufreq by'
+finds "no-cpufreq on Xen's command line is named" '^CRITICAL no-cpufreq:0 \|[^|]*has no-cpufreq.*replace no-cpufreq by'
 echo 'cpu id : 0' >"$WORK/get-cpufreq-states"
-finds "a Xen that is built without xenpm's calls is not said to lack P-states" '^CRITICAL unknown \|'
+finds "a Xen that is built without xenpm's calls is not said to lack P-states" '^CRITICAL unknown:0 \|'
 rm "$WORK"/get-cpufreq-{para,states}
 
 cp "$WORK/bin/xenpm" "$WORK/plain"
@@ -103,17 +96,17 @@ like "an error in the middle of a line of xenpm's breaks nothing" "$(check --qui
 cp "$WORK/plain" "$WORK/bin/xenpm"
 
 echo '(d1) CPU0: Temperature above threshold' >"$WORK/dmesg"
-finds "a guest's line in Xen's log is not taken for Xen's" '^CRITICAL unknown \|'
+finds "a guest's line in Xen's log is not taken for Xen's" '^CRITICAL unknown:0 \|'
 echo '(XEN) [2026-01-01 10:00:00] CPU0: Temperature above threshold' >>"$WORK/dmesg"
-finds "Xen's line about heat is read after a time stamp" '^CRITICAL overheating \|'
+finds "Xen's line about heat is read after a time stamp" '^CRITICAL overheating:0 \|'
 echo '(XEN) CPU0: Temperature/speed normal' >>"$WORK/dmesg"
-finds "heat that Xen has seen end is not the cause" '^CRITICAL unknown \|'
+finds "heat that Xen has seen end is not the cause" '^CRITICAL unknown:0 \|'
 
 host "cleared speed=900 throttled_count=0" "offline parked=1" "cleared speed=2100 throttled_count=0" "offline parked=1 throttled_count=1"
 echo '(XEN) Clock modulation: cleared on CPUs {0-1,2,3}' >"$WORK/dmesg"
-finds "parked threads that Xen has cured are not suspected" '^CRITICAL unknown \|'
+finds "parked threads that Xen has cured are not suspected" '^CRITICAL unknown:0 \|'
 echo '(XEN) Clock modulation: cleared on CPUs {0-2} left on CPUs {3} at {8}/16' >>"$WORK/dmesg"
-finds "a parked thread that Xen has since left modulated is suspected" '^CRITICAL parked \|'
+finds "a parked thread that Xen has since left modulated is suspected" '^CRITICAL parked:0 \|'
 
 # A xenpm that busy guests delay before it reads Xen's counters, the first time. The pCPU never rests.
 cat >"$WORK/bin/xenpm" <<'END'
@@ -130,7 +123,7 @@ esac
 END
 host cleared
 : >"$WORK/dmesg"
-finds "a delay of xenpm does not make a busy pCPU look idle" '^CRITICAL hardware \|.*asks for (2099|2100) MHz and gets 400' --quick
+finds "a delay of xenpm does not make a busy pCPU look idle" '^CRITICAL hardware:0 \|.*asks for (2099|2100) MHz and gets 400' --quick
 
 # governor BUSY_PERCENT DELAY: ondemand asks for 800 MHz and gets them. Each reading comes late by DELAY.
 governor() {
@@ -150,16 +143,16 @@ governor() {
 }
 host "cleared speed=800"
 governor 100 0
-finds "a governor that asks for little of a saturated pCPU is named" '^CRITICAL governor \|' --quick
+finds "a governor that asks for little of a saturated pCPU is named" '^CRITICAL governor:0 \|' --quick
 governor 70 0.08
 finds "a slow xenpm does not make a pCPU that is 70% busy look saturated" '^OK \|' --quick
 governor 20 0
 finds "a measurement that was too little load for ondemand is no alarm" '^OK \|.*too little load'
 echo 400 >"$SHIM/pcpu0/speed"
-finds "a speed below the lowest P-state is evidence at any load" '^CRITICAL hardware \|'
+finds "a speed below the lowest P-state is evidence at any load" '^CRITICAL hardware:0 \|'
 governor 70 0.6
 sed -i 's/frequency: 800000/frequency: 400000/' "$WORK/bin/xenpm"
-finds "a pCPU that gets half of what is asked is seen however slow xenpm is" '^CRITICAL hardware \|' --quick
+finds "a pCPU that gets half of what is asked is seen however slow xenpm is" '^CRITICAL hardware:0 \|' --quick
 cp "$WORK/plain" "$WORK/bin/xenpm"
 
 host "ok temperature=41000 thermal_status=0x883b0000 package_thermal_status=0x88350400 clock_modulation=0" \

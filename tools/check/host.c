@@ -20,33 +20,67 @@ const char * const state_names[NR_STATES] = {
 	[STATE_OFFLINE] = "offline",
 };
 
-const char * const cause_words[NR_CAUSES] = {
-	"modulation", "acpi-tpc", "overheating", "prochot", "power-limit", "acpi-ppc", "governor",
-	"parked", "no-cpufreq", "hardware", "unknown", "turbo-off", "msr-storm", "cpu-cap",
-	"cpu-contention",
-};
-
-#define X NOT_KNOWN
-
 struct host blank_host(void)
 {
 	return (struct host) {
-		.parked_repaired_at = X, .hypercall = X, .repairs = X, .nominal_mhz = X,
-		.energy_perf_bias = X, .refused_count = X, .spared_count = X,
-		.refused_per_second = X, .xen_minor = X, .own = { X, X, X, X, X, X },
+		.time = NOT_KNOWN,
+		.parked_repaired_at = NOT_KNOWN,
+		.hypercall = NOT_KNOWN,
+		.repairs = NOT_KNOWN,
+		.nominal_mhz = NOT_KNOWN,
+		.energy_perf_bias = NOT_KNOWN,
+		.refused_count = NOT_KNOWN,
+		.spared_count = NOT_KNOWN,
+		.refused_per_second = NOT_KNOWN,
+		.xen_minor = NOT_KNOWN,
+		.own = {
+			.steal_percent = NOT_KNOWN,
+			.total_kb = NOT_KNOWN,
+			.available_kb = NOT_KNOWN,
+			.balloon_kb = NOT_KNOWN,
+			.target_kb = NOT_KNOWN,
+			.stalled_percent = NOT_KNOWN,
+		},
 	};
 }
 
 struct pcpu blank_pcpu(int nr)
 {
 	return (struct pcpu) {
-		.nr = nr, .mhz = X, .temperature = X, .thermal_status = X,
-		.package_thermal_status = X, .limited_count = X, .clock_modulation = X,
-		.energy_perf_bias = X, .throttled_count = X, .speedup = X, .parked = X,
-		.package = X, .core = X, .mhz_before = X, .count_before = X,
-		.policy = { .top = X, .lowest = X, .base = X, .allowed = X, .minimum = X,
-			    .maximum = X, .current = X, .chosen = X, .preference = X },
-		.activity = { X, X, X, X, X, X },
+		.nr = nr,
+		.mhz = NOT_KNOWN,
+		.temperature = NOT_KNOWN,
+		.thermal_status = NOT_KNOWN,
+		.package_thermal_status = NOT_KNOWN,
+		.limited_count = NOT_KNOWN,
+		.clock_modulation = NOT_KNOWN,
+		.energy_perf_bias = NOT_KNOWN,
+		.throttled_count = NOT_KNOWN,
+		.speedup = NOT_KNOWN,
+		.parked = NOT_KNOWN,
+		.package = NOT_KNOWN,
+		.core = NOT_KNOWN,
+		.mhz_before = NOT_KNOWN,
+		.count_before = NOT_KNOWN,
+		.policy = {
+			.top = NOT_KNOWN,
+			.lowest = NOT_KNOWN,
+			.base = NOT_KNOWN,
+			.allowed = NOT_KNOWN,
+			.minimum = NOT_KNOWN,
+			.maximum = NOT_KNOWN,
+			.current = NOT_KNOWN,
+			.chosen = NOT_KNOWN,
+			.preference = NOT_KNOWN,
+		},
+		.activity = {
+			.busy_percent = NOT_KNOWN,
+			.awake_ms = NOT_KNOWN,
+			.asked_mhz = NOT_KNOWN,
+			.given_mhz = NOT_KNOWN,
+			.asked_last_mhz = NOT_KNOWN,
+			.deep_percent = NOT_KNOWN,
+		},
 	};
 }
 

@@ -57,11 +57,6 @@
 /* The first four are the exit codes. A note is never the verdict. */
 enum level { OK, WARNING, CRITICAL, UNKNOWN, NOTE };
 
-enum cause {
-	MODULATION, ACPI_TPC, OVERHEATING, PROCHOT, POWER_LIMIT, ACPI_PPC, GOVERNOR, PARKED_THREAD,
-	NO_CPUFREQ, HARDWARE, UNEXPLAINED, TURBO_OFF, MSR_STORM, CPU_CAP, CPU_CONTENTION, NR_CAUSES
-};
-
 enum state {
 	STATE_UNKNOWN, STATE_OK, STATE_REPAIRED, STATE_CLEARED, STATE_THROTTLED, STATE_HELD,
 	STATE_UNREACHABLE, STATE_OFFLINE, NR_STATES
@@ -173,29 +168,24 @@ enum cpufreq {
 };
 
 #define MAX_SETTINGS	16
-#define MAX_DOUBTS	8
-#define STORED_SIZE	8192
 
 /* A parameter of the loaded module. */
 struct setting {
 	char name[32];
 	char value[4096];
-	char stored[STORED_SIZE];	/* what the next load will be given, if anything */
-	bool will_be_lost;
 };
 
-enum slip {
-	NO_SLIP, BARE_SWITCH, VALUE_APART, LAX_VALUE, TRAILING_COMMENT, SECOND_RULES,
-	UNKNOWN_NAME, WRONG_MODULE, UNREAD_FILE,
+enum stored_kind {
+	STORED_OPTIONS,		/* settings for the next load */
+	STORED_MISSPELT,	/* the same, for a name that is only like the module's */
 };
 
-/* A stored line that the module does not take as it was meant. */
-struct doubt {
-	enum slip slip;
-	bool in_file;
-	char words[WORD_SIZE];
-	char place[LINE_SIZE];
-	char corrected[STORED_SIZE];	/* its settings, each after a blank */
+/* A line of modprobe.d, or a word of the kernel's command line, that is about the module. */
+struct stored {
+	enum stored_kind kind;
+	const char *place;
+	const char *text;	/* all of it */
+	const char *words;	/* what follows the module's name */
 };
 
 /* Fewer samples of the vCPUs may show no more than a burst. */
@@ -230,7 +220,6 @@ struct setup {
 	bool in_running_kernel;
 	enum refusal refused;
 	char refusal[LINE_SIZE];	/* the log's line about that */
-	char settings[LINE_SIZE];	/* the places that configure the module */
 };
 
 /* A domain, and what a row of samples of its vCPUs has shown. */
@@ -238,6 +227,7 @@ struct domain {
 	char name[WORD_SIZE];		/* empty in a report */
 	bool exists, stopped;		/* paused, shut down or dying */
 	const char *scheduler;		/* "credit" or "credit2"; NULL for one that has no caps */
+	long weight;
 	long cap_percent;		/* of one pCPU, or 0 */
 
 	bool waited;
@@ -252,8 +242,6 @@ struct own_domain {
 	long total_kb, available_kb, balloon_kb, target_kb;
 	long stalled_percent;		/* of the last minute, for lack of memory */
 };
-
-enum distribution { DEBIAN, XCP_NG, QUBES };
 
 struct cpu {
 	bool is_amd, has_boost;
@@ -279,7 +267,7 @@ struct host {
 	int resumes;			/* from S3, by that log */
 	long xen_minor;			/* of its version */
 	bool c_states_limited;		/* to C1 */
-	enum distribution distribution;
+	char distro_id[WORD_SIZE];	/* one that judge/distro.c knows, or empty */
 	bool turbo_disabled;		/* in IA32_MISC_ENABLE */
 	struct window window;
 
@@ -288,13 +276,14 @@ struct host {
 	bool domains_unseen;
 	struct own_domain own;
 
-	int nr_settings, nr_doubts;
+	int nr_settings, nr_stored;
 	struct setting settings[MAX_SETTINGS];
-	struct doubt doubts[MAX_DOUBTS];
+	struct stored *stored;		/* in the order in which modprobe joins them */
 
 	/* About this run. */
+	long time;			/* in seconds since 1970 */
 	bool by_root;
-	unsigned int accepted;		/* a bit for each enum cause */
+	unsigned int accepted;		/* a mask of causes, as judge/checks.c numbers them */
 	bool measured;
 	bool repaired;
 	int repair_error;
@@ -333,7 +322,6 @@ struct host {
 })
 
 extern const char * const state_names[NR_STATES];
-extern const char * const cause_words[NR_CAUSES];
 
 struct host blank_host(void);
 struct pcpu blank_pcpu(int nr);

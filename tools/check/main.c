@@ -85,7 +85,7 @@ static enum level give_verdict(const struct options *options, struct host *host)
 	flush_output();
 
 	/* The metrics hold the verdict. A job that stopped on a bad one would never publish it. */
-	return options->format == FORMAT_PROMETHEUS ? OK : verdict.findings[0].level;
+	return options->format == FORMAT_PROMETHEUS ? OK : verdict.headline->level;
 }
 
 /* Returns NULL, or why that file cannot be replayed. */

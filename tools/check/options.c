@@ -3,6 +3,7 @@
 #include <getopt.h>
 #include <unistd.h>
 
+#include "judge/judge.h"
 #include "options.h"
 #include "output.h"
 #include "text.h"
@@ -38,7 +39,7 @@ static const char help[] =
 	"  --output FILE    replace FILE in one step, instead of printing\n"
 	"  --progress       show progress on standard error, even if that is no terminal\n"
 	"  -t, --timeout N  give up after N seconds (default: 8 for --plugin, else never)\n"
-	"  -v, --verbose    give each CPU its own line of the table, even for --plugin\n"
+	"  -v, --verbose    explain every lead, and give each CPU its own line\n"
 	"  -V, --version    print the version\n"
 	"  -h, --help       print this\n"
 	"\n"
@@ -121,14 +122,14 @@ static void parse_causes(const char *text)
 
 	for (char *c = rest; (c = strchr(c, '_'));)
 		*c = '-';
-	for (int cause = 0; cause < NR_CAUSES; cause++)
-		append_after(", ", all, sizeof(all), "%s", cause_words[cause]);
+	for (int cause = 0; cause_id(cause); cause++)
+		append_after(", ", all, sizeof(all), "%s", cause_id(cause));
 	for (const char *word; (word = strsep(&rest, "," BLANKS));) {
 		int cause = 0;
 
-		while (cause < NR_CAUSES && strcasecmp(word, cause_words[cause]))
+		while (cause_id(cause) && strcasecmp(word, cause_id(cause)))
 			cause++;
-		if (*word && cause == NR_CAUSES)
+		if (*word && !cause_id(cause))
 			mistake("--accept knows no cause \"%.80s\", only %s", word, all);
 		accepted |= *word ? 1U << cause : 0;
 	}

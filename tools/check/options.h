@@ -11,7 +11,7 @@ struct options {
 	enum format format;
 	int measure, repair, parked, progress;	/* getopt sets these to true */
 	bool verbose;
-	unsigned int accepted;	/* a bit for each enum cause */
+	unsigned int accepted;	/* a mask of causes, as judge/checks.c numbers them */
 	double interval;	/* in seconds, for the live view; else 0 */
 	long count;		/* of its tables, or 0 for no end */
 	int timeout;		/* in seconds, or 0 for none */

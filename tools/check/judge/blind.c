@@ -1,10 +1,10 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* What could not be seen. An OK says that in its own sentence, which a monitoring system shows. */
-#include "internal.h"
+/* What the check could not see, and why. */
+#include "examiners.h"
 
-#define add_item(list, what, why)	append_after("; ", list, TEXT_SIZE, "%s (%s)", what, why)
+#define TAKES_ROOT	"that takes root"
 
-static const char *why_unmeasured(const struct host *host)
+static const char *why_no_speed(const struct host *host)
 {
 	if (!host->loaded)
 		return "not busy, so that takes xen-msrshim";
@@ -13,40 +13,51 @@ static const char *why_unmeasured(const struct host *host)
 	if (host->measured)
 		return "see the notes";
 	if (!host->by_root)
-		return "that takes root";
-	return host->cpufreq == CPUFREQ_WORKS ? "not busy, so that takes --measure" :
-						"that takes --measure";
+		return TAKES_ROOT;
+	if (host->cpufreq == CPUFREQ_WORKS)
+		return "not busy, so that takes --measure";
+	return "that takes --measure";
 }
 
-void add_blind_spots(const struct scene *scene)
+static const char *why_no_limits(const struct facts *facts)
 {
-	const struct host *host = scene->host;
-	struct subject unmeasured = those(host, is_unmeasured(pcpu));
-	struct finding *first = &scene->verdict->findings[0];
-	char list[TEXT_SIZE] = "";
+	if (!facts->host->loaded && facts->modulates)
+		return "that takes xen-msrshim";
+	if (!facts->host->by_root)
+		return TAKES_ROOT;
+	return "this Xen or CPU does not show them";
+}
+
+static void add_item(const char **list, const char *what, const char *why)
+{
+	*list = joined(*list, "; ", formatted("%s (%s)", what, why));
+}
+
+void examine_blind_spots(const struct facts *facts, struct findings *found)
+{
+	const struct host *host = facts->host;
+	struct idset unmeasured = { 0 };
+	const struct pcpu *pcpu;
+	const char *list = NULL;
+
+	for_each_pcpu(pcpu, host)
+		if (is_unmeasured(pcpu))
+			idset_add(&unmeasured, pcpu->nr);
 
 	if (unmeasured.count)
-		add_item(list, textf("the speed of %s", unmeasured.name), why_unmeasured(host));
+		add_item(&list, formatted("the speed of %s", pcpus_name(&unmeasured)),
+			 why_no_speed(host));
 	if (!host->repaired && count_pcpus(host, pcpu->state == STATE_CLEARED))
-		add_item(list, "whether clock modulation came back", "this Xen hides it");
+		add_item(&list, "whether clock modulation came back", "this Xen hides it");
 	if (count_pcpus(host, is_online(pcpu) && pcpu->thermal_status == NOT_KNOWN))
-		add_item(list, "thermal and power limits",
-			 !host->loaded && scene->modulates ? "that takes xen-msrshim" :
-			 host->by_root ? "this Xen or CPU does not show them" : "that takes root");
+		add_item(&list, "thermal and power limits", why_no_limits(facts));
 	if (host->cpufreq_unseen[0])
-		add_item(list, "Xen's cpufreq", host->cpufreq_unseen);
+		add_item(&list, "Xen's cpufreq", host->cpufreq_unseen);
 	else if (host->cpufreq == CPUFREQ_NOT_SEEN)
-		add_item(list, "Xen's cpufreq, caps and waiting vCPUs", "that takes root");
+		add_item(&list, "Xen's cpufreq, caps and waiting vCPUs", TAKES_ROOT);
 	if (host->domains_unseen)
-		add_item(list, "caps and waiting vCPUs", "xl did not show them");
+		add_item(&list, "caps and waiting vCPUs", "xl did not show them");
 
-	if (first->level == OK && host->samples && !host->domains_unseen &&
-	    !has_cause(scene, CPU_CAP) && !has_cause(scene, CPU_CONTENTION))
-		append(first->text, TEXT_SIZE, " No vCPU is kept waiting.");
-	if (list[0] && first->level == OK) {
-		scene->verdict->seen_length = strlen(first->text);
-		append(first->text, TEXT_SIZE, " Could not see: %s.", list);
-	} else if (list[0] && (has_cause(scene, UNEXPLAINED) || has_cause(scene, HARDWARE))) {
-		add_finding(scene->verdict, NOTE, "Could not see: %s.", list);
-	}
+	if (list)
+		add_finding(found, NOTE, "Could not see: %s.", list);
 }

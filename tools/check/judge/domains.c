@@ -1,158 +1,261 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* Findings about domains that get less CPU time than they want. */
-#include "internal.h"
+/*
+ * Causes: domains that get less CPU time than they want. The evidence is about a second of
+ * load, so no step takes vCPUs from a guest.
+ */
+#include "examiners.h"
 
-/* The step has a command for each of so many. */
+/* A step has a command for each of so many domains. */
 #define MAX_COMMANDS	8
-#define IN_PART		"The command is for the first domains; check again for the rest. "
+/* So many of the busiest domains are named. */
+#define MAX_BUSY	3
+/* The weight that Qubes gives dom0, beside the 256 of a guest; and the most that Xen takes. */
+#define DOM0_WEIGHT	2000
+#define GUEST_WEIGHT	256
+#define MAX_WEIGHT	65535
 
-bool suffers_from(const struct host *host, int id, enum cause cause)
+static const char *domain_name(const struct host *host, int id)
 {
-	const struct domain *domain = &host->domains[id];
-
-	if (cause == CPU_CAP)
-		return is_mostly(host, domain->capped) && domain->waited;
-	return cause == CPU_CONTENTION && is_mostly(host, domain->crowded);
+	if (id == 0)
+		return "dom0";
+	if (host->domains[id].name[0])
+		return formatted("domain %d (%s)", id, host->domains[id].name);
+	return formatted("domain %d", id);
 }
 
-/* The domains that have one trouble. */
-struct group {
-	int count, ids[MAX_COMMANDS];
-	char name[LINE_SIZE];
-};
-
-static struct group group_of(const struct host *host, const int *ids, int count)
+static const char *domains_name(const struct host *host, const struct idset *domains)
 {
-	const char *name = count == 1 && ids[0] ? host->domains[ids[0]].name : "";
-	struct group group = { .count = count };
-
-	memcpy(group.ids, ids, MIN(count, MAX_COMMANDS) * sizeof(*ids));
-	append(group.name, LINE_SIZE, count != 1 ? "domains " : ids[0] ? "domain " : "dom");
-	append_numbers(group.name, LINE_SIZE / 2, ids, count);
-	if (name[0])
-		append(group.name, LINE_SIZE, " (%s)", name);
-	return group;
+	if (domains->count == 1)
+		return domain_name(host, domains->ids[0]);
+	return formatted("domains %s", idset_list(domains));
 }
 
-/* Those that suffer from @cause, and for whose "id" @test holds. */
-#define sufferers(cause, test) ({					\
-	int ids_[host->nr_domains + 1], count_ = 0;			\
-									\
-	for (int id = 0; id < host->nr_domains; id++)			\
-		if (suffers_from(host, id, cause) && (test))		\
-			ids_[count_++] = id;				\
-	group_of(host, ids_, count_);					\
-})
-
-/* dom0 is left alone if a guest can make way instead. */
-static int first_to_change(const struct group *who)
+static struct idset guests_among(const struct idset *domains)
 {
-	return who->count > 1 && !who->ids[0];
+	struct idset guests = { 0 };
+
+	for (int i = 0; i < domains->count; i++)
+		if (domains->ids[i] != 0)
+			idset_add(&guests, domains->ids[i]);
+	return guests;
 }
 
-char *uncap_command(char *text, const struct host *host, int id)
+/* @purpose, and one line that has the command for each of @domains. */
+static struct action run_for_each(const struct host *host, const struct idset *domains,
+				  const char *purpose,
+				  const char *(*command_for)(const struct host *host, int id))
 {
-	return append_after(" && ", text, TEXT_SIZE, "xl sched-%s -d %d -c 0",
-			    host->domains[id].scheduler, id);
+	const char *command = NULL;
+
+	for (int i = 0; i < domains->count && i < MAX_COMMANDS; i++)
+		command = joined(command, " && ", command_for(host, domains->ids[i]));
+	if (domains->count > MAX_COMMANDS)
+		purpose = joined("The command is for the first domains; check again for the rest.",
+				 " ", purpose);
+	return run(purpose, command);
 }
 
-#define XE_REMOVE	"type \"xe vm-param-remove uuid=UUID param-name=VCPUs-params param-key="
-
-/* How a guest's cap, pins and vCPUs are changed for good, by enum distribution. */
-static const struct {
-	const char *cap, *pins, *vcpus;
-} stored[] = {
-	{ "take cap= out of its configuration", "take cpus= out of its configuration",
-	  "lower vcpus= in its configuration" },
-	{ XE_REMOVE "cap\"", XE_REMOVE "mask\"",
-	  "type \"xe vm-param-set uuid=UUID VCPUs-at-startup=N\"" },
-	{ "change the script that caps it", "change the script that pins it",
-	  "type \"qvm-prefs NAME vcpus N\"" },
-};
-
-#define FOR_GUEST(what) \
-	textf("To make the fix last for a guest, %s. Until its next start,", \
-	      stored[host->distribution].what)
-
-static void advise(struct finding *finding, const struct host *host, const struct group *who,
-		   const char *advice, const char *command)
+/* xapi sets a guest's cap and pins again at each start, from its VCPUs-params. */
+static struct action remove_from_xapi(const char *key)
 {
-	set_step(finding, host, textf("%s%s", who->count > MAX_COMMANDS ? IN_PART : "", advice),
-		 command);
+	return run("find the guest's UUID with \"xl list -v\", put it in place of UUID, and",
+		   formatted("xe vm-param-remove uuid=UUID param-name=VCPUs-params param-key=%s",
+			     key));
 }
 
-static void judge_caps(const struct host *host, struct verdict *verdict, struct group who)
+static struct finding *add_caps(const struct host *host, struct idset capped, enum level level,
+				struct findings *found)
 {
-	char command[TEXT_SIZE] = "";
+	const char *name = domains_name(host, &capped);
+	struct finding *finding;
 
-	if (!who.count)
+	if (capped.count == 1)
+		finding = add_finding(found, level,
+				      "Xen caps %s at %ld%% of a CPU, and it wants more.", name,
+				      host->domains[capped.ids[0]].cap_percent);
+	else
+		finding = add_finding(found, level,
+				      "The caps on %s give less CPU time than they want.", name);
+	finding->domains = capped;
+	return finding;
+}
+
+void examine_dom0_cap(const struct facts *facts, struct findings *found)
+{
+	const struct host *host = facts->host;
+	struct idset dom0 = { 0 };
+
+	if (!host->nr_domains || !is_held_by_cap(host, &host->domains[0]))
 		return;
-	for (int i = 0; i < who.count && i < MAX_COMMANDS; i++)
-		uncap_command(command, host, who.ids[i]);
-	advise(add_cause(host, verdict, CPU_CAP, who.ids[0] ? OK : WARNING, who.count > 1 ?
-			 textf("The caps on %s give less CPU time than they want.", who.name) :
-			 textf("Xen caps %s at %ld%% of a CPU, and it wants more.", who.name,
-			       host->domains[who.ids[0]].cap_percent)), host, &who,
-	       who.ids[0] ? textf("The cap may be meant. %s", FOR_GUEST(cap)) : BY_SCRIPT, command);
+	idset_add(&dom0, 0);
+	add_caps(host, dom0, WARNING, found)->step = uncap_dom0_step(facts);
 }
 
-static struct finding *add_crowd(const struct host *host, struct verdict *verdict,
-				 const struct group *who, bool pinned)
+void examine_guest_caps(const struct facts *facts, struct findings *found)
 {
-	const struct domain *domain = &host->domains[who->ids[first_to_change(who)]];
+	const struct distro *distro = facts->distro;
+	const struct host *host = facts->host;
+	struct idset capped = { 0 };
+	struct step *step;
 
-	return add_cause(host, verdict, CPU_CONTENTION, pinned ? WARNING : OK,
-			 textf("vCPUs of %s wait: %d busy ones %s %d pCPU%s%s.", who->name,
-			       domain->rivals, pinned ? "are pinned to" : "share", domain->room,
-			       domain->room > 1 ? "s" : "", pinned ? ", while another idles" : ""));
+	for (int id = 1; id < host->nr_domains; id++)
+		if (is_held_by_cap(host, &host->domains[id]))
+			idset_add(&capped, id);
+	if (!capped.count)
+		return;
+
+	step = &add_caps(host, capped, OK, found)->step;
+	step->now = run_for_each(host, &capped, "If the cap is a mistake,", uncap_command);
+	if (distro->has_xapi)
+		step->lasting = remove_from_xapi("cap");
+	else
+		step->lasting = say(distro->remove_cap ?:
+				    "take cap= out of the guest's configuration.");
+	step->caution = "A cap is often meant. Without it, the guest can take CPU time from the others.";
 }
 
-static void judge_pins(const struct host *host, struct verdict *verdict, struct group who)
+/* The domains whose vCPUs wait for a pCPU, while another pCPU idles or while none does. */
+static struct idset waiting_domains(const struct host *host, bool beside_idle)
 {
-	char command[TEXT_SIZE] = "";
+	struct idset waiting = { 0 };
 
-	for (int i = first_to_change(&who); i < who.count && i < MAX_COMMANDS; i++)
-		append_after(" && ", command, TEXT_SIZE, "xl vcpu-pin %d all all", who.ids[i]);
-	if (who.count)
-		advise(add_crowd(host, verdict, &who, true), host, &who,
-		       who.ids[first_to_change(&who)] ? FOR_GUEST(pins) : BY_SCRIPT, command);
-}
+	for (int id = 0; id < host->nr_domains; id++) {
+		const struct domain *domain = &host->domains[id];
 
-/* Each keeps as many vCPUs as it has pCPUs' worth of time now, so none loses by the step. */
-static void judge_crowd(const struct host *host, struct verdict *verdict, struct group who)
-{
-	char command[TEXT_SIZE] = "";
-	int fewer = 0, excess = 0;
-
-	for (int i = first_to_change(&who); i < who.count && i < MAX_COMMANDS; i++) {
-		const struct domain *domain = &host->domains[who.ids[i]];
-		int fit = (int)(0.5 + 1.0 * domain->busy * domain->room / domain->rivals) ?: 1;
-
-		excess = domain->rivals - domain->room * CROWDED_RATIO;
-		fewer += domain->busy - fit;
-		if (fit < domain->busy)
-			append_after(" && ", command, TEXT_SIZE, "xl vcpu-set %d %d", who.ids[i],
-				     fit);
+		if (is_mostly(host, domain->crowded) &&
+		    is_mostly(host, domain->beside_idle) == beside_idle)
+			idset_add(&waiting, id);
 	}
-	if (fewer > excess)
-		advise(add_crowd(host, verdict, &who, false), host, &who,
-		       textf("With fewer vCPUs none waits, though no more work gets done. %s",
-			     who.ids[first_to_change(&who)] ? FOR_GUEST(vcpus) :
-			     "For later boots, set Xen's dom0_max_vcpus=. For this one,"), command);
-	else if (who.count)
-		set_step(add_crowd(host, verdict, &who, false), host,
-			 "Move or stop a guest, or add pCPUs. To see who is busy,", "xl vcpu-list");
+	return waiting;
 }
 
-#define BESIDE_IDLE	is_mostly(host, host->domains[id].beside_idle)
-
-void judge_domains(const struct host *host, struct verdict *verdict)
+/* The domain with the most busy vCPUs that is not @named yet, or -1. */
+static int busiest_domain(const struct host *host, const struct idset *domains, const bool *named)
 {
-	judge_caps(host, verdict, sufferers(CPU_CAP, !id));
-	judge_caps(host, verdict, sufferers(CPU_CAP, id));
-	judge_pins(host, verdict, sufferers(CPU_CONTENTION, BESIDE_IDLE));
-	judge_crowd(host, verdict, sufferers(CPU_CONTENTION, !BESIDE_IDLE));
-	for (int i = 0; i < host->nr_pcpus; i++)
-		if (is_mostly(host, host->pcpus[i].crowded))
-			verdict->pcpus[i].causes |= verdict->causes & 1U << CPU_CONTENTION;
+	int busiest = -1;
+
+	for (int i = 0; i < domains->count; i++) {
+		int id = domains->ids[i];
+
+		if (named[id])
+			continue;
+		if (busiest < 0 || host->domains[id].busy > host->domains[busiest].busy)
+			busiest = id;
+	}
+	return busiest;
+}
+
+static const char *who_is_busy(const struct host *host, const struct idset *domains)
+{
+	bool *named = pool_alloc(host->nr_domains * sizeof(*named));
+	const char *list = NULL;
+
+	for (int i = 0; i < MAX_BUSY && i < domains->count; i++) {
+		int id = busiest_domain(host, domains, named);
+
+		named[id] = true;
+		list = joined(list, ", ", formatted("%d of %s", host->domains[id].busy,
+						    domain_name(host, id)));
+	}
+	if (domains->count > MAX_BUSY)
+		list = joined(list, ", ", "and no more than that of any other");
+	return formatted("Busy vCPUs: %s.", list);
+}
+
+static struct finding *add_contention(const struct host *host, struct idset waiting, bool pinned,
+				      struct findings *found)
+{
+	/* Domains in one crowd have the same figures. A guest's leave out the check's own load. */
+	const struct domain *domain = &host->domains[waiting.ids[waiting.count - 1]];
+	const char *room = formatted("%d %s", domain->room, domain->room == 1 ? "pCPU" : "pCPUs");
+	const char *name = domains_name(host, &waiting);
+	const struct pcpu *pcpu;
+	struct finding *finding;
+
+	if (pinned)
+		finding = add_finding(found, WARNING,
+				      "vCPUs of %s wait: %d busy ones are pinned to %s, while another idles.",
+				      name, domain->rivals, room);
+	else
+		finding = add_finding(found, OK, "vCPUs of %s wait: %d busy ones share %s.", name,
+				      domain->rivals, room);
+	if (waiting.count > 1)
+		finding->detail = who_is_busy(host, &waiting);
+
+	finding->domains = waiting;
+	for_each_pcpu(pcpu, host)
+		if (is_mostly(host, pcpu->crowded))
+			idset_add(&finding->pcpus, pcpu->nr);
+	return finding;
+}
+
+static const char *unpin_command(const struct host *host __always_unused, int id)
+{
+	return formatted("xl vcpu-pin %d all all", id);
+}
+
+void examine_pins(const struct facts *facts, struct findings *found)
+{
+	const struct distro *distro = facts->distro;
+	const struct host *host = facts->host;
+	struct idset waiting = waiting_domains(host, true), guests = guests_among(&waiting);
+	struct step *step;
+
+	if (!waiting.count)
+		return;
+	step = &add_contention(host, waiting, true, found)->step;
+	/* dom0 is left alone if a guest can make way instead. */
+	step->now = run_for_each(host, guests.count ? &guests : &waiting,
+				 "If the pins are a mistake,", unpin_command);
+	step->caution = "Pins are often meant: for NUMA, for a licence, or to keep domains apart. To keep the old ones, save the output of \"xl vcpu-list\" first.";
+
+	if (!guests.count) {
+		step->lasting = say(CHANGE_ANY_SCRIPT);
+	} else if (distro->has_xapi) {
+		step->lasting = remove_from_xapi("mask");
+		step->otherwise = run("look for a mask that the host gives every guest:",
+				      "xe host-list params=name-label,guest_VCPUs_params");
+	} else {
+		step->lasting = say(distro->remove_pins ?:
+				    "take cpus= out of the guest's configuration.");
+	}
+}
+
+/* The weight that dom0 should get, or 0 if it does not wait or already outweighs the guests. */
+static long weight_for_dom0(const struct host *host, const struct idset *waiting)
+{
+	long heaviest = 0, weight;
+
+	if (waiting->ids[0] != 0)
+		return 0;
+	for (int i = 1; i < waiting->count; i++)
+		heaviest = MAX(heaviest, host->domains[waiting->ids[i]].weight);
+	if (host->domains[0].weight > heaviest)
+		return 0;
+	weight = MIN(MAX(heaviest, GUEST_WEIGHT) * DOM0_WEIGHT / GUEST_WEIGHT, MAX_WEIGHT);
+	return weight > host->domains[0].weight ? weight : 0;
+}
+
+void examine_crowd(const struct facts *facts, struct findings *found)
+{
+	const struct host *host = facts->host;
+	struct idset waiting = waiting_domains(host, false);
+	struct step *step;
+	long weight;
+
+	if (!waiting.count)
+		return;
+	step = &add_contention(host, waiting, false, found)->step;
+	weight = weight_for_dom0(host, &waiting);
+	if (weight) {
+		step->now = run("dom0 serves the guests' I/O, and has no more weight than a guest. To let it go first,",
+				formatted("xl sched-%s -d 0 -w %ld", host->domains[0].scheduler,
+					  weight));
+		step->lasting = repeat_at_boot(facts);
+		step->caution = "The guests then get less CPU time while dom0 is busy.";
+	} else {
+		step->now = run("If this lasts, the host needs more pCPUs or less load. To watch who is busy,",
+				"xentop");
+		step->caution = "The check saw about a second of load, which may be a burst.";
+	}
 }

@@ -1,79 +1,72 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* Findings about pCPUs for which no cause was found, which say no more than was seen. */
-#include "internal.h"
+/* The sentences of an OK, which say no more than was seen. */
+#include "examiners.h"
 
-/* Nobody has read or written its register, and no cause was found for it. */
-static bool is_untouched(const struct scene *scene, const struct pcpu *pcpu)
+void examine_no_pcpu(const struct facts *facts, struct findings *found)
 {
-	return scene->host->loaded && pcpu->state == STATE_UNKNOWN &&
-	       !assessment_of(scene, pcpu)->explained && !is_low(scene->host, pcpu);
+	struct finding *finding;
+
+	if (facts->online)
+		return;
+	finding = add_finding(found, UNKNOWN, "The module lists no online pCPU.");
+	finding->step.now = run("To see its log,", "dmesg");
 }
 
-static bool is_unseen(const struct scene *scene, const struct pcpu *pcpu)
+/* "All 4 online pCPUs", and the form of a verb that fits. */
+static const char *all_pcpus(const struct facts *facts, const char *singular, const char *plural)
 {
-	return is_untouched(scene, pcpu) && (pcpu->mhz == NOT_KNOWN || scene->host->repaired);
+	if (facts->online == 1)
+		return formatted("The one online pCPU %s", singular);
+	return formatted("All %d online pCPUs %s", facts->online, plural);
 }
 
-static void sum_up(const struct scene *scene)
+static bool all_are_verified(const struct facts *facts)
 {
-	const struct host *host = scene->host;
-	bool verified = count_pcpus(host, is_verified(pcpu)) == scene->online;
-	bool measured = !count_pcpus(host, is_unmeasured(pcpu)), one = scene->online == 1;
-	/* A CPU that has turbo, and was not seen to use it, may have lost it. */
-	bool full = !has_cause(scene, TURBO_OFF) &&
-		    !count_pcpus(host, is_online(pcpu) && pcpu->policy.has_turbo &&
-				 pcpu->mhz <= pcpu->policy.base * TURBO_RATIO);
-	struct verdict *verdict = scene->verdict;
-	const char *all = one ? "The one online pCPU" : textf("All %d online pCPUs", scene->online);
-
-	if (!scene->online)
-		set_step(add_finding(verdict, UNKNOWN, "The module lists no online pCPU."), host,
-			 "To see its log,", "dmesg");
-	else if (verdict->causes & host->accepted)
-		add_finding(verdict, OK, "No cause was found but what is accepted.");
-	else if (measured && verified && full)
-		add_finding(verdict, OK, "%s %s at full speed.", all, one ? "runs" : "run");
-	else if (measured)
-		add_finding(verdict, OK, "%s %s near or above the nominal speed.%s", all,
-			    one ? "runs" : "run",
-			    scene->modulates ? " Clock modulation is switched off." : "");
-	else if (!scene->modulates)
-		add_finding(verdict, OK, "%s %s no sign of being slow.", all,
-			    one ? "shows" : "show");
-	else if (verified)
-		add_finding(verdict, OK, "%s %s free of clock modulation.", all,
-			    one ? "is" : "are");
-	else
-		add_finding(verdict, OK, "%s had clock modulation switched off.", all);
+	return count_pcpus(facts->host, is_verified(pcpu)) == facts->online;
 }
 
-void judge_health(const struct scene *scene)
+static bool all_are_measured(const struct facts *facts)
 {
-	const struct host *host = scene->host;
-	struct verdict *verdict = scene->verdict;
-	struct subject who = those(host, is_unseen(scene, pcpu));
-	int tried;
+	return !count_pcpus(facts->host, is_unmeasured(pcpu));
+}
 
-	set_repair_step(about(who, verdict,
-			      !host->measured && who.count == scene->online ? UNKNOWN : WARNING,
-			      "%s %s neither read nor repaired, and may or may not be throttled.",
-			      who.name, who.is),
-			host,
-			host->repaired ? "The repair did not get there. To try again," : NULL);
-	judge_cures(host, verdict);
+/* A CPU that has turbo, and was not seen to use it, may have lost it. */
+static bool may_have_lost_turbo(const struct pcpu *pcpu)
+{
+	return is_online(pcpu) && pcpu->policy.has_turbo &&
+	       pcpu->mhz <= pcpu->policy.base * TURBO_RATIO;
+}
 
-	who = those(host, is_untouched(scene, pcpu) && !is_unseen(scene, pcpu));
-	set_repair_step(about(who, verdict, OK,
-			      "%s %s near or above the nominal speed, but turbo can hide throttling, and this Xen does not show it.",
-			      who.name, who.is), host, "To find out,");
+void examine_full_speed(const struct facts *facts, struct findings *found)
+{
+	if (all_are_measured(facts) && all_are_verified(facts) &&
+	    !count_pcpus(facts->host, may_have_lost_turbo(pcpu)))
+		add_finding(found, OK, "%s at full speed.", all_pcpus(facts, "runs", "run"));
+}
 
-	who = those(host, assessment_of(scene, pcpu)->small_core);
-	tried = count_pcpus(host, assessment_of(scene, pcpu)->small_core && !has_gained(pcpu) &&
-			    pcpu->state == STATE_CLEARED &&
-			    (host->repaired || pcpu->throttled_count != NOT_KNOWN));
-	about(who, verdict, OK,
-	      "%s %s below the nominal speed, which is normal for a hybrid CPU's small cores%s.",
-	      who.name, who.is, tried == who.count ? "; a repair gained nothing there" : "");
-	if (!has_verdict(scene->verdict))
-		sum_up(scene);
+void examine_health(const struct facts *facts, struct findings *found)
+{
+	struct finding *finding;
+
+	if (all_are_measured(facts)) {
+		finding = add_finding(found, OK, "%s near or above the nominal speed.",
+				      all_pcpus(facts, "runs", "run"));
+		if (facts->modulates)
+			finding->detail = "Clock modulation is switched off.";
+	} else if (!facts->modulates) {
+		add_finding(found, OK, "%s no sign of being slow.",
+			    all_pcpus(facts, "shows", "show"));
+	} else if (all_are_verified(facts)) {
+		add_finding(found, OK, "%s free of clock modulation.",
+			    all_pcpus(facts, "is", "are"));
+	} else {
+		add_finding(found, OK, "%s clock modulation switched off.",
+			    all_pcpus(facts, "had", "had"));
+	}
+}
+
+void examine_no_waiting(const struct facts *facts, struct findings *found)
+{
+	if (facts->host->samples && !facts->host->domains_unseen)
+		add_finding(found, NOTE, "No vCPU is kept waiting.");
 }

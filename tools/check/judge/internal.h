@@ -1,119 +1,109 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
-/* What the files of this folder share. */
+/* What the examiners share: the facts, and the ways to add a finding and to give it a step. */
 #ifndef CHECK_JUDGE_INTERNAL_H
 #define CHECK_JUDGE_INTERNAL_H
 
+#include "distro.h"
 #include "judge.h"
 
 /* A speed must be above the base by this to be turbo. */
 #define TURBO_RATIO	1.03
 
-/* Some pCPUs, as the subject of a sentence. */
-struct subject {
-	int count;
-	char name[128];		/* "pCPU 1" or "pCPUs 0-3" */
-	const char *is, *was;	/* or "are" and "were" */
-};
+#define LOAD_MODULE	"modprobe xen-msrshim"
+#define REPAIR		PROGRAM " --repair"
+#define REPAIR_PARKED	PROGRAM " --repair --parked"
+#define REPAIR_MISSED	"The repair did not get there. To try again,"
+/* Why the module fails with EBUSY, if dom0 has no cap. */
+#define WHY_BUSY	"A vCPU of dom0 may be stuck, or a real-time task may hog one."
+#define FIND_HOG	"Look for a stuck vCPU in dmesg, and for a real-time task in top. Then"
 
-/* A host, with the facts about all its pCPUs that the verdict on one of them needs. */
-struct scene {
+/* A host, and what takes a look at all its pCPUs. Finding that once keeps judging linear. */
+struct facts {
 	const struct host *host;
-	struct verdict *verdict;
+	const struct distro *distro;
+	bool *small_cores;		/* for each pCPU, in the order of the host's */
+	const char *parked_name;	/* like "pCPUs 1, 3" */
 	int online;
-	bool none_has_turbo;		/* as far as the speeds of all pCPUs show */
 	bool modulates;			/* the CPU may have clock modulation */
+	bool none_has_turbo;		/* as far as the speeds of all pCPUs show */
+	bool any_measured;
+	bool any_at_heat_limit;
+	bool any_unreachable;
 	bool any_was_throttled;
 	bool all_were_throttled;	/* the online ones */
-	bool has_unwoken_parked;
-	bool has_unrepaired_parked;	/* with no sign that a repair ever reached them */
-	bool has_unreachable;
-	struct subject parked;
+	bool all_untouched;		/* the module has read or written no online one */
+	bool has_unwoken_parked;	/* threads that could slow a core, and this run left alone */
+	bool has_unrepaired_parked;	/* those, with no sign that a repair ever reached them */
 };
 
-/* Whether that cause has been found so far. */
-#define has_cause(scene, cause)	((scene)->verdict->causes >> (cause) & 1)
+/* checks.c */
+extern const struct check checks[];
+extern const int nr_checks;
 
-struct subject subject_of(const int *numbers, int count);
-/* The pCPUs for which @test holds, as in count_pcpus(). */
-#define those(host, test) ({						\
-	int numbers_[(host)->nr_pcpus + 1], *next_ = numbers_;		\
-									\
-	count_pcpus(host, (test) && (*next_++ = pcpu->nr, true));	\
-	subject_of(numbers_, next_ - numbers_);				\
-})
+/* rank.c: @found is in the order of the table. */
+void rank(const struct host *host, const struct findings *found, struct verdict *verdict);
 
-/* Whether there is a finding yet that is more than a note. */
-bool has_verdict(const struct verdict *verdict);
-
-/* The finding goes after all that are as grave. The pointer is good until the next is added. */
-__printf(3, 4)
-struct finding *add_finding(struct verdict *verdict, enum level level, const char *format, ...);
-/* The same for a @cause, which is then among the verdict's. One that is accepted is a note. */
-struct finding *add_cause(const struct host *host, struct verdict *verdict, enum cause cause,
-			  enum level level, const char *text);
-/* As add_finding(), unless @who is nobody. Then it is a finding that is never shown. */
-#define about(who, verdict, level, ...) \
-	((who).count ? add_finding(verdict, level, __VA_ARGS__) : &(struct finding) { .text = "" })
-
-/*
- * Set the step to @advice, which may be NULL, and then a @command for root, which may be NULL.
- * The command comes last and gets no full stop, so that it can be copied.
- */
-void set_step(struct finding *finding, const struct host *host, const char *advice,
-	      const char *command);
-/* The steps that get pCPUs repaired on this host. */
-void step_to_repair(struct finding *finding, const struct host *host, const char *advice,
-		    const char *command);
-#define set_repair_step(...)	step_to_repair(__VA_ARGS__, PROGRAM " --repair")
-#define set_parked_step(finding, host, when) \
-	step_to_repair(finding, host, when " enable xen-msrshim-parked.service for later boots. " \
-		       "For this one, shut down every guest, and", PROGRAM " --repair --parked")
-#define BY_SCRIPT	"If a script sets this at each boot, change that too. For this boot,"
-/* The steps that give this system the hypercall. The second is for pCPUs out of reach. */
-void step_to_hypercall(struct finding *finding, const struct host *host, const char *why);
-void set_hypercall_step(struct finding *finding, const struct host *host);
-
-/* lasting.c: as set_step(), for a @command that the reboot undoes. @caution ends with a blank. */
-void set_lasting_step(struct finding *finding, const struct host *host, const char *caution,
-		      const char *lasting, const char *command);
-/* Each adds a form that lasts to @text: of Xen's cpufreq=, or of the module's settings. */
-char *put_xen_option(char *text, const struct host *host, const char *option);
-char *put_setting(char *text, const struct host *host, const char *words);
-
-/* domains.c: add the command that lifts a domain's cap to @text. */
-char *uncap_command(char *text, const struct host *host, int id);
-#define has_capped_dom0(host)	((host)->nr_domains && (host)->domains[0].cap_percent)
-
-/* scene.c */
-struct scene set_scene(const struct host *host, struct verdict *verdict);
-struct assessment *assessment_of(const struct scene *scene, const struct pcpu *pcpu);
+/* facts.c */
+struct facts gather_facts(const struct host *host);
+bool is_small_core(const struct facts *facts, const struct pcpu *pcpu);
+/* Below LOW_PERCENT and below SLOW_PERCENT of the nominal speed, and no small core. */
+bool is_too_low(const struct facts *facts, const struct pcpu *pcpu);
+bool is_slow(const struct facts *facts, const struct pcpu *pcpu);
+/* Clock modulation was read as off, or was switched off at some time. */
 bool was_treated(const struct pcpu *pcpu);
+/* Clock modulation cannot be why the pCPU is slow now. */
 bool modulation_is_off(const struct host *host, const struct pcpu *pcpu);
-/* The other thread of its core, or NULL. */
-const struct pcpu *sibling_of(const struct host *host, const struct pcpu *pcpu);
+bool has_sibling_in(const struct host *host, const struct pcpu *pcpu, enum state state);
 /* Whether its own core has a parked thread that no repair is known to have reached. */
-bool has_parked_sibling(const struct scene *scene, const struct pcpu *pcpu);
+bool has_parked_sibling(const struct facts *facts, const struct pcpu *pcpu);
+bool has_unreachable_sibling(const struct facts *facts, const struct pcpu *pcpu);
+/* Firmware that throttled every online thread has not spared the parked ones. */
+bool parked_are_suspect(const struct facts *facts);
+/* Whether the pCPU runs at about the speed that Xen asks for. */
+bool gets_what_is_asked(const struct pcpu *pcpu);
+bool lacks_cpufreq(const struct host *host);
+bool dom0_is_capped(const struct host *host);
+/* Whether the domain waits because of its cap. */
+bool is_held_by_cap(const struct host *host, const struct domain *domain);
 
-/* causes.c: add why Xen has no cpufreq to the text of @finding, and set its step. */
-void explain_no_cpufreq(struct finding *finding, const struct host *host);
+/* findings.c */
+void push_finding(struct findings *list, struct finding *finding);
+__printf(3, 4)
+struct finding *add_finding(struct findings *found, enum level level, const char *format, ...);
+/*
+ * A finding about one pCPU. rank.c merges those that are alike, so the text leaves out the
+ * @subject, which is not known until then.
+ */
+__printf(5, 6)
+struct finding *add_for_pcpu(struct findings *found, const struct pcpu *pcpu, enum level level,
+			     enum subject subject, const char *format, ...);
+/* A cause of a low speed: "pCPU 1 is slow" or "is somewhat below ...", and then @rest. */
+struct finding *add_slow_pcpu(struct findings *found, const struct facts *facts,
+			      const struct pcpu *pcpu, const char *rest);
+/* CRITICAL for a slow pCPU, and else WARNING. */
+enum level level_by_speed(const struct facts *facts, const struct pcpu *pcpu);
 
-/* repair.c: whether a repair is known to have made a pCPU faster, or its throttling ended. */
-bool has_gained(const struct pcpu *pcpu);
-
-/* Each of these adds its findings to the verdict. */
-void judge_causes(const struct scene *scene);
-void judge_reach(const struct scene *scene);
-void judge_parking(const struct host *host, struct verdict *verdict);
-void judge_repair(const struct host *host, struct verdict *verdict);
-void judge_cures(const struct host *host, struct verdict *verdict);
-void judge_obstacle(const struct host *host, struct verdict *verdict);
-void judge_module(const struct scene *scene);
-void judge_setup(const struct host *host, struct verdict *verdict);
-void judge_storms(const struct host *host, struct verdict *verdict);
-void judge_domains(const struct host *host, struct verdict *verdict);
-void find_leads(const struct host *host, struct verdict *verdict);
-void judge_health(const struct scene *scene);
-void add_notes(const struct scene *scene);
-void add_blind_spots(const struct scene *scene);
+/* steps.c: the steps that several examiners give, in the form for this host. */
+struct action say(const char *words);
+struct action run(const char *words, const char *command);
+/* Repair the pCPUs, or else do what a repair needs first. @purpose may be NULL. */
+struct step repair_step(const struct facts *facts, const char *purpose);
+/* Whether throttling may have come back on the pCPU, and a repair has yet to be tried. */
+bool repair_may_help(const struct facts *facts, const struct pcpu *pcpu);
+struct step parked_step(const struct facts *facts, const char *purpose);
+/* Give Xen the hypercall. The second is for pCPUs that dom0 cannot reach without it. */
+struct step hypercall_step(const struct facts *facts, const char *why);
+struct step out_of_reach_step(const struct facts *facts);
+struct step uncap_dom0_step(const struct facts *facts);
+const char *uncap_command(const struct host *host, int id);
+/* These are for a step's lasting part. */
+struct action set_xen_option(const struct facts *facts, const char *name, const char *value);
+struct action store_settings(const struct facts *facts, const char *words);
+struct action load_at_boot(const struct facts *facts, const char *module);
+struct action repeat_at_boot(const struct facts *facts);
+struct action repair_parked_at_boot(const struct facts *facts);
+/* For an @action that does nothing until a reboot, in any other part of a step. */
+struct action at_next_boot(struct action action);
+#define CHANGE_ANY_SCRIPT	"change any script that sets this at each boot."
 
 #endif

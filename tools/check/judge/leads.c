@@ -2,123 +2,197 @@
 /* Leads: what has slowed other hosts, and is seen on this one. None changes the result. */
 #include <regex.h>
 
-#include "internal.h"
+#include "examiners.h"
 
 #define DEEP_PERCENT	10
 #define STALLED_PERCENT	10
 #define PLENTY_KB	(512 << 10)
 #define SCARCE_KB	(64 << 10)
+#define GB_IN_KB	(1L << 20)
 /* The first Xen 4 that has commit 2d670d258b. */
 #define KEEPS_TIME	22
 
-#define MORE_MEMORY	"Give it more with dom0_mem= on Xen's command line, and set autoballoon=\"off\" in /etc/xen/xl.conf."
-
-static bool is_logged(const struct host *host, const char *pattern)
+static bool is_logged(const struct facts *facts, const char *pattern)
 {
+	const char *log = facts->host->xen_log;
 	regex_t regex;
 	bool found;
 
-	if (!host->xen_log || regcomp(&regex, pattern, REG_EXTENDED | REG_NEWLINE | REG_NOSUB))
+	if (!log || regcomp(&regex, pattern, REG_EXTENDED | REG_NEWLINE | REG_NOSUB))
 		return false;
-	found = !regexec(&regex, host->xen_log, 0, NULL, 0);
+	found = !regexec(&regex, log, 0, NULL, 0);
 	regfree(&regex);
 	return found;
 }
 
-/* With clocksource=tsc, Xen boots on another timer. */
-static long slow_timer(const struct host *host)
+static struct step *add_lead(struct findings *found, const char *text, const char *advice)
 {
-	return is_logged(host, "Platform timer is .* (ACPI PM Timer|PIT)$") &&
-	       !is_logged(host, "Switched to Platform timer") ? 1 : NOT_KNOWN;
+	struct finding *finding = add_finding(found, NOTE, "%s", text);
+
+	finding->step.now = say(advice);
+	return &finding->step;
 }
 
-static long resumes_that_stop_time(const struct host *host)
+void examine_tsc_warp(const struct facts *facts, struct findings *found)
 {
-	return host->resumes && host->xen_minor < KEEPS_TIME ? host->resumes : NOT_KNOWN;
+	struct step *step;
+
+	if (!is_logged(facts, "TSC warp detected"))
+		return;
+	step = add_lead(found, "Xen found that the CPUs' TSCs disagree, which has made hosts stall.",
+			"Update the firmware.");
+	step->otherwise = say("try clocksource=tsc tsc=unstable hpetbroadcast=0 on Xen's command line.");
 }
 
-static long deep_sleep(const struct host *host)
+/* With clocksource=tsc, Xen boots on another timer, and then switches. */
+static bool has_slow_timer(const struct facts *facts)
 {
+	return is_logged(facts, "Platform timer is .* (ACPI PM Timer|PIT)$") &&
+	       !is_logged(facts, "Switched to Platform timer");
+}
+
+void examine_slow_timer(const struct facts *facts, struct findings *found)
+{
+	if (has_slow_timer(facts))
+		add_lead(found,
+			 "Xen keeps time by the ACPI PM timer or the PIT, which are slow to read.",
+			 "Switch the HPET on in the firmware's setup, and take any clocksource= off Xen's command line.");
+}
+
+void examine_wrapped_timer(const struct facts *facts, struct findings *found)
+{
+	struct step *step;
+
+	if (!is_logged(facts, "Platform timer .* wrapped"))
+		return;
+	step = add_lead(found, "Xen's log says that its platform timer has wrapped unexpectedly.",
+			"Update the firmware.");
+	step->otherwise = say("try another clocksource= on Xen's command line.");
+}
+
+void examine_suspend(const struct facts *facts, struct findings *found)
+{
+	const struct host *host = facts->host;
+
+	if (host->resumes && host->xen_minor < KEEPS_TIME)
+		add_lead(found,
+			 formatted("After a suspend (%d so far), Xen before 4.22 may stop calibrating its time.",
+				   host->resumes),
+			 "See whether a reboot helps, and if so update Xen.");
+}
+
+void examine_c_states(const struct facts *facts, struct findings *found)
+{
+	const struct host *host = facts->host;
+	double deep_ms = 0, all_ms = 1;
 	const struct pcpu *pcpu;
-	double deep = 0, all = 1;
+	struct finding *finding;
 
 	for_each_pcpu(pcpu, host) {
-		deep += pcpu->deep_ms;
-		all += pcpu->all_ms;
+		deep_ms += pcpu->deep_ms;
+		all_ms += pcpu->all_ms;
 	}
-	return host->c_states_limited || deep > all || deep * 100 < all * DEEP_PERCENT ?
-	       NOT_KNOWN : (long)(deep * 100 / all + 0.5);
+	if (host->c_states_limited || deep_ms > all_ms || deep_ms * 100 < all_ms * DEEP_PERCENT)
+		return;
+	finding = add_finding(found, NOTE,
+			      "The pCPUs sleep deeper than C1 for %.0f%% of the time, and so wake slowly.",
+			      deep_ms * 100 / all_ms);
+	finding->step = (struct step) {
+		.now = run("If the host is fast under load but slow to respond,",
+			   "xenpm set-max-cstate 1"),
+		.lasting = set_xen_option(facts, "max_cstate", "1"),
+		.caution = "That costs power, and seldom helps.",
+	};
 }
 
-static long scarce_memory(const struct host *host)
+void examine_debug_build(const struct facts *facts, struct findings *found)
 {
-	long kb = host->own.available_kb;
-
-	return kb >= 0 && (kb < SCARCE_KB || (kb < PLENTY_KB && kb * 10 < host->own.total_kb)) ?
-	       kb >> 10 : NOT_KNOWN;
+	if (is_logged(facts, "Xen version .* debug=y"))
+		add_lead(found,
+			 "This Xen is a debug build, whose checks slow each hypercall and fault.",
+			 "Boot a release build.");
 }
 
-static long memory_stalls(const struct host *host)
+/* Give dom0 a fixed size of at least @kb, in whole gigabytes. */
+static struct step resize_dom0_step(const struct facts *facts, long kb)
 {
-	return host->own.stalled_percent >= STALLED_PERCENT ? host->own.stalled_percent : NOT_KNOWN;
-}
+	long mb = (kb + GB_IN_KB - 1) / GB_IN_KB * 1024;
+	struct step step = { .caution = "The guests then have that much less memory to share." };
 
-static long balloon_gap(const struct host *host)
-{
-	long now = host->own.balloon_kb, target = host->own.target_kb;
-
-	return now > 0 && target > 0 && labs(now - target) * 10 > target ?
-	       labs(now - target) >> 10 : NOT_KNOWN;
-}
-
-/* The sign is a line of Xen's log, or a figure for the text. Of one word, the first seen counts. */
-static const struct {
-	const char *word, *seen, *try, *logged;
-	long (*figure)(const struct host *host);
-} leads[] = {
-	{ "timer", "Xen found that the CPUs' TSCs disagree, which has made hosts stall.",
-	  "Update the firmware, or try clocksource=tsc tsc=unstable hpetbroadcast=0 on Xen's command line.",
-	  "TSC warp detected", NULL },
-	{ "timer", "Xen keeps time by the ACPI PM timer or the PIT, which are slow to read.",
-	  "Switch the HPET on in the firmware's setup, and take any clocksource= off Xen's command line.",
-	  NULL, slow_timer },
-	{ "timer", "Xen's log says that its platform timer has wrapped unexpectedly.",
-	  "Update the firmware, or try another clocksource= on Xen's command line.",
-	  "Platform timer .* wrapped", NULL },
-	{ "timer", "After a suspend (%ld so far), Xen before 4.22 may stop calibrating its time.",
-	  "See whether a reboot helps, and if so update Xen.", NULL, resumes_that_stop_time },
-	{ "c-states", "The pCPUs sleep deeper than C1 for %ld%% of the time, and so wake slowly.",
-	  "If the host is slow to respond, try xenpm set-max-cstate 1, which costs power; max_cstate=1 on Xen's command line makes that last.",
-	  NULL, deep_sleep },
-	{ "debug-build", "This Xen is a debug build, whose checks slow each hypercall and fault.",
-	  "Boot a release build.", "Xen version .* debug=y", NULL },
-	{ "dom0-memory", "dom0 has %ld MB of memory available.", MORE_MEMORY, NULL, scarce_memory },
-	{ "dom0-memory", "Tasks in dom0 waited for memory for %ld%% of the last minute.",
-	  MORE_MEMORY, NULL, memory_stalls },
-	{ "dom0-memory", "dom0's balloon is %ld MB from its target.",
-	  "Fix its size with dom0_mem=N,max:N on Xen's command line.", NULL, balloon_gap },
-	{ MITIGATIONS, "Xen's XPTI slows each system call of a PV domain, but not of PVH or HVM.",
-	  "xpti=false on Xen's command line ends that, but lets a PV domain read all of the host's memory (Meltdown).",
-	  "XPTI .*enabled", NULL },
-	{ MITIGATIONS, "IBPB-entry flushes the branch predictor at each entry, which slows I/O.",
-	  "spec-ctrl=no-ibpb-entry on Xen's command line ends that, but lets a guest read Xen's and other guests' memory.",
-	  "Support for .* IBPB-entry", NULL },
-};
-
-void find_leads(const struct host *host, struct verdict *verdict)
-{
-	struct lead *next = verdict->leads;
-
-	for (int i = 0; i < ARRAY_SIZE(leads); i++) {
-		long figure = leads[i].figure ? leads[i].figure(host) : NOT_KNOWN;
-
-		if ((next > verdict->leads && !strcmp(next[-1].word, leads[i].word)) ||
-		    (leads[i].logged ? !is_logged(host, leads[i].logged) : figure == NOT_KNOWN))
-			continue;
-		next->word = leads[i].word;
-		snprintf(next->text, TEXT_SIZE, "%s %s", textf(leads[i].seen, figure),
-			 leads[i].try);
-		next++;
+	if (facts->distro->grow_dom0) {
+		step.now = say(facts->distro->grow_dom0);
+		return step;
 	}
-	verdict->nr_leads = next - verdict->leads;
+	step.now = set_xen_option(facts, "dom0_mem", formatted("%ldM,max:%ldM", mb, mb));
+	step.now.words = joined(formatted("To give dom0 %ld MB from the next boot on,", mb), " ",
+				step.now.words);
+	if (facts->distro->balloons_dom0)
+		step.lasting = say("set autoballoon=\"off\" in /etc/xen/xl.conf, so that xl takes none of it back.");
+	return step;
+}
+
+static void add_memory_shortage(const struct facts *facts, const char *text, struct findings *found)
+{
+	struct step *step = add_lead(found, text, NULL);
+
+	*step = resize_dom0_step(facts, 2 * MAX(facts->host->own.total_kb, GB_IN_KB / 2));
+	step->now.words = joined("See in top whether one process holds the memory.", " ",
+				 step->now.words);
+}
+
+void examine_scarce_memory(const struct facts *facts, struct findings *found)
+{
+	const struct own_domain *own = &facts->host->own;
+	long kb = own->available_kb;
+
+	if (kb >= 0 && (kb < SCARCE_KB || (kb < PLENTY_KB && kb * 10 < own->total_kb)))
+		add_memory_shortage(facts,
+				    formatted("dom0 has %ld MB of memory available.", kb >> 10),
+				    found);
+}
+
+void examine_memory_stalls(const struct facts *facts, struct findings *found)
+{
+	long percent = facts->host->own.stalled_percent;
+
+	if (percent >= STALLED_PERCENT)
+		add_memory_shortage(facts,
+				    formatted("Tasks in dom0 waited for memory for %ld%% of the last minute.",
+					      percent), found);
+}
+
+void examine_balloon(const struct facts *facts, struct findings *found)
+{
+	long now = facts->host->own.balloon_kb, target = facts->host->own.target_kb;
+	struct finding *finding;
+
+	if (now <= 0 || target <= 0 || labs(now - target) * 10 <= target)
+		return;
+	finding = add_finding(found, NOTE, "dom0's balloon is %ld MB from its target.",
+			      labs(now - target) >> 10);
+	finding->step = resize_dom0_step(facts, MAX(now, target));
+}
+
+void examine_xpti(const struct facts *facts, struct findings *found)
+{
+	struct step *step;
+
+	if (!is_logged(facts, "XPTI .*enabled"))
+		return;
+	step = add_lead(found,
+			"Xen's XPTI slows each system call of a PV domain, but not of PVH or HVM.",
+			"xpti=false on Xen's command line ends that.");
+	step->caution = "That lets a PV domain read all of the host's memory (Meltdown).";
+}
+
+void examine_ibpb_entry(const struct facts *facts, struct findings *found)
+{
+	struct step *step;
+
+	if (!is_logged(facts, "Support for .* IBPB-entry"))
+		return;
+	step = add_lead(found,
+			"IBPB-entry flushes the branch predictor at each entry, which slows I/O.",
+			"spec-ctrl=no-ibpb-entry on Xen's command line ends that.");
+	step->caution = "That lets a guest read Xen's and other guests' memory.";
 }

@@ -1,131 +1,159 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* Findings about pCPUs that dom0 could not measure or repair, each with its cause. */
-#include "internal.h"
+/* pCPUs that dom0 could not measure or repair, each with the reason. */
+#include "examiners.h"
 
-struct hindrance {
+#define BY_STATES	{ "To go by the states alone,", PROGRAM " --quick" }
+
+/* What an error from the module's "speed" file means. */
+static const struct hindrance {
 	int error;
-	bool lasting;		/* no pCPU can be measured, however often one tries */
-	const char *text;
-	const char *advice;
-	const char *command;
+	bool is_permanent;	/* no pCPU can be measured, however often one tries */
+	const char *text, *detail;
+	struct action action;
+} hindrances[] = {
+	{
+		.error = EPERM,
+		.is_permanent = true,
+		.text = "the module was loaded with pin=N",
+		.action = BY_STATES,
+	}, {
+		.error = EOPNOTSUPP,
+		.is_permanent = true,
+		.text = "a PVH dom0 cannot choose its pCPU",
+		.action = BY_STATES,
+	}, {
+		.error = EHOSTUNREACH,
+		.text = "Xen will not run dom0 there",
+		.detail = "That happens in another cpupool, and on a second thread under sched-gran=core.",
+		.action = {
+			"Move each into the cpupool of dom0 and repair again, or let xen-msrshim-livepatch add the hypercall. To see the pools,",
+			"xl cpupool-list -c"
+		},
+	}, {
+		.error = ETIMEDOUT,
+		.text = "the measurement timed out, because dom0 got too little time there",
+		.action = { "When the guests are less busy,", PROGRAM },
+	}, {
+		.error = EBUSY,
+		.text = "dom0 could not be paused and pinned there in time",
+		.detail = WHY_BUSY,
+		.action = { FIND_HOG, PROGRAM },
+	}, {
+		.error = ENODEV,
+		.text = "a CPU hotplug or a reload of the module came in between",
+		.action = { "To try again,", PROGRAM },
+	},
 };
 
-static const struct hindrance hindrances[] = {
-	{ EPERM, true, "the module was loaded with pin=N",
-	  "To go by the states alone,", PROGRAM " --quick" },
-	{ EOPNOTSUPP, true, "a PVH dom0 cannot choose its pCPU",
-	  "To go by the states alone,", PROGRAM " --quick" },
-	{ EHOSTUNREACH, false,
-	  "Xen will not run dom0 there (another cpupool, or a second thread under sched-gran=core)",
-	  "Move each into the cpupool of dom0 and repair again, or let xen-msrshim-livepatch add the hypercall. To see the pools,",
-	  "xl cpupool-list -c" },
-	{ ETIMEDOUT, false, "the measurement timed out, because dom0 got too little time there",
-	  "When the guests are less busy,", PROGRAM },
-	{ EBUSY, false, "dom0 could not be paused and pinned there in time",
-	  "The kernel's log may say why. To try again,", PROGRAM },
-	{ ENODEV, false, "a CPU hotplug or a reload of the module came in between",
-	  "To try again,", PROGRAM },
-	/* The last one stands for every other error. */
-	{ 0, false, NULL, "To go by the states alone,", PROGRAM " --quick" },
-};
-
-static const struct hindrance *find_hindrance(const struct host *host, const struct pcpu *pcpu)
+static bool is_starved_by_cap(const struct host *host, const struct pcpu *pcpu)
 {
-	const struct hindrance *hindrance = hindrances;
-	/* Under a cap, both ways to lack time have one cause. */
-	int error = has_capped_dom0(host) && lacks_time(pcpu->speed_error) ? EBUSY :
-									     pcpu->speed_error;
+	return dom0_is_capped(host) && lacks_time(pcpu->speed_error);
+}
 
-	if (!is_online(pcpu) || !pcpu->speed_error)
-		return NULL;
-	while (hindrance->error && hindrance->error != error)
-		hindrance++;
+static struct hindrance hindrance_of(const struct host *host, const struct pcpu *pcpu)
+{
+	struct hindrance hindrance = { .action = BY_STATES };
+
+	if (is_starved_by_cap(host, pcpu)) {
+		hindrance.error = pcpu->speed_error;
+		hindrance.text = formatted("dom0 got too little time, and Xen caps it at %ld%% of a CPU",
+					   host->domains[0].cap_percent);
+		return hindrance;
+	}
+
+	hindrance.text = strerror(pcpu->speed_error);
+	for (int i = 0; i < ARRAY_SIZE(hindrances); i++)
+		if (hindrances[i].error == pcpu->speed_error)
+			hindrance = hindrances[i];
+	if (hindrance.is_permanent && host->pinning == PINS_LEFT_OUT)
+		hindrance.text = "the module was built without CONFIG_XEN_MSRSHIM_PIN";
+	if (hindrance.is_permanent && host->pinning == PINS_UNSAFE)
+		hindrance.text = "Xen's scheduler is not known to be safe for a pin";
 	return hindrance;
 }
 
-/* @unreachable picks the pCPUs that cannot be repaired either, or the others. */
-static void judge_hindrance(const struct host *host, struct verdict *verdict,
-			    const struct hindrance *hindrance, bool unreachable)
+static struct finding *add_unmeasured(const struct facts *facts, const struct pcpu *pcpu,
+				      const char *why, struct findings *found)
 {
-	bool capped = has_capped_dom0(host) && lacks_time(hindrance->error), verified = true;
-	bool any_measured = count_pcpus(host, pcpu->mhz != NOT_KNOWN);
-	int numbers[host->nr_pcpus + 1], count = 0;
-	const char *text = hindrance->text;
-	const struct pcpu *pcpu;
+	if (!facts->any_measured)
+		return add_for_pcpu(found, pcpu, UNKNOWN, NO_SUBJECT,
+				    "No pCPU could be measured: %s.", why);
+	if (pcpu->state == STATE_UNREACHABLE)
+		return add_for_pcpu(found, pcpu, WARNING, PCPUS_ARE,
+				    "out of reach, and may or may not be throttled: %s.", why);
+	return add_for_pcpu(found, pcpu, WARNING, PCPUS, "could not be measured: %s.", why);
+}
+
+void examine_speed_error(const struct facts *facts, const struct pcpu *pcpu, struct findings *found)
+{
+	const struct host *host = facts->host;
+	struct hindrance hindrance;
 	struct finding *finding;
-	struct subject who;
 
-	for_each_pcpu(pcpu, host) {
-		bool out_of_reach = pcpu->state == STATE_UNREACHABLE;
-
-		if (find_hindrance(host, pcpu) != hindrance || out_of_reach != unreachable)
-			continue;
-		numbers[count++] = pcpu->nr;
-		verified &= is_verified(pcpu);
-		text = text ?: strerror(pcpu->speed_error);
-	}
-	who = subject_of(numbers, count);
-	if (!who.count)
+	if (!is_online(pcpu) || !pcpu->speed_error)
 		return;
-	if (hindrance->lasting && host->pinning == PINS_LEFT_OUT)
-		text = "the module was built without CONFIG_XEN_MSRSHIM_PIN";
-	if (hindrance->lasting && host->pinning == PINS_UNSAFE)
-		text = "Xen's scheduler is not known to be safe for a pin";
-	text = capped ? textf("dom0 got too little time, and Xen caps it at %ld%% of a CPU",
-			      host->domains[0].cap_percent) : text;
+	hindrance = hindrance_of(host, pcpu);
 
 	/* Where measuring is never possible, a repair that was read back has still done its job. */
-	if (verified && (any_measured || (hindrance->lasting && host->repaired))) {
-		add_finding(verdict, NOTE, "%s %s not throttled, but could not be measured: %s.",
-			    who.name, who.is, text);
+	if (is_verified(pcpu) &&
+	    (facts->any_measured || (hindrance.is_permanent && host->repaired))) {
+		finding = add_for_pcpu(found, pcpu, NOTE, PCPUS_ARE,
+				       "not throttled, but could not be measured: %s.",
+				       hindrance.text);
+		finding->detail = hindrance.detail;
 		return;
 	}
 
-	/* A cap that dom0 is seen to reach has a finding of its own. */
-	if (capped && suffers_from(host, 0, CPU_CAP))
-		finding = add_finding(verdict, NOTE, "%s could not be measured: %s.", who.name,
-				      text);
-	else if (!any_measured)
-		finding = add_finding(verdict, UNKNOWN, "No pCPU could be measured: %s.", text);
-	else if (unreachable)
-		finding = add_finding(verdict, WARNING,
-				      "%s %s out of reach, and may or may not be throttled: %s.",
-				      who.name, who.is, text);
-	else
-		finding = add_finding(verdict, WARNING, "%s could not be measured: %s.",
-				      who.name, text);
-
-	if (unreachable && (hindrance->lasting || !hindrance->error || host->schedules_cores))
-		set_hypercall_step(finding, host);
-	else if (capped)
-		set_step(finding, host, "To lift the cap,", uncap_command(NEW_TEXT, host, 0));
-	else
-		set_step(finding, host, hindrance->advice, hindrance->command);
+	finding = add_unmeasured(facts, pcpu, hindrance.text, found);
+	finding->detail = hindrance.detail;
+	if (pcpu->state == STATE_UNREACHABLE &&
+	    (hindrance.is_permanent || !hindrance.error || host->schedules_cores)) {
+		finding->step = out_of_reach_step(facts);
+	} else if (is_starved_by_cap(host, pcpu)) {
+		finding->step = uncap_dom0_step(facts);
+		/* A cap that dom0 is seen to reach has a finding of its own, which says more. */
+		finding->yields = is_held_by_cap(host, &host->domains[0]);
+	} else {
+		finding->step.now = hindrance.action;
+	}
 }
 
-/* These have no error to explain them: they were measured, or nothing was. */
-static void judge_unreachable(const struct scene *scene)
+/* Such a pCPU has no error to explain its state: it was measured, or no pCPU was. */
+void examine_unreachable(const struct facts *facts, const struct pcpu *pcpu, struct findings *found)
 {
-	const struct host *host = scene->host;
-	struct subject who = those(host, pcpu->state == STATE_UNREACHABLE &&
-				   !find_hindrance(host, pcpu) &&
-				   !assessment_of(scene, pcpu)->slow);
+	const struct host *host = facts->host;
 	struct finding *finding;
 
-	finding = about(who, scene->verdict, WARNING,
-			"%s %s out of reach of the last repair, and may or may not be throttled.",
-			who.name, who.was);
+	if (pcpu->state != STATE_UNREACHABLE || pcpu->speed_error || is_slow(facts, pcpu))
+		return;
+	finding = add_for_pcpu(found, pcpu, WARNING, PCPUS_WERE,
+			       "out of reach of the last repair, and may or may not be throttled.");
 	if (host->repaired || host->schedules_cores)
-		set_hypercall_step(finding, host);
+		finding->step = out_of_reach_step(facts);
 	else
-		set_repair_step(finding, host, "To try again, and to learn why if it fails,");
+		finding->step = repair_step(facts, "To try again, and to learn why if it fails,");
 }
 
-void judge_reach(const struct scene *scene)
+/* Nobody has read or written the pCPU's register, and no cause is about that pCPU. */
+void examine_untouched(const struct facts *facts, const struct pcpu *pcpu, struct findings *found)
 {
-	for (int i = 0; i < ARRAY_SIZE(hindrances); i++) {
-		judge_hindrance(scene->host, scene->verdict, &hindrances[i], true);
-		judge_hindrance(scene->host, scene->verdict, &hindrances[i], false);
+	const struct host *host = facts->host;
+	enum level level = WARNING;
+	struct finding *finding;
+
+	if (!host->loaded || pcpu->state != STATE_UNKNOWN || is_low(host, pcpu) ||
+	    limits_now(pcpu) & HEAT_LIMITS)
+		return;
+
+	if (pcpu->mhz != NOT_KNOWN && !host->repaired) {
+		finding = add_for_pcpu(found, pcpu, OK, PCPUS_ARE,
+				       "near or above the nominal speed, but turbo can hide throttling, and this Xen does not show it.");
+		finding->step = repair_step(facts, "To find out,");
+		return;
 	}
-	judge_unreachable(scene);
+	if (!host->measured && !facts->any_measured && facts->all_untouched)
+		level = UNKNOWN;
+	finding = add_for_pcpu(found, pcpu, level, PCPUS_ARE,
+			       "neither read nor repaired, and may or may not be throttled.");
+	finding->step = repair_step(facts, host->repaired ? REPAIR_MISSED : NULL);
 }

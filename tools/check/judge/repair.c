@@ -1,10 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* Findings about repairs: how this one went, and what they gained. */
-#include "internal.h"
-
-#define CAME_BACK	"Throttling has come back since the load, and enforce=Y keeps it off"
-#define NOT_WITH_BMC	"Don't use that where a BMC caps power or heat by modulation"
-#define KEEP_LOADED	"Keep the module loaded; firmware may do this again at each boot."
+/* Repairs: how this run's repair went, and what repairs have gained. */
+#include "examiners.h"
 
 /* The mildest modulation, 87.5%, gains 1.14. Two measurements never differ by half. */
 #define NOTABLE_GAIN	1.10
@@ -19,173 +15,255 @@ enum cure {
 	ENDED_BY_ITSELF,
 };
 
-/* This matters even where an obstacle has left nothing else to judge. */
-void judge_parking(const struct host *host, struct verdict *verdict)
+/* The least and the most that some pCPUs have gained. Both are 0 if no gain is known. */
+struct gains {
+	double least, most;
+};
+
+/*
+ * The pCPUs that share one enum cure. There are two figures for a repair. The module times the
+ * moment of its write, so its figure is for the end of the modulation alone. The check measures
+ * before and after, so its figure also has what the governor then did to the clock.
+ */
+struct cured {
+	struct idset pcpus;
+	struct gains by_module, by_check;
+};
+
+void examine_repair_error(const struct facts *facts, struct findings *found)
 {
-	struct subject awake = those(host, pcpu->woken && is_online(pcpu));
+	const struct host *host = facts->host;
 	struct finding *finding;
 
-	if (!awake.count && !host->park_command[0]) {
-		if (host->obstacle && host->tried_waking)
-			add_finding(verdict, NOTE, "The threads are parked, and SMT is as it was.");
+	if (!host->repair_error)
 		return;
+	finding = add_finding(found, UNKNOWN, "The repair failed: %s.",
+			      strerror(host->repair_error));
+	if (dom0_is_capped(host) && lacks_time(host->repair_error)) {
+		finding->detail = "Xen caps dom0's time.";
+		finding->step = uncap_dom0_step(facts);
+	} else if (host->repair_error == EBUSY) {
+		finding->detail = WHY_BUSY;
+		finding->step = repair_step(facts, FIND_HOG);
+	} else {
+		finding->step = repair_step(facts, "To try again,");
 	}
-	finding = add_finding(verdict, CRITICAL,
-			      "%s could not be parked again, so guests would share cores.",
-			      awake.count ? awake.name : "The woken pCPUs");
-	if (host->park_command[0])
-		set_step(finding, host, "Before you start a guest,", host->park_command);
-	else
-		set_step(finding, host, "Find what woke them before you start a guest.", NULL);
-}
-
-/* How this run's own work went. */
-void judge_repair(const struct host *host, struct verdict *verdict)
-{
-	struct subject awake = those(host, pcpu->woken && is_online(pcpu));
-	struct subject missed = those(host, pcpu->woken && !was_treated_awake(pcpu));
-	struct subject woken = those(host, pcpu->woken);
-	struct finding *finding;
-
-	if (host->repair_error) {
-		finding = add_finding(verdict, UNKNOWN, "The repair failed: %s.",
-				      strerror(host->repair_error));
-		if (has_capped_dom0(host) && lacks_time(host->repair_error))
-			set_step(finding, host, "Xen caps dom0's time. To lift the cap,",
-				 uncap_command(NEW_TEXT, host, 0));
-		else
-			set_repair_step(finding, host, "To try again,");
-	}
-	set_step(about(missed, verdict, WARNING, "%s %s woken, but not repaired.", missed.name,
-		       missed.was), host, "Reset or update the firmware.", NULL);
-	if (woken.count && !awake.count)
-		add_finding(verdict, NOTE, "%s %s woken for the repair, and parked again.",
-			    woken.name, woken.was);
 }
 
 static double measured_gain(const struct pcpu *pcpu)
 {
-	return pcpu->mhz > 0 && pcpu->mhz_before > 0 ? (double)pcpu->mhz / pcpu->mhz_before : 0;
+	if (pcpu->mhz <= 0 || pcpu->mhz_before <= 0)
+		return 0;
+	return (double)pcpu->mhz / pcpu->mhz_before;
 }
 
-/* Whether the module says that this run's repair met throttling. */
-static bool module_cured_now(const struct pcpu *pcpu)
+/* Whether this run's repair met throttling that the module had not counted yet. */
+static bool count_rose(const struct pcpu *pcpu)
 {
-	return pcpu->state_before == STATE_THROTTLED ||
-	       (pcpu->count_before != NOT_KNOWN && pcpu->throttled_count > pcpu->count_before);
+	return pcpu->count_before != NOT_KNOWN && pcpu->throttled_count > pcpu->count_before;
 }
 
 static enum cure cure_of(const struct pcpu *pcpu)
 {
 	enum state state = pcpu->woken ? pcpu->state_awake : pcpu->state;
 	bool written = state == STATE_REPAIRED || state == STATE_CLEARED;
-	bool faster = written && measured_gain(pcpu) >= NOTABLE_GAIN;
 
 	if (!written && state != STATE_OK)
 		return NO_CURE;
 	/* A large gain counts even where nothing was written: a sibling's repair can bring it. */
-	if (measured_gain(pcpu) >= CERTAIN_GAIN || (written && module_cured_now(pcpu)))
+	if (measured_gain(pcpu) >= CERTAIN_GAIN)
 		return CURED_NOW;
-	if (!was_throttled(pcpu))
-		return faster ? FASTER_NOW : NO_CURE;
-	return written || pcpu->speedup > 0 ? CURED_EARLIER : ENDED_BY_ITSELF;
+	if (written && (pcpu->state_before == STATE_THROTTLED || count_rose(pcpu)))
+		return CURED_NOW;
+	if (was_throttled(pcpu))
+		return written || pcpu->speedup > 0 ? CURED_EARLIER : ENDED_BY_ITSELF;
+	if (written && measured_gain(pcpu) >= NOTABLE_GAIN)
+		return FASTER_NOW;
+	return NO_CURE;
 }
 
-/* The speed after the last repair over the speed before it, or 0 if that is not known. */
-static double gain_of(const struct pcpu *pcpu)
+static void add_gain(struct gains *gains, double gain)
 {
-	if (cure_of(pcpu) != CURED_EARLIER && measured_gain(pcpu) >= NOTABLE_GAIN)
-		return measured_gain(pcpu);
-	return pcpu->speedup > 0 ? pcpu->speedup / 100.0 : 0;
+	if (gain <= 0)
+		return;
+	if (gains->least == 0 || gain < gains->least)
+		gains->least = gain;
+	if (gain > gains->most)
+		gains->most = gain;
 }
 
-bool has_gained(const struct pcpu *pcpu)
+static struct cured find_cured(const struct host *host, enum cure cure)
 {
-	return cure_of(pcpu) != NO_CURE;
-}
-
-/* Two for a gain that rounds to less than 2. */
-static int decimals(double gain)
-{
-	return gain < 1.95 ? 2 : 1;
-}
-
-/* @gains stays empty unless the gain of some pCPU with that @cure is known. */
-static struct subject those_cured(const struct host *host, enum cure cure, char *gains)
-{
-	double least = 0, most = 0;
+	struct cured cured = { 0 };
 	const struct pcpu *pcpu;
 
 	for_each_pcpu(pcpu, host) {
-		double gain = gain_of(pcpu);
+		double by_module = pcpu->speedup > 0 ? pcpu->speedup / 100.0 : 0;
 
-		if (cure_of(pcpu) != cure || gain == 0)
+		if (cure_of(pcpu) != cure)
 			continue;
-		if (least == 0 || gain < least)
-			least = gain;
-		if (gain > most)
-			most = gain;
+		idset_add(&cured.pcpus, pcpu->nr);
+		add_gain(&cured.by_module, by_module);
+		/* A parked thread, or one that dom0 cannot run on, has only the module's figure. */
+		if (measured_gain(pcpu) >= NOTABLE_GAIN)
+			add_gain(&cured.by_check, measured_gain(pcpu));
+		else
+			add_gain(&cured.by_check, by_module);
 	}
-	/* A mean would hide a pCPU that was far slower than the rest, so give the range. */
-	snprintf(gains, WORD_SIZE, "%.*f", decimals(least), least);
-	if (strcmp(gains, textf("%.*f", decimals(most), most)))
-		append(gains, WORD_SIZE, " to %.*f", decimals(most), most);
-	append(gains, WORD_SIZE, " times as fast");
-	if (most == 0)
-		gains[0] = '\0';
-	return those(host, cure_of(pcpu) == cure);
+	return cured;
+}
+
+/* A gain that rounds to less than 2 gets a second decimal. */
+static const char *gain_text(double gain)
+{
+	return formatted("%.*f", gain < 1.95 ? 2 : 1, gain);
+}
+
+/* A mean would hide a pCPU that was far slower than the rest, so give the range. */
+static const char *times_as_fast(struct gains gains)
+{
+	const char *least = gain_text(gains.least), *most = gain_text(gains.most);
+
+	if (!strcmp(least, most))
+		return formatted("%s times as fast", most);
+	return formatted("%s to %s times as fast", least, most);
+}
+
+/* The module's figure has the same words in each sentence, so that it is known again. */
+static const char *repair_alone(const struct cured *cured)
+{
+	return formatted("the repair alone made %s %s", cured->pcpus.count == 1 ? "it" : "them",
+			 times_as_fast(cured->by_module));
 }
 
 static bool is_set_to(const struct host *host, const char *name, const char *value)
 {
-	return find_setting(host, name) && !strcmp(find_setting(host, name)->value, value);
+	const struct setting *setting = find_setting(host, name);
+
+	return setting && !strcmp(setting->value, value);
 }
 
-/* The load finds throttling once, and each resume may once more. */
 static bool came_back(const struct host *host, const struct pcpu *pcpu)
 {
-	return is_online(pcpu) && (pcpu->throttled_count > 1 + host->resumes ||
-				   (module_cured_now(pcpu) && pcpu->state_before != STATE_HELD &&
-				    pcpu->state_before != STATE_UNREACHABLE));
+	/* The load finds throttling once, and each resume may find it once more. */
+	if (pcpu->throttled_count > 1 + host->resumes)
+		return true;
+	/* Or this run found it on a pCPU that was healthy when the module last looked. */
+	return count_rose(pcpu) && (pcpu->state_before == STATE_CLEARED ||
+				    pcpu->state_before == STATE_REPAIRED ||
+				    pcpu->state_before == STATE_OK);
 }
 
-static void advise_after_cure(struct finding *finding, const struct host *host)
+/* Why the module's defaults do not keep this host repaired, or NULL if they do. */
+static const char *why_enforce(const struct host *host)
 {
-	const char *caution = textf(CAME_BACK "%s. " NOT_WITH_BMC "%s. ",
-				    is_set_to(host, "watch", "0") ? " once watch is above 0" : "",
-				    host->hypercall > 0 ? "" : ", or where dom0 must never pause");
-
-	if (!count_pcpus(host, came_back(host, pcpu)) || !is_set_to(host, "enforce", "N") ||
-	    !is_set_to(host, "repair", "Y"))
-		set_step(finding, host, KEEP_LOADED, NULL);
-	else
-		set_lasting_step(finding, host, caution, put_setting(NEW_TEXT, host, "enforce=Y"),
-				 "echo Y >" PARAMETERS "/enforce");
+	if (!is_set_to(host, "enforce", "N") || !is_set_to(host, "repair", "Y"))
+		return NULL;
+	if (count_pcpus(host, is_online(pcpu) && came_back(host, pcpu)))
+		return "Throttling has come back since the load.";
+	/* The load leaves a level alone that may be meant, so this one need not have come back. */
+	if (count_pcpus(host, is_online(pcpu) && pcpu->state_before == STATE_THROTTLED))
+		return "The module had not cleared this throttling by itself.";
+	return NULL;
 }
 
-void judge_cures(const struct host *host, struct verdict *verdict)
+static struct step step_after_cure(const struct facts *facts)
 {
-	bool seen_fast = !has_verdict(verdict) &&
-			 !count_pcpus(host, is_unmeasured(pcpu) || is_low(host, pcpu));
-	char gains[WORD_SIZE];
-	struct subject who = those_cured(host, CURED_NOW, gains);
+	const struct host *host = facts->host;
+	const char *why = why_enforce(host), *when = "";
+	struct step step = { 0 };
 
-	advise_after_cure(about(who, verdict, OK, "Repaired: %s %s %s%s.", who.name, who.is,
-				gains[0] ? gains : "no longer throttled",
-				gains[0] ? " as before" : ""), host);
+	if (!why) {
+		step.now = say("Keep the module loaded; firmware may do this again at each boot.");
+		return step;
+	}
+	if (is_set_to(host, "watch", "0"))
+		when = " once watch is above 0";
+	step.now = run(formatted("%s To have the module keep it off%s,", why, when),
+		       "echo Y >" PARAMETERS "/enforce");
+	step.lasting = store_settings(facts, "enforce=Y");
+	step.caution = "Don't use enforce=Y where a BMC caps power or heat by modulation.";
+	if (host->hypercall <= 0)
+		step.caution = joined(step.caution, " ", "On this Xen it also pauses dom0 now and then.");
+	return step;
+}
 
-	who = those_cured(host, CURED_EARLIER, gains);
-	advise_after_cure(about(who, verdict, OK, "%s%s %s throttled, and %s.",
-				seen_fast ? "No pCPU is slow. " : "", who.name, who.was,
-				gains[0] ? textf("ran %s once repaired", gains) :
-					   "the module repaired that"), host);
+void examine_cured_now(const struct facts *facts, struct findings *found)
+{
+	struct cured cured = find_cured(facts->host, CURED_NOW);
+	const char *result = "no longer throttled";
+	struct finding *finding;
 
-	who = those_cured(host, FASTER_NOW, gains);
-	about(who, verdict, OK,
-	      "%s %s %s as before the repair. The module found no throttling, so that may be chance.",
-	      who.name, who.is, gains);
+	if (!cured.pcpus.count)
+		return;
+	if (cured.by_check.most > 0)
+		result = formatted("%s as before", times_as_fast(cured.by_check));
+	finding = add_finding(found, OK, "Repaired: %s %s.", pcpus_are(&cured.pcpus), result);
+	if (cured.by_module.most > 0 &&
+	    strcmp(times_as_fast(cured.by_check), times_as_fast(cured.by_module)))
+		finding->detail = formatted("That includes any change of the clock; %s.",
+					    repair_alone(&cured));
+	finding->step = step_after_cure(facts);
+}
 
-	who = those_cured(host, ENDED_BY_ITSELF, gains);
-	about(who, verdict, NOTE, "%s %s throttled earlier, and that has ended.", who.name,
-	      who.was);
+static bool may_be_slow(const struct host *host, const struct pcpu *pcpu)
+{
+	return is_unmeasured(pcpu) || is_low(host, pcpu) || pcpu->state == STATE_THROTTLED ||
+	       pcpu->state == STATE_HELD;
+}
+
+void examine_cured_earlier(const struct facts *facts, struct findings *found)
+{
+	const struct host *host = facts->host;
+	struct cured cured = find_cured(host, CURED_EARLIER);
+	const char *result = "the module repaired that", *history;
+	struct finding *finding;
+
+	if (!cured.pcpus.count)
+		return;
+	if (cured.by_module.most > 0)
+		result = repair_alone(&cured);
+	history = formatted("%s throttled; %s.", pcpus_were(&cured.pcpus), result);
+
+	if (count_pcpus(host, may_be_slow(host, pcpu))) {
+		finding = add_finding(found, OK, "%s", history);
+	} else {
+		finding = add_finding(found, OK, "No pCPU is slow.");
+		finding->detail = history;
+	}
+	finding->step = step_after_cure(facts);
+}
+
+void examine_faster_now(const struct facts *facts, struct findings *found)
+{
+	struct cured cured = find_cured(facts->host, FASTER_NOW);
+	struct finding *finding;
+
+	if (!cured.pcpus.count)
+		return;
+	finding = add_finding(found, OK, "%s %s as before the repair.", pcpus_are(&cured.pcpus),
+			      times_as_fast(cured.by_check));
+	finding->detail = "The module found no throttling, so that may be chance.";
+}
+
+void examine_ended_by_itself(const struct facts *facts __always_unused, const struct pcpu *pcpu,
+			     struct findings *found)
+{
+	if (cure_of(pcpu) == ENDED_BY_ITSELF)
+		add_for_pcpu(found, pcpu, NOTE, PCPUS_WERE, "throttled earlier, and that has ended.");
+}
+
+/* A small core looks like a throttled big one, so say if a repair has told them apart. */
+void examine_small_core(const struct facts *facts, const struct pcpu *pcpu, struct findings *found)
+{
+	bool was_timed = facts->host->repaired || pcpu->throttled_count != NOT_KNOWN;
+	const char *proof = "";
+
+	if (!is_small_core(facts, pcpu))
+		return;
+	if (pcpu->state == STATE_CLEARED && was_timed && cure_of(pcpu) == NO_CURE)
+		proof = "; a repair gained nothing";
+	add_for_pcpu(found, pcpu, OK, PCPUS_ARE,
+		     "below the nominal speed, which is normal for a hybrid CPU's small cores%s.",
+		     proof);
 }

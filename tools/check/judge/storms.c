@@ -1,74 +1,120 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* Findings about storms of refused MSR accesses. */
-#include "internal.h"
+/* A cause or a note: storms of MSR accesses that Xen refuses, in the domain that runs the check. */
+#include "examiners.h"
 
-/* By the module's word for why a storm goes on. The last stands for any other. */
+/* By the module's word for why a storm goes on. */
 static const struct remedy {
-	const char *outcome, *advice;
+	const char *outcome;
+	const char *why, *now, *otherwise;
 } remedies[] = {
-	{ "write", "A write is never skipped, so stop the caller." },
-	{ "fixup",
-	  "This kernel's hook comes after the fault. Stop the caller, or build the shim in: CONFIG_XEN_MSRSHIM=y, with CONFIG_XEN_PV."
+	{
+		.outcome = "write",
+		.why = "A write is never skipped.",
+	}, {
+		.outcome = "fixup",
+		.why = "Kernel code reads the MSR directly, and in this domain a module sees that only after the fault.",
+		.otherwise = "build the shim in: CONFIG_XEN_MSRSHIM=y, with CONFIG_XEN_PV.",
+	}, {
+		.outcome = "protected",
+		.why = "Linux relies on that register, so the module leaves it alone.",
+	}, {
+		.outcome = "exempt",
+		.why = "A pass rule exempts that register.",
+		.now = "Take that rule out of rules=, in the stored settings too.",
+	}, {
+		.outcome = "direct",
+		.why = "The caller uses RDMSR itself, past the hook.",
 	},
-	{ "protected",
-	  "Linux relies on that register, so the module leaves it alone. Stop the caller." },
-	{ "exempt",
-	  "A pass rule exempts that register. Take it out of rules=, in the stored settings too." },
-	{ "direct", "The caller uses RDMSR itself, past the hook. Stop the caller." },
-	{ "spread", "Each vCPU reads it seldom. Store a rule in modprobe.d: rules=+MSR=fail." },
-	{ NULL, "Stop the caller." },
 };
 
-/* Of the storms that have @ended, or of the others: name the fastest, and count the rest. */
-static const struct storm *describe(const struct host *host, bool ended, char *text)
+static void advise(const struct facts *facts, const struct storm *storm, struct finding *finding)
 {
-	const struct storm *worst = NULL;
-	int count = 0;
+	finding->step.now = say("Stop the caller.");
+	if (!strcmp(storm->outcome, "spread")) {
+		const char *rule = formatted("+%#x=fail", storm->msr);
 
-	for (const struct storm *s = host->storms; s < host->storms + host->nr_storms; s++) {
-		if (has_ended(s) != ended)
-			continue;
-		count++;
-		if (!worst || s->per_second > worst->per_second)
-			worst = s;
+		finding->detail = "Each vCPU reads it too seldom for the module to remember the refusal.";
+		finding->step.now = run("To refuse the reads without asking Xen,",
+					formatted("echo %s >" PARAMETERS "/rules", rule));
+		finding->step.lasting = store_settings(facts, formatted("rules=%s", rule));
+		return;
 	}
-	if (!worst)
-		return NULL;
-	append(text, TEXT_SIZE, "%ss of MSR 0x%x%s by %s", worst->access, worst->msr,
-	       msr_name(worst->msr) ? textf(" (%s)", msr_name(worst->msr)) : "",
-	       worst->caller[0] ? worst->caller : "an unknown caller");
-	if (count > 1)
-		append(text, TEXT_SIZE, ", and %d more", count - 1);
-	return worst;
+	for (int i = 0; i < ARRAY_SIZE(remedies); i++) {
+		if (strcmp(remedies[i].outcome, storm->outcome))
+			continue;
+		finding->detail = remedies[i].why;
+		finding->step.otherwise = say(remedies[i].otherwise);
+		if (remedies[i].now)
+			finding->step.now = say(remedies[i].now);
+	}
 }
 
-void judge_storms(const struct host *host, struct verdict *verdict)
+/* The fastest of the storms that have @ended, or of the others; or NULL. Also counts them. */
+static const struct storm *fastest_storm(const struct host *host, bool ended, int *count)
 {
-	char ended[TEXT_SIZE] = "", going[TEXT_SIZE] = "";
-	const struct storm *worst = describe(host, false, going);
-	const struct remedy *remedy = remedies;
-	struct finding *finding;
+	const struct storm *fastest = NULL;
 
-	if (describe(host, true, ended))
-		add_finding(verdict, NOTE, "xen-msrshim has ended a storm of refused %s.", ended);
+	*count = 0;
+	for (int i = 0; i < host->nr_storms; i++) {
+		const struct storm *storm = &host->storms[i];
+
+		if (has_ended(storm) != ended)
+			continue;
+		++*count;
+		if (!fastest || storm->per_second > fastest->per_second)
+			fastest = storm;
+	}
+	return fastest;
+}
+
+/* Like "reads of MSR 0x606 (MSR_RAPL_POWER_UNIT) by turbostat, and 2 more". */
+static const char *describe(const struct storm *storm, int count)
+{
+	const char *text = formatted("%ss of MSR 0x%x", storm->access, storm->msr);
+
+	if (msr_name(storm->msr))
+		text = formatted("%s (%s)", text, msr_name(storm->msr));
+	text = joined(text, " by ", storm->caller[0] ? storm->caller : "an unknown caller");
+	if (count > 1)
+		text = formatted("%s, and %d more", text, count - 1);
+	return text;
+}
+
+void examine_storm(const struct facts *facts, struct findings *found)
+{
+	const struct host *host = facts->host;
+	const struct storm *storm;
+	struct finding *finding;
+	const char *rate;
+	int count;
+
 	if (host->refused_per_second <= STORM_RATE)
 		return;
-
-	finding = add_cause(host, verdict, MSR_STORM, WARNING,
-			    textf("Xen refuses %ld MSR accesses a second",
-				  host->refused_per_second));
-	if (worst) {
-		while (remedy->outcome && strcmp(remedy->outcome, worst->outcome))
-			remedy++;
-		append(finding->text, TEXT_SIZE, ": %s.", going);
-		set_step(finding, host, remedy->advice, NULL);
-	} else if (host->by_root) {
-		append(finding->text, TEXT_SIZE, ". The module lists no register that storms.");
-		set_step(finding, host, "With debugfs mounted, to see who asks,",
-			 "cat /sys/kernel/debug/xen-msrshim/faults");
-	} else {
-		append(finding->text, TEXT_SIZE,
-		       ". Only root can see the register and the caller.");
-		set_step(finding, host, NULL, PROGRAM " --quick");
+	rate = formatted("Xen refuses %ld MSR accesses a second", host->refused_per_second);
+	storm = fastest_storm(host, false, &count);
+	if (storm) {
+		finding = add_finding(found, WARNING, "%s: %s.", rate, describe(storm, count));
+		advise(facts, storm, finding);
+		return;
 	}
+
+	finding = add_finding(found, WARNING, "%s.", rate);
+	if (host->by_root) {
+		finding->detail = "The module lists no register that storms.";
+		finding->step.now = run("With debugfs mounted, to see who asks,",
+					"cat /sys/kernel/debug/xen-msrshim/faults");
+	} else {
+		finding->detail = "Only root can see the register and the caller.";
+		finding->step.now = run(NULL, PROGRAM " --quick");
+	}
+}
+
+void examine_ended_storm(const struct facts *facts, struct findings *found)
+{
+	int count;
+	const struct storm *storm = fastest_storm(facts->host, true, &count);
+
+	if (storm)
+		add_finding(found, NOTE, "xen-msrshim has ended a storm of refused %s.",
+			    describe(storm, count));
 }

@@ -21,35 +21,83 @@ static void print_pcpu(FILE *out, const struct host *host, const struct pcpu *pc
 	fputc('}', out);
 }
 
+static void print_cause(FILE *out, const struct host *host, const struct verdict *verdict, int bit)
+{
+	struct idset pcpus = { 0 }, domains = { 0 };
+
+	for (int i = 0; i < host->nr_pcpus; i++)
+		if (verdict->pcpus[i].causes & 1U << bit)
+			idset_add(&pcpus, host->pcpus[i].nr);
+	for (int id = 0; id < host->nr_domains; id++)
+		if (verdict->domain_causes[id] & 1U << bit)
+			idset_add(&domains, id);
+
+	fprintf(out, "{\"cause\": \"%s\"", cause_id(bit));
+	put_ids(out, "pcpus", &pcpus);
+	if (domains.count)
+		put_ids(out, "domains", &domains);
+	fputc('}', out);
+}
+
 static void print_causes(FILE *out, const struct host *host, const struct verdict *verdict)
 {
-	int printed = 0;
+	const char *separator = "";
 
 	put_word(out, "causes", "[");
-	for (int cause = 0; cause < NR_CAUSES; cause++) {
-		int count = 0;
-
-		if (!(verdict->causes >> cause & 1))
+	for (int bit = 0; cause_id(bit); bit++) {
+		if (!(verdict->causes & 1U << bit))
 			continue;
-		fprintf(out, "%s{\"cause\": \"%s\", \"pcpus\": [", printed++ ? ", " : "",
-			cause_words[cause]);
-		for (int i = 0; i < host->nr_pcpus; i++)
-			if (verdict->pcpus[i].causes >> cause & 1)
-				fprintf(out, "%s%d", count++ ? ", " : "", host->pcpus[i].nr);
-		if (cause == CPU_CAP || cause == CPU_CONTENTION)
-			fputs("], \"domains\": [", out);
-		count = 0;
-		for (int id = 0; id < host->nr_domains; id++)
-			if (suffers_from(host, id, cause))
-				fprintf(out, "%s%d", count++ ? ", " : "", id);
-		fputs("]}", out);
+		fputs(separator, out);
+		print_cause(out, host, verdict, bit);
+		separator = ", ";
 	}
+	fputc(']', out);
+}
 
-	fputs("], \"leads\": [", out);
-	for (int i = 0; i < verdict->nr_leads; i++) {
-		fprintf(out, "%s{\"lead\": \"%s\"", i ? ", " : "", verdict->leads[i].word);
-		put_text(out, "text", verdict->leads[i].text);
+static void print_leads(FILE *out, const struct host *host, const struct verdict *verdict)
+{
+	put_word(out, "leads", "[");
+	for (int i = 0; i < verdict->leads.count; i++) {
+		const struct finding *lead = verdict->leads.items[i];
+
+		fprintf(out, "%s{\"lead\": \"%s\"", i ? ", " : "", lead->check->id);
+		put_text(out, "text", finding_in_one_line(host, lead));
 		fputc('}', out);
+	}
+	fputc(']', out);
+}
+
+static void print_step_object(FILE *out, const struct host *host, const struct step *step)
+{
+	struct step_part parts[NR_STEP_PARTS];
+	const char *texts[NR_STEP_PARTS];
+
+	step_parts(host, step, parts);
+	for (int i = 0; i < NR_STEP_PARTS; i++)
+		texts[i] = joined(parts[i].words, " ", parts[i].command);
+
+	put_word(out, "step", "{\"now\": ");
+	print_text_or_null(out, texts[PART_NOW]);
+	put_text(out, "lasting", texts[PART_LASTING]);
+	put_text(out, "otherwise", texts[PART_OTHERWISE]);
+	put_text(out, "caution", texts[PART_CAUTION]);
+	fputc('}', out);
+}
+
+/* An OK has its blind spots in the verdict's own sentences. Any other result has them here. */
+static void print_notes(FILE *out, const struct host *host, const struct verdict *verdict)
+{
+	const char *separator = "";
+
+	put_word(out, "notes", "[");
+	for (int i = 0; i < verdict->notes.count; i++) {
+		fputs(separator, out);
+		print_quoted(out, finding_in_one_line(host, verdict->notes.items[i]));
+		separator = ", ";
+	}
+	if (verdict->blind_spots && verdict->headline->level != OK) {
+		fputs(separator, out);
+		print_quoted(out, all_sentences(verdict->blind_spots));
 	}
 	fputc(']', out);
 }
@@ -87,21 +135,16 @@ static void print_settings(FILE *out, const struct host *host)
 
 void print_json(FILE *out, const struct host *host, const struct verdict *verdict)
 {
-	const struct finding *first = &verdict->findings[0];
+	const struct finding *headline = verdict->headline;
 
-	fprintf(out, "{\"result\": \"%s\"", level_name(first->level));
-	put_number(out, "exit", first->level);
-	put_text(out, "verdict", first->text);
-	put_text(out, "next", step_text(first));
-
-	put_word(out, "notes", "[");
-	for (int i = 1; i < verdict->nr_findings; i++) {
-		char note[NOTE_SIZE];
-
-		fputs(i > 1 ? ", " : "", out);
-		print_quoted(out, format_note(note, &verdict->findings[i]));
-	}
-	fputc(']', out);
+	fprintf(out, "{\"result\": \"%s\"", level_name(headline->level));
+	put_number(out, "exit", headline->level);
+	put_text(out, "verdict", whole_verdict(verdict));
+	put_text(out, "next", step_in_one_line(host, &headline->step) ?: NO_STEP);
+	print_step_object(out, host, &headline->step);
+	print_notes(out, host, verdict);
+	put_text(out, "version", VERSION);
+	put_number(out, "time", host->time);
 
 	put_text(out, "status", host->status);
 	put_number(out, "hypercall", host->hypercall);
@@ -109,6 +152,7 @@ void print_json(FILE *out, const struct host *host, const struct verdict *verdic
 	put_number(out, "energy_perf_bias", host->energy_perf_bias);
 	put_number(out, "nominal_mhz", host->nominal_mhz);
 	print_causes(out, host, verdict);
+	print_leads(out, host, verdict);
 	print_settings(out, host);
 	print_storms(out, host);
 	put_number(out, "steal_percent", host->own.steal_percent);

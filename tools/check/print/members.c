@@ -7,11 +7,26 @@ void put_word(FILE *out, const char *key, const char *word)
 	fprintf(out, ", \"%s\": %s", key, word);
 }
 
+void print_text_or_null(FILE *out, const char *text)
+{
+	if (text && text[0])
+		print_quoted(out, text);
+	else
+		fputs("null", out);
+}
+
 void put_text(FILE *out, const char *key, const char *text)
 {
-	put_word(out, key, text[0] ? "" : "null");
-	if (text[0])
-		print_quoted(out, text);
+	put_word(out, key, "");
+	print_text_or_null(out, text);
+}
+
+void put_ids(FILE *out, const char *key, const struct idset *set)
+{
+	put_word(out, key, "[");
+	for (int i = 0; i < set->count; i++)
+		fprintf(out, "%s%d", i ? ", " : "", set->ids[i]);
+	fputc(']', out);
 }
 
 void put_number(FILE *out, const char *key, long number)

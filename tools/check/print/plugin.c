@@ -5,6 +5,10 @@
  */
 #include "internal.h"
 
+/* With the blank before the performance data, that is the 120 that a list of services shows. */
+#define MAX_FIRST_LINE	119
+#define CUT		" ..."
+
 /* After the value come its unit, and then ";warning;critical;least". */
 static void put(FILE *out, const char *label, long value, const char *rest)
 {
@@ -42,16 +46,39 @@ static void print_performance(FILE *out, const struct host *host, const struct v
 	put(out, "max_celsius", hottest, "");
 }
 
+/* A sentence that is too long for the first line is cut between words, and returned whole. */
+static const char *print_headline(FILE *out, const struct finding *headline)
+{
+	const char *line = formatted("%s: %s", level_name(headline->level), main_sentence(headline));
+	int length = MAX_FIRST_LINE - strlen(CUT);
+
+	if (strlen(line) <= MAX_FIRST_LINE) {
+		print_plain(out, line);
+		return NULL;
+	}
+	while (line[length] != ' ')
+		length--;
+	print_plain(out, formatted("%.*s" CUT, length, line));
+	return main_sentence(headline);
+}
+
 void print_plugin(FILE *out, const struct host *host, const struct verdict *verdict, bool verbose)
 {
-	fprintf(out, "%s: ", level_name(verdict->findings[0].level));
-	print_plain(out, verdict->findings[0].text);
+	const char *details = print_headline(out, verdict->headline);
+
 	if (host->nr_pcpus)
 		print_performance(out, host, verdict);
 	fputc('\n', out);
+	if (!print_step(out, 0, "Next: ", host, &verdict->headline->step))
+		print_wrapped(out, 0, "Next: ", NO_STEP);
 
-	print_wrapped(out, 0, "Next: ", step_text(&verdict->findings[0]));
-	print_notes(out, verdict, 0);
+	details = joined(details, " ", verdict_details(verdict));
+	if (details)
+		print_wrapped(out, 0, "", details);
+	if (verdict->blind_spots)
+		print_finding(out, 0, "", host, verdict->blind_spots);
+	for (int i = 0; i < verdict->notes.count; i++)
+		print_finding(out, 0, "Note: ", host, verdict->notes.items[i]);
 	if (verbose && host->nr_pcpus)
 		print_table(out, host, verdict, verbose);
 }

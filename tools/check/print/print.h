@@ -5,7 +5,7 @@
 
 #include "judge/judge.h"
 
-/* The table, and below it the notes, the verdict and the next step. */
+/* The verdict and the next step, and below them the table, the notes and the leads. */
 void print_verdict(FILE *out, const struct host *host, const struct verdict *verdict, bool verbose);
 void print_json(FILE *out, const struct host *host, const struct verdict *verdict);
 void print_plugin(FILE *out, const struct host *host, const struct verdict *verdict, bool verbose);

@@ -74,11 +74,11 @@ static void print_info(FILE *out, const char *name, const char *help, const char
 	sample(out, name, NULL, label, text, 1);
 }
 
-static void print_host(FILE *out, const struct host *host, const struct finding *verdict)
+static void print_host(FILE *out, const struct host *host, const struct verdict *verdict)
 {
 	print_one(out, "check_result", "gauge", "0 is OK, 1 WARNING, 2 CRITICAL and 3 UNKNOWN.",
-		  verdict->level, 1);
-	print_info(out, "check_info", "The verdict in words.", "verdict", verdict->text);
+		  verdict->headline->level, 1);
+	print_info(out, "check_info", "The verdict in words.", "verdict", whole_verdict(verdict));
 	print_info(out, "status_info", "The module's word for the host.", "status", host->status);
 	print_one(out, "hypercall_version", "gauge", "The version of XENPF_msr_op, or 0.",
 		  host->hypercall, 1);
@@ -149,26 +149,33 @@ static void print_settings(FILE *out, const struct host *host)
 static void print_causes(FILE *out, const struct host *host, const struct verdict *verdict)
 {
 	describe(out, "cause_found", "gauge", "1 for each cause that slows the host now.");
-	for (int cause = 0; cause < NR_CAUSES; cause++)
-		sample(out, "cause_found", NULL, "cause", cause_words[cause],
-		       verdict->causes >> cause & 1);
+	for (int bit = 0; cause_id(bit); bit++)
+		sample(out, "cause_found", NULL, "cause", cause_id(bit),
+		       verdict->causes >> bit & 1);
 
 	describe(out, "cause_pcpus", "gauge", "How many pCPUs that cause slows now.");
-	for (int cause = 0; cause < NR_CAUSES; cause++)
-		sample(out, "cause_pcpus", NULL, "cause", cause_words[cause],
-		       count_pcpus(host, verdict->pcpus[pcpu - host->pcpus].causes >> cause & 1));
+	for (int bit = 0; cause_id(bit); bit++)
+		sample(out, "cause_pcpus", NULL, "cause", cause_id(bit),
+		       count_pcpus(host, verdict->pcpus[pcpu - host->pcpus].causes >> bit & 1));
 
 	describe(out, "pcpu_cause", "gauge", "1 for each cause that slows the pCPU now.");
 	for (int i = 0; i < host->nr_pcpus; i++)
-		for (int cause = 0; verdict->pcpus[i].causes >> cause; cause++)
-			if (verdict->pcpus[i].causes >> cause & 1)
-				sample(out, "pcpu_cause", &host->pcpus[i], "cause",
-				       cause_words[cause], 1);
+		for (int bit = 0; verdict->pcpus[i].causes >> bit; bit++)
+			if (verdict->pcpus[i].causes >> bit & 1)
+				sample(out, "pcpu_cause", &host->pcpus[i], "cause", cause_id(bit),
+				       1);
+
+	describe(out, "domain_cause", "gauge", "1 for each cause that keeps the domain waiting now.");
+	for (int id = 0; id < host->nr_domains; id++)
+		for (int bit = 0; verdict->domain_causes[id] >> bit; bit++)
+			if (verdict->domain_causes[id] >> bit & 1)
+				fprintf(out, PREFIX "domain_cause{domain=\"%d\",cause=\"%s\"} 1\n",
+					id, cause_id(bit));
 }
 
 void print_prometheus(FILE *out, const struct host *host, const struct verdict *verdict)
 {
-	print_host(out, host, &verdict->findings[0]);
+	print_host(out, host, verdict);
 	if (!host->nr_pcpus)
 		return;
 	print_settings(out, host);

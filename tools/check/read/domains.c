@@ -87,16 +87,18 @@ static void keep_caps(FILE *out, char *text, size_t length __always_unused)
 void read_caps(struct host *host)
 {
 	static const char * const schedulers[] = { "credit", "credit2" };
-	unsigned int id, cap;
+	unsigned int id, weight, cap;
 
 	for (int i = 0; i < ARRAY_SIZE(schedulers); i++) {
 		char *text __free(text) = NULL;
 
 		run_tool(&text, keep_caps, textf("xl sched-%s", schedulers[i]));
 		for_each_line(line, text) {
-			if (sscanf(line, "%5u %*u %7u", &id, &cap) != 2 || !domain_of(host, id))
+			if (sscanf(line, "%5u %7u %7u", &id, &weight, &cap) != 3 ||
+			    !domain_of(host, id))
 				continue;
 			host->domains[id].scheduler = schedulers[i];
+			host->domains[id].weight = weight;
 			host->domains[id].cap_percent = cap;
 		}
 	}

@@ -11,6 +11,7 @@
 /* module.c: the module's files, except for "speed". */
 void list_pcpus(struct host *host);
 void read_module(struct host *host);
+void read_settings(struct host *host);
 void read_pcpu(const struct host *host, struct pcpu *pcpu);
 enum state read_state(int nr);
 void request_repair(struct host *host);
@@ -59,31 +60,12 @@ void read_memory(struct own_domain *own);
 void read_kernels(struct setup *setup);
 void read_load_failure(struct setup *setup);
 char *read_kernel_log(void);
+
+/* distro.c */
 void read_distribution(struct host *host);
 
-/* settings.c: the settings that are stored, and those in force. */
-void read_settings(struct host *host);
-
-/* lost.c: which settings in force are not the stored ones. */
-void find_lost_settings(struct host *host);
-
-/* stored.c: a line of modprobe.d, or a word of the kernel's command line, for the module. */
-struct stored {
-	const char *place;
-	const char *command;	/* "options", "blacklist" or the like */
-	const char *module;	/* as it was spelt */
-	const char *words;
-	bool in_file;
-	bool unread;		/* modprobe reads only files whose names end in .conf */
-};
-
-typedef void stored_fn(void *arg, const struct stored *line);
-
-/* In the order in which modprobe joins them. Lines with a misspelt module are among them. */
-void visit_stored(stored_fn *visit, void *arg);
-bool is_our_name(const char *name);
-bool is_yes(const char *text, int length);
-bool is_truth(const char *text, int length);
+/* stored.c: what the configuration and the kernel's command line say about the module. */
+void read_stored(struct host *host);
 
 /* storms.c */
 void read_storms(struct host *host);

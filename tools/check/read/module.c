@@ -47,6 +47,21 @@ void read_module(struct host *host)
 			host->pinning = i;
 }
 
+void read_settings(struct host *host)
+{
+	char *names __free(text) = list_folder(PARAMETERS, "*");
+
+	for_each_line(name, names) {
+		struct setting *setting = &host->settings[host->nr_settings];
+
+		if (!*name || host->nr_settings == MAX_SETTINGS)
+			break;
+		snprintf(setting->name, sizeof(setting->name), "%s", name);
+		if (!read_line(setting->value, sizeof(setting->value), PARAMETERS "/%s", name))
+			host->nr_settings++;
+	}
+}
+
 enum state read_state(int nr)
 {
 	char word[WORD_SIZE];

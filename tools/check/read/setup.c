@@ -78,14 +78,6 @@ static void consider_log_line(struct setup *setup, int level, const char *line)
 	}
 }
 
-static void add_place(void *setup, const struct stored *line)
-{
-	char *places = ((struct setup *)setup)->settings;
-
-	if (is_our_name(line->module) && !line->unread && !strstr(places, line->place))
-		append_after(" or ", places, LINE_SIZE, "%s", line->place);
-}
-
 static void keep_log(FILE *out, char *text, size_t length __always_unused)
 {
 	for_each_line(line, text)
@@ -112,13 +104,4 @@ void read_load_failure(struct setup *setup)
 	for_each_line(line, log)
 		if (strchr(line, ';'))
 			consider_log_line(setup, LOG_PRI(atoi(line)), strchr(line, ';') + 1);
-	visit_stored(add_place, setup);
-}
-
-void read_distribution(struct host *host)
-{
-	if (!try_access(F_OK, "/etc/qubes-release"))
-		host->distribution = QUBES;
-	else if (!try_access(F_OK, "/etc/xensource-inventory"))
-		host->distribution = XCP_NG;
 }

@@ -1,141 +1,146 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* The lines of modprobe.d, and the words of the kernel's command line, that are for the module. */
-#include <ctype.h>
-
 #include "internal.h"
+#include "pool.h"
 
-bool is_yes(const char *text, int length)
-{
-	return is_one_of(text, length, " y yes on t true 1 ");
-}
+#define COMMAND_LINE	"the kernel's command line"
+#define MAX_FOLDERS	5
 
-bool is_truth(const char *text, int length)
-{
-	return is_yes(text, length) || is_one_of(text, length, " n no off f false 0 ");
-}
+typedef void file_reader(struct host *host, const char *folder, const char *name);
 
-bool is_our_name(const char *name)
+static bool is_our_name(const char *name)
 {
 	return !strcmp(name, "xen-msrshim") || !strcmp(name, "xen_msrshim");
 }
 
-/* It has our name's letters, in any order, but for two. */
 static bool is_like_our_name(const char *name)
 {
-	char left[] = "xenmsrshim", *found;
-	int wrong = strlen(left);
-
-	for (const char *c = name; *c; c++) {
-		found = strchr(left, tolower((unsigned char)*c));
-		wrong += found ? -1 : !strchr("-_", *c);
-		if (found)
-			*found = ' ';
-	}
-	return wrong <= 2 || strcasestr(name, "msrshim");
+	return strcasestr(name, "msrshim");
 }
 
-/* Keep each line for the module, after its number. */
+static void add_stored(struct host *host, enum stored_kind kind, const char *place,
+		       const char *text, const char *words)
+{
+	host->stored = pool_grow(host->stored, host->nr_stored, sizeof(*host->stored));
+	host->stored[host->nr_stored++] = (struct stored) {
+		.kind = kind,
+		.place = place,
+		.text = formatted("%s", text),
+		.words = formatted("%s", words),
+	};
+}
+
+static enum stored_kind kind_of_options(const char *module)
+{
+	return is_our_name(module) ? STORED_OPTIONS : STORED_MISSPELT;
+}
+
+/* Keep each line for the module, after its number. A backslash joins a line to the next. */
 static void keep_our_lines(FILE *out, char *text, size_t length __always_unused)
 {
-	char joined[STORED_SIZE] = "", command[WORD_SIZE], module[WORD_SIZE];
+	char command[WORD_SIZE], module[WORD_SIZE];
+	const char *continued = "";
 	int nr = 0, first = 1;
 
 	for_each_line(line, text) {
 		int end = strcspn(line, "\r");
-		bool goes_on = end && line[end - 1] == '\\';
 
 		nr++;
-		append(joined, sizeof(joined), "%.*s", end - goes_on, line);
-		if (goes_on)
+		if (end && line[end - 1] == '\\') {
+			continued = formatted("%s%.*s", continued, end - 1, line);
 			continue;
-		if (sscanf(joined, "%79s %79s", command, module) == 2 && *command != '#' &&
+		}
+		line[end] = '\0';
+		if (continued[0])
+			line = (char *)formatted("%s%s", continued, line);
+		if (sscanf(line, "%79s %79s", command, module) == 2 && command[0] != '#' &&
 		    is_like_our_name(module))
-			fprintf(out, "%d %s\n", first, joined);
-		joined[0] = '\0';
+			fprintf(out, "%d %s\n", first, line);
+		continued = "";
 		first = nr + 1;
 	}
 }
 
-static void visit_file(const char *folder, const char *name, stored_fn *visit, void *arg)
+static void read_modprobe_file(struct host *host, const char *folder, const char *name)
 {
-	char command[WORD_SIZE], module[WORD_SIZE], place[LINE_SIZE], *text __free(text) = NULL;
-	struct stored stored = { place, command, module, .in_file = true };
-	int nr, length;
+	char command[WORD_SIZE], module[WORD_SIZE], *text __free(text) = NULL;
+	int nr, start, rest;
 
-	stored.unread = strcmp(strrchr(name, '.') ?: "", ".conf");
 	read_file(&text, keep_our_lines, "%s/%s", folder, name);
 	for_each_line(line, text) {
-		if (sscanf(line, "%9d %79s %79s %n", &nr, command, module, &length) != 3)
+		const char *place;
+
+		if (sscanf(line, "%9d %n%79s %79s %n", &nr, &start, command, module, &rest) != 3)
 			continue;
-		snprintf(place, sizeof(place), "line %d of %s/%s", nr, folder, plain_name(name));
-		stored.words = line + length;
-		visit(arg, &stored);
+		place = formatted("line %d of %s/%s", nr, folder, plain_name(name));
+		if (!strcmp(command, "options"))
+			add_stored(host, kind_of_options(module), place, line + start, line + rest);
 	}
 }
 
-/* Keep each word for the module as a line, with the value that stands apart from it, if any. */
-static void keep_our_words(FILE *out, char *word, size_t length __always_unused)
+/*
+ * Read the .conf files of @folders as modprobe and systemd do: in the order of their names, and
+ * of two files with one name only the one in the earlier folder.
+ */
+static void read_folders(struct host *host, const char * const *folders, file_reader *read_one)
 {
-	for (char *next; *word; word = next) {
-		char *end = word + word_length(word), *dot = word + strcspn(word, ".=" BLANKS);
-		char module[WORD_SIZE] = "";
-
-		next = end + strspn(end, BLANKS);
-		append(module, sizeof(module), "%.*s", (int)(dot - word), word);
-		if (*dot != '.' || !is_like_our_name(module))
-			continue;
-		if (*next == '=' || (!memchr(word, '=', end - word) &&
-				     is_truth(next, word_length(next)))) {
-			next += *next == '=' ? 1 + strspn(next + 1, BLANKS) : 0;
-			end = next + word_length(next);
-			next = end + strspn(end, BLANKS);
-		}
-		fprintf(out, "%.*s\n", (int)(end - word), word);
-	}
-}
-
-static void visit_command_line(stored_fn *visit, void *arg)
-{
-	char *text __free(text) = NULL;
-	struct stored stored = { .place = "the kernel's command line", .command = "options" };
-
-	read_file(&text, keep_our_words, "/proc/cmdline");
-	for_each_line(line, text) {
-		stored.module = strsep(&line, ".");
-		stored.words = line;
-		if (line)
-			visit(arg, &stored);
-	}
-}
-
-/* modprobe goes by the files' names, and of two with one name it reads only the first. */
-void visit_stored(stored_fn *visit, void *arg)
-{
-	static const char * const folders[] = {
-		"/etc/modprobe.d", "/run/modprobe.d", "/usr/local/lib/modprobe.d", "/lib/modprobe.d"
-	};
-	char *lists[ARRAY_SIZE(folders)], *rest[ARRAY_SIZE(folders)], *names[ARRAY_SIZE(folders)];
+	char *lists[MAX_FOLDERS], *rests[MAX_FOLDERS], *names[MAX_FOLDERS];
 	const char *last = "";
+	int count;
 
-	for (int i = 0; i < ARRAY_SIZE(folders); i++) {
-		lists[i] = list_folder(folders[i], "*.conf|xen[-_]msrshim");
-		rest[i] = lists[i];
-		names[i] = strsep(&rest[i], "\n");
+	for (count = 0; folders[count]; count++) {
+		lists[count] = list_folder(folders[count], "*.conf");
+		rests[count] = lists[count];
+		names[count] = strsep(&rests[count], "\n");
 	}
 	for (;;) {
-		int first = 0;
+		int first = -1;
 
-		for (int i = 1; i < ARRAY_SIZE(folders); i++)
-			if (names[i] && (!names[first] || strcmp(names[i], names[first]) < 0))
+		for (int i = 0; i < count; i++)
+			if (names[i] && (first < 0 || strcmp(names[i], names[first]) < 0))
 				first = i;
-		if (!names[first])
+		if (first < 0)
 			break;
-		if (*names[first] && strcmp(names[first], last))
-			visit_file(folders[first], names[first], visit, arg);
+		if (names[first][0] && strcmp(names[first], last))
+			read_one(host, folders[first], names[first]);
 		last = names[first];
-		names[first] = strsep(&rest[first], "\n");
+		names[first] = strsep(&rests[first], "\n");
 	}
-	for (int i = 0; i < ARRAY_SIZE(folders); i++)
+	for (int i = 0; i < count; i++)
 		free(lists[i]);
-	visit_command_line(visit, arg);
+}
+
+/* Keep each word that sets a parameter of the module, on a line of its own. */
+static void keep_our_words(FILE *out, char *text, size_t length __always_unused)
+{
+	for (text += strspn(text, BLANKS); *text; text += strspn(text, BLANKS)) {
+		char *word __free(text) = or_exit(strndup(text, word_length(text)));
+		size_t name_length = strcspn(word, ".=");
+		char *name __free(text) = or_exit(strndup(word, name_length));
+
+		if (word[name_length] == '.' && is_like_our_name(name))
+			fprintf(out, "%s\n", word);
+		text += strlen(word);
+	}
+}
+
+static void read_command_line(struct host *host)
+{
+	char *text __free(text) = NULL;
+
+	if (read_file(&text, keep_our_words, "/proc/cmdline"))
+		return;
+	for_each_line(line, text) {
+		const char *word = formatted("%s", line), *module = strsep(&line, ".");
+
+		if (line)
+			add_stored(host, kind_of_options(module), COMMAND_LINE, word, line);
+	}
+}
+
+void read_stored(struct host *host)
+{
+	read_folders(host, WORDS("/etc/modprobe.d", "/run/modprobe.d", "/usr/local/lib/modprobe.d",
+				 "/usr/lib/modprobe.d", "/lib/modprobe.d"), read_modprobe_file);
+	read_command_line(host);
 }

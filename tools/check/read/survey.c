@@ -1,5 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* The order in which the host is read, measured and repaired. */
+#include <time.h>
+
 #include "internal.h"
 
 /* While it is being unloaded, its files are still there, and fail. */
@@ -28,7 +30,7 @@ static enum obstacle find_obstacle(const struct options *options, struct host *h
 	read_memory(&host->own);
 	read_cpu(&host->cpu);
 	read_kernels(&host->setup);
-	read_settings(host);
+	read_stored(host);
 	host->loaded = module_is_loaded();
 	if (!host->loaded) {
 		read_load_failure(&host->setup);
@@ -36,7 +38,7 @@ static enum obstacle find_obstacle(const struct options *options, struct host *h
 	}
 
 	read_module(host);
-	find_lost_settings(host);
+	read_settings(host);
 	if (options->measure && try_access(R_OK, SHIM "/pcpu0/speed") == -EACCES)
 		return NOT_ROOT;
 	if (options->measure && host->nominal_mhz <= 0)
@@ -168,6 +170,8 @@ void survey(const struct options *given, struct host *host)
 	*host = blank_host();
 	host->pcpus = pcpus;
 	host->accepted = options.accepted | own_number("option --accept", options.accepted);
+	/* A report of format 1 has no time. */
+	host->time = own_number("clock of the run", time(NULL)) ?: NOT_KNOWN;
 	host->by_root = own_number("run by root", geteuid() == 0);
 	host->timeout = own_number("option --timeout", options.timeout);
 

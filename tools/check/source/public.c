@@ -130,6 +130,9 @@ const struct public_line public_lines[] = {
 	{ "/etc/default/grub|/etc/default/grub.d/*", .starts = WORDS(CPUFREQ_OPTION) },
 
 	/* Linux. */
+	{ "/etc/os-release",
+	  .starts = WORDS("debian|ubuntu|xcp-ng|xenenterprise|xenserver|qubes|fedora|alpine",
+			  "opensuse(-leap|-tumbleweed)?|suse|sles") },
 	{ "/proc/cpuinfo",
 	  .starts = WORDS("vendor_id : (GenuineIntel|AuthenticAMD|HygonGenuine)?",
 			  "(cpu family|model|stepping|microcode) : " NUMBER) },

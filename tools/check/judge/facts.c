@@ -1,0 +1,233 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/* What follows from the readings of a host, and more than one examiner needs. */
+#include "internal.h"
+
+/* How far a big core is ahead of a small one, and how close two of a kind are. */
+#define BIG_CORE_RATIO		1.25
+#define ALIKE_PERCENT		5
+#define MAX_MHZ			10000
+/* Xen's averages come in steps of 1%, and a measurement is a little below the clock. */
+#define DELIVERED_RATIO		0.9
+
+/* The measured speeds of all pCPUs. */
+struct speeds {
+	long fastest;
+	bool any_unmeasured, several_packages;
+	int up_to[MAX_MHZ + 1];	/* for each speed, how many pCPUs are no faster */
+};
+
+bool is_small_core(const struct facts *facts, const struct pcpu *pcpu)
+{
+	return facts->small_cores[pcpu - facts->host->pcpus];
+}
+
+bool is_too_low(const struct facts *facts, const struct pcpu *pcpu)
+{
+	return is_low(facts->host, pcpu) && !is_small_core(facts, pcpu);
+}
+
+bool is_slow(const struct facts *facts, const struct pcpu *pcpu)
+{
+	return is_below(facts->host, pcpu->mhz, SLOW_PERCENT) && !is_small_core(facts, pcpu);
+}
+
+bool was_treated(const struct pcpu *pcpu)
+{
+	return is_verified(pcpu) || pcpu->state == STATE_CLEARED;
+}
+
+bool modulation_is_off(const struct host *host, const struct pcpu *pcpu)
+{
+	if (pcpu->state != STATE_CLEARED)
+		return is_verified(pcpu);
+	/*
+	 * Stock Xen does not let the module read the register back. The write counts only if it
+	 * came after the slowness, since firmware may have undone an earlier one.
+	 */
+	return (host->repaired && !host->repair_error) || pcpu->tried;
+}
+
+/* Xen gives the two threads of a core neighbouring numbers, and parks the second. */
+static bool are_siblings(const struct pcpu *pcpu, const struct pcpu *neighbour)
+{
+	if (neighbour->core == NOT_KNOWN)
+		return neighbour->nr > pcpu->nr && is_parked(neighbour);
+	return neighbour->core == pcpu->core && neighbour->package == pcpu->package;
+}
+
+/* The other thread of the pCPU's core, or NULL. */
+static const struct pcpu *sibling_of(const struct host *host, const struct pcpu *pcpu)
+{
+	for (int nr = pcpu->nr - 1; nr <= pcpu->nr + 1; nr += 2) {
+		const struct pcpu *neighbour = find_pcpu(host, nr);
+
+		if (neighbour && are_siblings(pcpu, neighbour))
+			return neighbour;
+	}
+	return NULL;
+}
+
+bool has_sibling_in(const struct host *host, const struct pcpu *pcpu, enum state state)
+{
+	const struct pcpu *sibling = sibling_of(host, pcpu);
+
+	return sibling && sibling->state == state;
+}
+
+bool has_parked_sibling(const struct facts *facts, const struct pcpu *pcpu)
+{
+	const struct pcpu *sibling = sibling_of(facts->host, pcpu);
+
+	return facts->has_unwoken_parked && sibling && is_parked(sibling);
+}
+
+bool has_unreachable_sibling(const struct facts *facts, const struct pcpu *pcpu)
+{
+	/* Where the topology is not known, any pCPU may be the sibling. */
+	if (pcpu->core == NOT_KNOWN)
+		return facts->any_unreachable;
+	return has_sibling_in(facts->host, pcpu, STATE_UNREACHABLE);
+}
+
+bool parked_are_suspect(const struct facts *facts)
+{
+	return facts->has_unrepaired_parked && facts->all_were_throttled;
+}
+
+bool gets_what_is_asked(const struct pcpu *pcpu)
+{
+	return pcpu->activity.asked_mhz != NOT_KNOWN &&
+	       pcpu->mhz >= pcpu->activity.asked_mhz * DELIVERED_RATIO;
+}
+
+bool lacks_cpufreq(const struct host *host)
+{
+	return host->cpufreq != CPUFREQ_WORKS && host->cpufreq != CPUFREQ_NOT_SEEN;
+}
+
+bool dom0_is_capped(const struct host *host)
+{
+	return host->nr_domains && host->domains[0].cap_percent;
+}
+
+bool is_held_by_cap(const struct host *host, const struct domain *domain)
+{
+	return is_mostly(host, domain->capped) && domain->waited;
+}
+
+static int within_table(double mhz)
+{
+	return MAX(0, MIN(mhz, MAX_MHZ));
+}
+
+static void count_speeds(const struct host *host, struct speeds *speeds)
+{
+	const struct pcpu *pcpu;
+
+	for_each_pcpu(pcpu, host) {
+		speeds->any_unmeasured |= is_unmeasured(pcpu);
+		speeds->several_packages |= pcpu->package > 0;
+		if (pcpu->mhz == NOT_KNOWN)
+			continue;
+		speeds->up_to[within_table(pcpu->mhz)]++;
+		if (pcpu->mhz > speeds->fastest)
+			speeds->fastest = pcpu->mhz;
+	}
+	for (int mhz = 1; mhz <= MAX_MHZ; mhz++)
+		speeds->up_to[mhz] += speeds->up_to[mhz - 1];
+}
+
+/* Whether more than one pCPU runs at about @mhz. */
+static bool is_shared_speed(const struct speeds *speeds, long mhz)
+{
+	double margin = mhz * (ALIKE_PERCENT / 100.0);
+
+	return speeds->up_to[within_table(mhz + margin)] -
+	       speeds->up_to[within_table(mhz - margin - 1)] > 1;
+}
+
+/* Xen hides which kind of core a pCPU is, so go by its speed beside the others'. */
+static bool looks_like_small_core(const struct host *host, const struct speeds *speeds,
+				  const struct pcpu *pcpu)
+{
+	if (!host->cpu.is_hybrid || speeds->several_packages || sibling_of(host, pcpu))
+		return false;
+	if (!is_low(host, pcpu) || is_below(host, pcpu->mhz, SMALL_CORE_PERCENT))
+		return false;
+	if ((host->loaded && !was_treated(pcpu)) || limits_now(pcpu) & HEAT_LIMITS)
+		return false;
+	/* The big cores and the other small ones may be idle, and so not measured. */
+	if (speeds->any_unmeasured)
+		return true;
+	if (is_below(host, speeds->fastest, LOW_PERCENT) ||
+	    speeds->fastest < pcpu->mhz * BIG_CORE_RATIO)
+		return false;
+	/* Small cores come in clusters. A lone slow pCPU is more likely throttled again. */
+	return is_shared_speed(speeds, pcpu->mhz) || modulation_is_off(host, pcpu) ||
+	       !is_below(host, pcpu->mhz, SLOW_PERCENT);
+}
+
+static void gather_parked(struct facts *facts)
+{
+	const struct host *host = facts->host;
+	long throttlings = throttlings_online(host);
+	bool any_was_repaired = false;
+	struct idset parked = { 0 };
+	const struct pcpu *pcpu;
+
+	for_each_pcpu(pcpu, host) {
+		/* Xen's own cure holds, unless the module has found throttling since. */
+		bool still_cured = pcpu->cured_by_xen && !throttlings;
+
+		if (!is_parked(pcpu))
+			continue;
+		idset_add(&parked, pcpu->nr);
+		any_was_repaired |= was_throttled(pcpu);
+		if (!pcpu->woken && !still_cured && !host->cpu.runs_at_higher_duty)
+			facts->has_unwoken_parked = true;
+	}
+	facts->parked_name = pcpus_name(&parked);
+	if (!facts->has_unwoken_parked)
+		return;
+
+	/*
+	 * Firmware that has throttled the online threads since the last --parked has throttled
+	 * the parked ones too. Without a record of that run, one repaired thread shows it, since
+	 * all are woken together.
+	 */
+	if (host->parked_repaired_at != NOT_KNOWN)
+		facts->has_unrepaired_parked = throttlings > host->parked_repaired_at;
+	else
+		facts->has_unrepaired_parked = !any_was_repaired;
+}
+
+struct facts gather_facts(const struct host *host)
+{
+	struct facts facts = {
+		.host = host,
+		.distro = find_distro(host->distro_id),
+		.small_cores = pool_alloc(host->nr_pcpus * sizeof(*facts.small_cores)),
+		.all_were_throttled = true,
+		.all_untouched = true,
+	};
+	struct speeds speeds = { .fastest = 0 };
+	const struct pcpu *pcpu;
+
+	count_speeds(host, &speeds);
+	for_each_pcpu(pcpu, host) {
+		facts.small_cores[pcpu - host->pcpus] = looks_like_small_core(host, &speeds, pcpu);
+		facts.online += is_online(pcpu);
+		/* The module has that count only where the CPU has the register. */
+		facts.modulates |= !host->cpu.is_amd || pcpu->throttled_count != NOT_KNOWN;
+		facts.any_measured |= pcpu->mhz != NOT_KNOWN;
+		facts.any_at_heat_limit |= (limits_now(pcpu) & HEAT_LIMITS) != 0;
+		facts.any_unreachable |= pcpu->state == STATE_UNREACHABLE;
+		facts.any_was_throttled |= was_throttled(pcpu);
+		facts.all_were_throttled &= !is_online(pcpu) || was_throttled(pcpu);
+		facts.all_untouched &= !is_online(pcpu) || pcpu->state == STATE_UNKNOWN;
+	}
+	facts.none_has_turbo = !speeds.any_unmeasured &&
+			       speeds.fastest <= host->nominal_mhz * TURBO_RATIO;
+	gather_parked(&facts);
+	return facts;
+}

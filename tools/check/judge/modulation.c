@@ -1,0 +1,87 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/* Causes: clock modulation, and ACPI's _TPC, by which firmware asks for modulation. */
+#include "examiners.h"
+
+#define MODULATION_SIXTEENTHS	0x0f
+#define CHECK_COOLING_AND_CAPS	"Check cooling and power caps."
+
+/* 0x10 is a reserved level that nobody would choose. Any other level may be meant. */
+static const char *caution_for_repair(const struct facts *facts, const struct pcpu *pcpu)
+{
+	if (facts->any_at_heat_limit)
+		return "A pCPU is at a thermal limit or under PROCHOT, and this throttling may protect the host. Deal with that first.";
+	if (pcpu->clock_modulation != NOT_KNOWN && pcpu->clock_modulation != MODULATION_ON)
+		return "Firmware or a BMC may have set this level on purpose, to cap power or heat.";
+	return NULL;
+}
+
+void examine_modulation(const struct facts *facts, const struct pcpu *pcpu, struct findings *found)
+{
+	const struct host *host = facts->host;
+	struct finding *finding;
+
+	if (pcpu->state != STATE_THROTTLED)
+		return;
+	finding = add_for_pcpu(found, pcpu, CRITICAL, PCPUS_ARE, "throttled by clock modulation.");
+	if (host->repaired && !host->repair_error) {
+		finding->step.now = say("It did not stay off: reset or update the firmware.");
+		return;
+	}
+	finding->step = repair_step(facts, NULL);
+	finding->step.caution = caution_for_repair(facts, pcpu);
+}
+
+/* Without a measurement, go by the register. Its reserved level, 0, is slow too. */
+static bool is_held_slow(const struct facts *facts, const struct pcpu *pcpu)
+{
+	long value = pcpu->clock_modulation;
+
+	if (pcpu->mhz != NOT_KNOWN)
+		return is_slow(facts, pcpu);
+	return value != NOT_KNOWN && value & MODULATION_ON &&
+	       (value & MODULATION_SIXTEENTHS) * 100 < SLOW_PERCENT * 16;
+}
+
+void examine_acpi_tpc(const struct facts *facts, const struct pcpu *pcpu, struct findings *found)
+{
+	struct finding *finding;
+
+	if (pcpu->state != STATE_HELD)
+		return;
+	if (is_held_slow(facts, pcpu))
+		finding = add_for_pcpu(found, pcpu, CRITICAL, PCPUS_ARE,
+				       "slow, and the firmware (ACPI _TPC) asks for that.");
+	else
+		finding = add_for_pcpu(found, pcpu, WARNING, PCPUS_ARE,
+				       "under a firmware limit (ACPI _TPC).");
+	finding->step = (struct step) {
+		.now = run(CHECK_COOLING_AND_CAPS " If the firmware is wrong,",
+			   "echo Y >" PARAMETERS "/ignore_tpc && " REPAIR),
+		.lasting = store_settings(facts, "ignore_tpc=Y"),
+		.caution = "That overrides a limit which may protect the host from heat or overload.",
+	};
+}
+
+void examine_modulated_sibling(const struct facts *facts, const struct pcpu *pcpu,
+			       struct findings *found)
+{
+	struct finding *finding;
+
+	if (!is_too_low(facts, pcpu) || !has_sibling_in(facts->host, pcpu, STATE_THROTTLED))
+		return;
+	finding = add_for_pcpu(found, pcpu, level_by_speed(facts, pcpu), PCPUS_ARE,
+			       "slowed by a sibling thread that is throttled.");
+	finding->step.now = say("That ends with the sibling's throttling.");
+}
+
+void examine_held_sibling(const struct facts *facts, const struct pcpu *pcpu,
+			  struct findings *found)
+{
+	struct finding *finding;
+
+	if (!is_too_low(facts, pcpu) || !has_sibling_in(facts->host, pcpu, STATE_HELD))
+		return;
+	finding = add_slow_pcpu(found, facts, pcpu,
+				", and the firmware (ACPI _TPC) limits a sibling thread.");
+	finding->step.now = say(CHECK_COOLING_AND_CAPS);
+}

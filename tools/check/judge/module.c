@@ -1,0 +1,100 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/* How the module is installed: why it is not loaded, and whether the next boot will load it. */
+#include "examiners.h"
+
+/* Build the module for @release or, if that is NULL, for the running kernel and then load it. */
+static struct action build_action(const struct setup *setup, const char *release)
+{
+	const char *headers = "Install that kernel's headers,", *command;
+
+	if (!release && setup->in_newest_kernel)
+		headers = "Boot the newest kernel, or install this one's headers,";
+
+	if (setup->from_module_rpm) {
+		command = "rpm -i xen-msrshim-module-*.rpm";
+		return run("Build xen-msrshim-module with make rpm KDIR=DIR, where DIR is the folder of that kernel's headers. Copy it here, and",
+			   release ? command : joined(command, " && ", LOAD_MODULE));
+	}
+	if (setup->without_dkms) {
+		command = release ? formatted("KVER=%s", release) : "&& " LOAD_MODULE;
+		return run(formatted("%s go to xen-msrshim's source, and", headers),
+			   formatted("make install DKMS=no %s", command));
+	}
+	if (setup->by_dkms) {
+		command = release ? formatted("-k %s", release) : "&& " LOAD_MODULE;
+		return run(formatted("%s and", headers), formatted("dkms autoinstall %s", command));
+	}
+	return say("Install it as Documentation/install.rst says.");
+}
+
+/* A sentence that says where the module's settings are stored, or NULL if none are. */
+static const char *where_settings_are(const struct host *host)
+{
+	const char *places = NULL;
+
+	for (int i = 0; i < host->nr_stored; i++) {
+		const struct stored *line = &host->stored[i];
+
+		if (line->kind == STORED_OPTIONS && !(places && strstr(places, line->place)))
+			places = joined(places, " and ", line->place);
+	}
+	return places ? formatted("Its settings are in %s.", places) : NULL;
+}
+
+static struct finding *add_not_loaded(const struct host *host, struct findings *found)
+{
+	const char *settings = where_settings_are(host);
+	const struct setup *setup = &host->setup;
+	struct finding *finding = add_finding(found, UNKNOWN, "xen-msrshim is not loaded.");
+
+	if (setup->refused == BAD_SIGNATURE) {
+		finding->detail = "The kernel has refused a module that is not signed with a key that it trusts.";
+		finding->step.now = run("Enrol the key that DKMS signs with, and", LOAD_MODULE);
+	} else if (setup->refused == BAD_SETTING) {
+		finding->detail = joined(settings, " ",
+					 formatted("Its last load failed: %s", setup->refusal));
+		finding->step.now = run("Correct that setting, and", LOAD_MODULE);
+	} else if (setup->refused == LOGGED_ERROR) {
+		finding->detail = formatted("Its last message was an error: %s", setup->refusal);
+		finding->step.now = run("Once that is put right,", LOAD_MODULE);
+	} else if (!setup->in_running_kernel) {
+		finding->detail = "It is missing from the running kernel.";
+		finding->step.now = build_action(setup, NULL);
+	} else if (settings) {
+		finding->detail = joined(settings, " ", "A mistake there would stop it.");
+		finding->step.now = run("Look at those settings, and", LOAD_MODULE);
+	} else {
+		finding->step.now = run("To load it, which repairs at once,", LOAD_MODULE);
+	}
+	return finding;
+}
+
+void examine_not_loaded(const struct facts *facts, struct findings *found)
+{
+	const struct host *host = facts->host;
+
+	if (host->loaded)
+		return;
+	if (host->obstacle) {
+		add_not_loaded(host, found);
+	} else if (facts->modulates) {
+		/* Xen alone cannot rule modulation out, but an alarm that it shows comes first. */
+		add_not_loaded(host, found)->yields = true;
+	} else if (host->setup.refused == BAD_SETTING) {
+		add_not_loaded(host, found)->level = NOTE;
+	}
+}
+
+void examine_newest_kernel(const struct facts *facts, struct findings *found)
+{
+	const struct host *host = facts->host;
+	const char *release = host->setup.kernel_without;
+	struct finding *finding;
+
+	if (!release[0] || (!host->loaded && !host->obstacle))
+		return;
+	finding = add_finding(found, WARNING,
+			      "xen-msrshim is missing from the newest installed kernel, %s.",
+			      release);
+	finding->step.now = build_action(&host->setup, release);
+}

@@ -1,0 +1,89 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/* Whatever kept the check from its work. module.c has the module that is not loaded. */
+#include "examiners.h"
+
+#define LEAVE_PARKED	{ "To leave the parked pCPUs alone,", REPAIR }
+
+static const struct {
+	const char *text;
+	struct action action;
+} obstacles[] = {
+	[NOT_DOM0] = {
+		"This is not the dom0 of a Xen host",
+		{ .words = "Run this in dom0." },
+	},
+	[UNLOADED_MEANWHILE] = {
+		"xen-msrshim was unloaded during the check",
+		{ "To load it again, which repairs at once,", LOAD_MODULE },
+	},
+	[NOT_ROOT] = {
+		"Only root can measure the CPUs",
+		{ .words = "Become root, or run " PROGRAM " --quick" },
+	},
+	[NO_NOMINAL_SPEED] = {
+		"The CPUs' nominal speed is unknown",
+		{ .words = "To go by the states alone, run " PROGRAM " --quick" },
+	},
+	[TIMED_OUT] = {
+		"The check timed out",
+		{ .words = "Give a longer --timeout." },
+	},
+	[GUESTS_RUNNING] = {
+		"Nothing was changed: waking parked pCPUs is not safe while a guest exists",
+	},
+	[GUESTS_NOT_KNOWN] = {
+		"Nothing was changed: xl list could not say whether guests run",
+		LEAVE_PARKED,
+	},
+	[KEEPER_KILLED] = {
+		"No repair was made: the process that wakes the threads was killed",
+		{ "To try again,", REPAIR_PARKED },
+	},
+	[WAKE_FAILED] = {
+		"No repair was made: xen-hptool could not wake the parked pCPUs",
+		LEAVE_PARKED,
+	},
+};
+
+void examine_obstacle(const struct facts *facts, struct findings *found)
+{
+	const struct host *host = facts->host;
+	const char *text = obstacles[host->obstacle].text;
+	struct finding *finding;
+
+	if (!text)
+		return;
+	if (host->obstacle == TIMED_OUT)
+		text = formatted("%s after %d s", text, host->timeout);
+	else if (host->detail[0] && host->obstacle != KEEPER_KILLED)
+		text = formatted("%s (%s)", text, host->detail);
+
+	finding = add_finding(found, UNKNOWN, "%s.", text);
+	if (host->obstacle == GUESTS_RUNNING)
+		finding->step = parked_step(facts, "To repair them,");
+	else
+		finding->step.now = obstacles[host->obstacle].action;
+}
+
+/* A guest cannot see why its time is stolen, nor how fast the CPUs run. */
+void examine_guest(const struct facts *facts, struct findings *found)
+{
+	const struct host *host = facts->host;
+	const char *steal = "not known";
+	struct finding *finding;
+
+	if (host->obstacle != IN_GUEST)
+		return;
+	if (host->own.steal_percent != NOT_KNOWN)
+		steal = formatted("%ld%%", host->own.steal_percent);
+	finding = add_finding(found, UNKNOWN,
+			      "This is a Xen guest. Its steal time, spent waiting for a pCPU, is %s.",
+			      steal);
+	if (host->refused_count == NOT_KNOWN)
+		finding->detail = "Only the module sees storms.";
+	else if (host->refused_per_second <= STORM_RATE)
+		finding->detail = "No MSR storm goes on.";
+	finding->step.now = run("For caps, contention and the CPUs' speed, go to dom0, and",
+				PROGRAM);
+	finding->yields = true;
+}

@@ -1,0 +1,216 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/*
+ * The only code that compares findings: which hides which, what --accept does, and which
+ * finding is the verdict. It knows no cause by name; the rows of checks.c tell it what to do.
+ */
+#include "internal.h"
+
+/* A pCPU that is known to be slow matters more than one that could not be measured. */
+enum gravity { GRAVITY_NOTE, GRAVITY_OK, GRAVITY_WARNING, GRAVITY_UNKNOWN, GRAVITY_CRITICAL };
+
+static enum gravity gravity_of(const struct finding *finding)
+{
+	static const enum gravity by_level[] = {
+		[NOTE] = GRAVITY_NOTE,
+		[OK] = GRAVITY_OK,
+		[WARNING] = GRAVITY_WARNING,
+		[UNKNOWN] = GRAVITY_UNKNOWN,
+		[CRITICAL] = GRAVITY_CRITICAL,
+	};
+
+	return by_level[finding->level];
+}
+
+/* @ids may be NULL. */
+static bool has_id_in(const struct finding *finding, const char * const *ids)
+{
+	for (; ids && *ids; ids++)
+		if (!strcmp(finding->check->id, *ids))
+			return true;
+	return false;
+}
+
+/* Whether a row other than @check's has a finding in @list, with one of @ids. */
+static bool another_row_has(const struct findings *list, const struct check *check,
+			    const char * const *ids)
+{
+	for (int i = 0; i < list->count; i++)
+		if (list->items[i]->check != check && has_id_in(list->items[i], ids))
+			return true;
+	return false;
+}
+
+static bool same_text(const char *a, const char *b)
+{
+	if (!a || !b)
+		return a == b;
+	return !strcmp(a, b);
+}
+
+/* A cause's text has the figures of its own pCPU, so causes are compared only by their steps. */
+static bool are_alike(const struct finding *a, const struct finding *b)
+{
+	if (!a->pcpu || !b->pcpu || a->check != b->check || a->level != b->level)
+		return false;
+	if (a->check->kind != KIND_CAUSE && !same_text(a->text, b->text))
+		return false;
+	return same_text(a->step.now.words, b->step.now.words) &&
+	       same_text(a->step.now.command, b->step.now.command);
+}
+
+static bool is_slower(const struct pcpu *pcpu, const struct pcpu *other)
+{
+	return pcpu->mhz != NOT_KNOWN && (other->mhz == NOT_KNOWN || pcpu->mhz < other->mhz);
+}
+
+/* Like findings about single pCPUs become one finding, in the words for the slowest pCPU. */
+static void keep_or_merge(struct findings *kept, struct finding *finding)
+{
+	for (int i = 0; i < kept->count; i++) {
+		struct finding *group = kept->items[i];
+		struct idset pcpus = group->pcpus;
+
+		if (!are_alike(group, finding))
+			continue;
+		idset_add(&pcpus, finding->pcpu->nr);
+		if (is_slower(finding->pcpu, group->pcpu))
+			*group = *finding;
+		group->pcpus = pcpus;
+		return;
+	}
+	push_finding(kept, finding);
+}
+
+static struct findings drop_hidden(const struct host *host, const struct findings *found)
+{
+	bool *explained = pool_alloc(host->nr_pcpus * sizeof(*explained));
+	struct findings kept = { 0 };
+
+	for (int i = 0; i < found->count; i++) {
+		struct finding *finding = found->items[i];
+		const struct check *check = finding->check;
+
+		if (another_row_has(&kept, check, check->hidden_by))
+			continue;
+		if (check->kind == KIND_CAUSE && finding->pcpu) {
+			int index = finding->pcpu - host->pcpus;
+
+			if (check->is_fallback && explained[index])
+				continue;
+			if (!finding->explains_only_part)
+				explained[index] = true;
+		}
+		keep_or_merge(&kept, finding);
+	}
+	return kept;
+}
+
+static void record_cause(const struct host *host, struct finding *finding, struct verdict *verdict)
+{
+	unsigned int mask = 1U << finding->check->bit;
+
+	verdict->causes |= mask;
+	for (int i = 0; i < finding->pcpus.count; i++)
+		verdict->pcpus[find_pcpu(host, finding->pcpus.ids[i]) - host->pcpus].causes |= mask;
+	for (int i = 0; i < finding->domains.count; i++)
+		verdict->domain_causes[finding->domains.ids[i]] |= mask;
+
+	if (host->accepted & mask) {
+		finding->accepted = true;
+		finding->level = NOTE;
+	}
+}
+
+/* Apply a finding's "yields" and its row's "comes_before". */
+static void adjust_level(struct finding *finding, const struct findings *kept)
+{
+	for (int i = 0; i < kept->count; i++) {
+		const struct finding *other = kept->items[i];
+
+		if (other->yields || gravity_of(other) < GRAVITY_OK)
+			continue;
+		if (finding->yields)
+			finding->level = NOTE;
+		if (!finding->accepted && has_id_in(other, finding->check->comes_before) &&
+		    gravity_of(other) > gravity_of(finding))
+			finding->level = other->level;
+	}
+}
+
+static struct findings of_kinds(const struct findings *all, enum kind first, enum kind second)
+{
+	struct findings some = { 0 };
+
+	for (int i = 0; i < all->count; i++)
+		if (all->items[i]->check->kind == first || all->items[i]->check->kind == second)
+			push_finding(&some, all->items[i]);
+	return some;
+}
+
+static struct findings of_kind(const struct findings *all, enum kind kind)
+{
+	return of_kinds(all, kind, kind);
+}
+
+/* Findings that are equally grave stay in the order of the table. */
+static struct findings gravest_first(const struct findings *all)
+{
+	struct findings sorted = { 0 };
+
+	for (int gravity = GRAVITY_CRITICAL; gravity >= GRAVITY_NOTE; gravity--)
+		for (int i = 0; i < all->count; i++)
+			if ((int)gravity_of(all->items[i]) == gravity)
+				push_finding(&sorted, all->items[i]);
+	return sorted;
+}
+
+/* The table's last summary fits any host, so there always is a headline. */
+static void choose_headline(const struct host *host, const struct findings *kept,
+			    struct verdict *verdict)
+{
+	static const struct check summary = { .id = "accepted", .kind = KIND_SUMMARY };
+	static const struct finding only_accepted = {
+		.check = &summary,
+		.level = OK,
+		.text = "No cause was found but what is accepted.",
+	};
+	struct findings *notes = &verdict->notes;
+
+	if (notes->count && notes->items[0]->level != NOTE) {
+		verdict->headline = notes->items[0];
+		notes->items++;
+		notes->count--;
+	} else if (verdict->causes & host->accepted) {
+		verdict->headline = &only_accepted;
+	} else {
+		verdict->headline = of_kind(kept, KIND_SUMMARY).items[0];
+	}
+}
+
+void rank(const struct host *host, const struct findings *found, struct verdict *verdict)
+{
+	struct findings kept = drop_hidden(host, found);
+	struct findings candidates = of_kinds(&kept, KIND_CAUSE, KIND_STATUS);
+	struct findings blind_spots = of_kind(&kept, KIND_BLIND_SPOT);
+	bool is_ok;
+
+	for (int i = 0; i < candidates.count; i++)
+		if (candidates.items[i]->check->kind == KIND_CAUSE)
+			record_cause(host, candidates.items[i], verdict);
+	for (int i = 0; i < candidates.count; i++)
+		adjust_level(candidates.items[i], &candidates);
+
+	verdict->notes = gravest_first(&candidates);
+	verdict->leads = of_kind(&kept, KIND_LEAD);
+	choose_headline(host, &kept, verdict);
+
+	is_ok = verdict->headline->level == OK;
+	if (is_ok)
+		verdict->scope = of_kind(&kept, KIND_SCOPE);
+	if (blind_spots.count) {
+		const struct check *check = blind_spots.items[0]->check;
+
+		if (is_ok || another_row_has(&kept, check, check->matters_to))
+			verdict->blind_spots = blind_spots.items[0];
+	}
+}

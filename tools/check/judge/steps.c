@@ -1,0 +1,177 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/* The steps that several examiners give, in the form for this host. The check edits nothing. */
+#include "internal.h"
+
+#define REBUILD_XEN	"rebuild Xen as Documentation/patches.rst says."
+
+struct action say(const char *words)
+{
+	return (struct action) { .words = words };
+}
+
+struct action run(const char *words, const char *command)
+{
+	return (struct action) { .words = words, .command = command };
+}
+
+static struct action enable_unit(const struct facts *facts, const char *unit, const char *command)
+{
+	if (facts->distro->has_systemd)
+		return run(NULL, formatted("systemctl enable %s", unit));
+	return say(formatted("have \"%s\" run at each boot, before any guest starts.", command));
+}
+
+struct step hypercall_step(const struct facts *facts, const char *why)
+{
+	const char *apply = "xen-msrshim-livepatch apply";
+	struct step step = { 0 };
+
+	if (facts->distro->patching == PATCH_BY_REBUILD) {
+		step.now = say(formatted("%s This Xen cannot be live patched, so " REBUILD_XEN,
+					 why));
+		return step;
+	}
+	if (facts->distro->patching == PATCH_BY_ITSELF)
+		step.now = run(formatted("%s To add it to Xen,", why), apply);
+	else
+		step.now = run(formatted("%s To add it to Xen, build msr-op.livepatch as Documentation/livepatch.rst says, and",
+					 why),
+			       formatted("%s --payload msr-op.livepatch", apply));
+	step.lasting = enable_unit(facts, "xen-msrshim-livepatch.service", apply);
+	step.otherwise = say(REBUILD_XEN);
+	return step;
+}
+
+struct step out_of_reach_step(const struct facts *facts)
+{
+	if (facts->host->pinning == PINS_FORBIDDEN)
+		return hypercall_step(facts,
+				      "Take pin=N out of the module's options, or use the hypercall.");
+	return hypercall_step(facts, "Only the hypercall reaches there.");
+}
+
+static bool can_repair(const struct host *host)
+{
+	return host->hypercall > 0 || host->pinning == PINS_ALLOWED;
+}
+
+/* Loading the module repairs at once. */
+static struct action repair_action(const struct host *host, const char *purpose)
+{
+	if (host->loaded)
+		return run(purpose, REPAIR);
+	if (host->setup.in_running_kernel)
+		return run(purpose, LOAD_MODULE);
+	return run(joined(purpose, " ", "install the module as the note says, and"), LOAD_MODULE);
+}
+
+struct step repair_step(const struct facts *facts, const char *purpose)
+{
+	if (!can_repair(facts->host))
+		return out_of_reach_step(facts);
+	return (struct step) { .now = repair_action(facts->host, purpose) };
+}
+
+bool repair_may_help(const struct facts *facts, const struct pcpu *pcpu)
+{
+	const struct host *host = facts->host;
+
+	return facts->modulates && !modulation_is_off(host, pcpu) && can_repair(host) &&
+	       pcpu->state != STATE_UNREACHABLE && !host->repaired;
+}
+
+struct action repair_parked_at_boot(const struct facts *facts)
+{
+	return enable_unit(facts, "xen-msrshim-parked.service", REPAIR_PARKED);
+}
+
+struct step parked_step(const struct facts *facts, const char *purpose)
+{
+	if (!can_repair(facts->host))
+		return out_of_reach_step(facts);
+	return (struct step) {
+		.now = run(formatted("%s shut down every guest, and", purpose), REPAIR_PARKED),
+		.lasting = repair_parked_at_boot(facts),
+		.caution = joined("The parked threads are online during the repair, so start no guest until it ends.",
+				  " ", facts->distro->guests_down),
+	};
+}
+
+const char *uncap_command(const struct host *host, int id)
+{
+	return formatted("xl sched-%s -d %d -c 0", host->domains[id].scheduler, id);
+}
+
+struct step uncap_dom0_step(const struct facts *facts)
+{
+	return (struct step) {
+		.now = run("To lift dom0's cap,", uncap_command(facts->host, 0)),
+		.lasting = say(CHANGE_ANY_SCRIPT),
+	};
+}
+
+struct action set_xen_option(const struct facts *facts, const char *name, const char *value)
+{
+	const struct distro *distro = facts->distro;
+	const struct host *host = facts->host;
+	const char *option = formatted("%s=%s", name, value), *edit = NULL;
+
+	if (distro->set_xen_option)
+		return run(NULL, formatted("%s %s", distro->set_xen_option, option));
+
+	/* Of two governors on its command line Xen takes the first, so an old cpufreq= must go. */
+	if (!strcmp(name, "cpufreq") && host->cpufreq_option[0])
+		edit = formatted("replace %s by %s", host->cpufreq_option, option);
+	if (!distro->grub_file)
+		return say(formatted("%s on Xen's command line, in the boot loader's configuration.",
+				     edit ?: formatted("put %s", option)));
+
+	if (!edit)
+		edit = formatted("add the line GRUB_CMDLINE_XEN_DEFAULT=\"$GRUB_CMDLINE_XEN_DEFAULT %s\" to %s",
+				 option, distro->grub_file);
+	else if (host->cpufreq_file[0])
+		edit = formatted("%s in %s", edit, host->cpufreq_file);
+	else
+		edit = formatted("%s in the GRUB_CMDLINE_XEN lines of /etc/default/grub", edit);
+	if (distro->other_boot_loader)
+		edit = formatted("%s (%s)", edit, distro->other_boot_loader);
+	return run(formatted("%s, and", edit), distro->update_grub);
+}
+
+struct action at_next_boot(struct action action)
+{
+	action.words = joined("for the next boot,", " ", action.words);
+	return action;
+}
+
+struct action store_settings(const struct facts *facts, const char *words)
+{
+	char *rest = strdupa(words);
+	const char *prefixed = NULL;
+
+	if (!facts->host->setup.built_in)
+		return say(formatted("add the line \"options xen-msrshim %s\" to /etc/modprobe.d/xen-msrshim.conf.",
+				     words));
+	while (rest)
+		prefixed = joined(prefixed, " ", formatted("xen_msrshim.%s", strsep(&rest, " ")));
+	return say(formatted("add %s to the kernel's command line.", prefixed));
+}
+
+struct action load_at_boot(const struct facts *facts, const char *module)
+{
+	const char *file = facts->distro->module_list;
+
+	if (!file && !facts->distro->has_systemd)
+		return say(formatted("add %s to the modules that this system loads at each boot.",
+				     module));
+	if (!file)
+		file = formatted("/etc/modules-load.d/%s.conf", module);
+	return run(NULL, formatted("echo %s >>%s", module, file));
+}
+
+struct action repeat_at_boot(const struct facts *facts)
+{
+	const char *script = facts->distro->boot_script ?: "a script that runs at each boot";
+
+	return say(formatted("put that command in %s.", script));
+}

@@ -1,0 +1,66 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/* Causes: a pCPU is slow, and nothing that dom0 can see says why. */
+#include "examiners.h"
+
+#define LOOK_AT_BMC	"Look at the BMC's event log and power cap."
+#define UNPLUG		"unplug the host for a minute, which frees a power controller that is stuck."
+
+static void advise_outside_cause(const struct facts *facts, const struct pcpu *pcpu,
+				 struct finding *finding)
+{
+	/* Nothing is known against a parked sibling, and nothing for it. */
+	if (!has_parked_sibling(facts, pcpu) || pcpu->tried == TRIED_PARKED)
+		finding->detail = "That is not from clock modulation.";
+
+	if (pcpu->thermal_status == NOT_KNOWN && facts->host->hypercall <= 0)
+		finding->step = hypercall_step(facts, LOOK_AT_BMC
+					       " The hypercall shows the CPU's own limits.");
+	else
+		finding->step.now = say(LOOK_AT_BMC);
+	finding->step.otherwise = say(UNPLUG);
+}
+
+/* Each step rules something out, so that the next check does not give the same step again. */
+static void advise_search(const struct facts *facts, const struct pcpu *pcpu,
+			  struct finding *finding)
+{
+	const struct host *host = facts->host;
+	bool is_off = modulation_is_off(host, pcpu);
+
+	if (!facts->modulates) {
+		finding->step.now = say("Check the cooling and the power limits. " LOOK_AT_BMC);
+		finding->step.otherwise = say(UNPLUG);
+	} else if (pcpu->state == STATE_UNREACHABLE && (host->repaired || pcpu->tried)) {
+		finding->detail = "dom0 could not repair that.";
+		finding->step = out_of_reach_step(facts);
+	} else if (has_unreachable_sibling(facts, pcpu) && (host->schedules_cores || is_off)) {
+		finding->detail = "A sibling thread that is out of reach may be throttled.";
+		finding->step = out_of_reach_step(facts);
+	} else if (is_off) {
+		advise_outside_cause(facts, pcpu, finding);
+	} else if (host->repaired) {
+		finding->step = repair_step(facts, REPAIR_MISSED);
+	} else {
+		finding->step = repair_step(facts, "To rule clock modulation out,");
+	}
+}
+
+void examine_hardware(const struct facts *facts, const struct pcpu *pcpu, struct findings *found)
+{
+	long asked = pcpu->activity.asked_mhz;
+	const char *rest;
+
+	if (!is_too_low(facts, pcpu) || asked == NOT_KNOWN || gets_what_is_asked(pcpu))
+		return;
+	rest = formatted(": Xen asks for %ld MHz and gets %ld, and does not show why.", asked,
+			 pcpu->mhz);
+	advise_search(facts, pcpu, add_slow_pcpu(found, facts, pcpu, rest));
+}
+
+void examine_unknown(const struct facts *facts, const struct pcpu *pcpu, struct findings *found)
+{
+	const char *rest = ", and nothing that can be seen explains that.";
+
+	if (is_too_low(facts, pcpu))
+		advise_search(facts, pcpu, add_slow_pcpu(found, facts, pcpu, rest));
+}

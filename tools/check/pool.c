@@ -1,0 +1,72 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/* Memory that lasts until the program exits. */
+#include "pool.h"
+
+struct block {
+	struct block *previous;
+	long data[];
+};
+
+static struct block *last_block;
+
+void *pool_alloc(size_t size)
+{
+	struct block *block = or_exit(calloc(1, sizeof(*block) + size));
+
+	block->previous = last_block;
+	last_block = block;
+	return block->data;
+}
+
+void pool_release(void)
+{
+	while (last_block) {
+		struct block *block = last_block;
+
+		last_block = block->previous;
+		free(block);
+	}
+}
+
+void *pool_grow(void *array, int count, size_t item_size)
+{
+	void *larger;
+
+	if (count == 0)
+		return pool_alloc(item_size);
+	/* The room doubles each time, so an array is full when its count is a power of two. */
+	if (count & (count - 1))
+		return array;
+	larger = pool_alloc(2 * count * item_size);
+	return memcpy(larger, array, count * item_size);
+}
+
+const char *vformatted(const char *format, va_list args)
+{
+	char *text __free(text) = NULL;
+	int length = vasprintf(&text, format, args);
+
+	if (length < 0)
+		or_exit(NULL);
+	return memcpy(pool_alloc(length + 1), text, length);
+}
+
+const char *formatted(const char *format, ...)
+{
+	const char *text;
+	va_list args;
+
+	va_start(args, format);
+	text = vformatted(format, args);
+	va_end(args);
+	return text;
+}
+
+const char *joined(const char *first, const char *separator, const char *second)
+{
+	if (!first)
+		return second;
+	if (!second)
+		return first;
+	return formatted("%s%s%s", first, separator, second);
+}
