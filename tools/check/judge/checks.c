@@ -25,12 +25,14 @@ const struct check checks[] = {
 	{ STATUS("missed-while-awake"), .examine_pcpu = examine_missed_while_awake },
 	{ STATUS("parked-again"), .examine_pcpu = examine_parked_again },
 
-	/* Why a pCPU is slow. */
+	/* Why a pCPU is slow. A repair makes a host hotter, so heat comes before any repair. */
+	{ CAUSE("overheating", 2), .examine_pcpu = examine_overheating,
+	  .comes_before = WORDS("modulation", "acpi-tpc", "parked", "no-cpufreq", "hardware",
+				"unknown") },
 	{ CAUSE("modulation", 0), .examine_pcpu = examine_modulation },
 	{ CAUSE("acpi-tpc", 1), .examine_pcpu = examine_acpi_tpc },
 	{ CAUSE("modulation", 0), .examine_pcpu = examine_modulated_sibling, .is_fallback = true },
 	{ CAUSE("acpi-tpc", 1), .examine_pcpu = examine_held_sibling, .is_fallback = true },
-	{ CAUSE("overheating", 2), .examine_pcpu = examine_overheating },
 	{ CAUSE("prochot", 3), .examine_pcpu = examine_prochot },
 	{ CAUSE("power-limit", 4), .examine_pcpu = examine_power_limit, .is_fallback = true },
 	{ CAUSE("acpi-ppc", 5), .examine_pcpu = examine_acpi_ppc },
