@@ -106,7 +106,21 @@ rm -r "$SHIM"
 host_file /proc/cpuinfo $'vendor_id : GenuineIntel\ncpu family : 6\nmodel : 86'
 printf '#!/bin/sh\necho CPU0 0 0 0\n' >"$WORK/bin/xenpm"
 echo 'cpu_mhz : 2100' >"$WORK/info"
-quick "without the module a cap is named too" '^OK cpu-cap:/d1/d2 \| The caps.*not loaded'
+quick "without the module a cap is named too, but does not make the unseen clock OK" '^UNKNOWN cpu-cap:/d1/d2 \| [^|]*not loaded.*The caps'
+domain big 3 0 all 0:--- 1:r-- 2:r-- 3:r-- 1:--- 2:---
+quick "neither does a crowd" '^UNKNOWN cpu-cap:[^ ]* cpu-contention:'
+
+pools 0,1,2,3
+for id in 1 2 3 4; do domain small $id 25 3 3:---; done
+quick "four guests with a cap of 25 on one pCPU wait only for their caps" '^OK cpu-cap:/d1/d2/d3/d4 \|'
+for id in 5 6; do domain small $id 25 3 3:---; done
+quick "six of them wait for the pCPU" '^WARNING cpu-contention:3/'
+pools 0,1,2,3
+for id in 1 2; do domain pair $id 100 2-3 2:r-- 3:---; done
+quick "two guests whose caps just fill their two pCPUs are no crowd" '^OK cpu-cap:/d1/d2 \|'
+pools 0,1 2,3
+domain web 1 200 all 2:r-- 2:--- 3:r-- 3:---
+quick "a cap of all the pCPUs that a guest has is not blamed" '^OK cpu-contention:2,3/d1 \|'
 pools 0,1,2,3
 domain web 1 150 all 1:r-- 2:-b-
 quick "a cap above what a guest wants is no finding, and the OK says what it saw" '^OK \|[^|]*No vCPU is kept waiting'

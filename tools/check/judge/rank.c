@@ -127,7 +127,7 @@ static void adjust_level(struct finding *finding, const struct findings *kept)
 	for (int i = 0; i < kept->count; i++) {
 		const struct finding *other = kept->items[i];
 
-		if (other->yields || gravity_of(other) < GRAVITY_OK)
+		if (other->yields || gravity_of(other) < GRAVITY_WARNING)
 			continue;
 		if (finding->yields)
 			finding->level = NOTE;

@@ -20,6 +20,7 @@
 struct claim {
 	unsigned int id, cpu;
 	bool waits, over_cap;
+	int siblings;	/* how many claims its domain has, with this one */
 	int rivals;	/* if they are too many for its pCPUs; else 0 */
 	cpu_set_t allowed, *pool;
 };
@@ -132,31 +133,91 @@ static int rivals_for(const cpu_set_t *cpus)
 	return guests + MIN(dom0_here, sample.tasks - MIN(sample.tasks, dom0_elsewhere));
 }
 
-/* A cap is reached if the domain would get more without it. Its vCPUs are listed in a row. */
+/* How many pCPUs' worth of time the vCPUs that have no pCPUs but @cpus may use under their caps. */
+static double demand_for(const struct host *host, const cpu_set_t *cpus)
+{
+	double demand = 0;
+	cpu_set_t both;
+
+	for_each_claim() {
+		const struct domain *domain = &host->domains[claim->id];
+		double share = (double)domain->busy / claim->siblings;
+
+		if (domain->cap_percent)
+			share = MIN(share, domain->cap_percent / 100.0 / claim->siblings);
+		CPU_AND(&both, &claim->allowed, cpus);
+		if (CPU_EQUAL(&both, &claim->allowed))
+			demand += share;
+	}
+	return demand;
+}
+
+/* A domain's vCPUs are listed in a row. Returns the claim after the last of @first's domain. */
+static struct claim *end_of_domain(struct claim *first)
+{
+	struct claim *end = first;
+
+	while (end < sample.claims + sample.count && end->id == first->id)
+		end++;
+	return end;
+}
+
+static void count_busy_vcpus(struct host *host)
+{
+	for (struct claim *first = sample.claims, *end; first < sample.claims + sample.count;
+	     first = end) {
+		struct domain *domain = &host->domains[first->id];
+
+		end = end_of_domain(first);
+		domain->busy = end - first;
+		/* Some of dom0's vCPUs run only the check. */
+		if (first->id == 0)
+			domain->busy = MIN(domain->busy, sample.tasks);
+		for (struct claim *claim = first; claim < end; claim++) {
+			claim->siblings = end - first;
+			domain->waited |= claim->waits && claim->id != 0;
+		}
+	}
+}
+
+/* Whether it is its cap that holds back the domain whose vCPUs are from @first to @end. */
+static bool reaches_cap(const struct host *host, const struct claim *first, const struct claim *end)
+{
+	const struct domain *domain = &host->domains[first->id];
+	double above_cap = domain->cap_percent / 100.0 * CAPPED_RATIO, without_cap = 0;
+	cpu_set_t usable = { { 0 } };
+	bool crowded = false;
+
+	if (!domain->cap_percent || domain->busy <= above_cap)
+		return false;
+	for (const struct claim *claim = first; claim < end; claim++) {
+		int room = CPU_COUNT(&claim->allowed), rivals = rivals_for(&claim->allowed);
+
+		without_cap += rivals > room ? (double)room / rivals : 1;
+		crowded |= demand_for(host, &claim->allowed) >= room * CROWDED_RATIO;
+		CPU_OR(&usable, &usable, &claim->allowed);
+	}
+	/* A cap is no limit if even all of the domain's pCPUs would give it no more. */
+	if (CPU_COUNT(&usable) <= above_cap)
+		return false;
+	/* Where the pCPUs can serve every cap, the domain gets all that it may have. */
+	return !crowded || without_cap > above_cap;
+}
+
 static bool weigh_caps(struct host *host)
 {
-	struct claim *end = sample.claims + sample.count, *next;
 	bool any = false;
 
-	for (struct claim *first = sample.claims; first < end; first = next) {
-		struct domain *domain = &host->domains[first->id];
-		double pcpus = 0;
-
-		for (next = first; next < end && next->id == first->id; next++) {
-			int room = CPU_COUNT(&next->allowed);
-			int rivals = domain->cap_percent ? rivals_for(&next->allowed) : 0;
-
-			pcpus += rivals > room ? (double)room / rivals : 1;
-			domain->waited |= next->waits && first->id;
-		}
-		domain->busy = first->id ? next - first : MIN(next - first, sample.tasks);
-		pcpus = MIN(pcpus, domain->busy);
-		if (!domain->cap_percent || pcpus * 100 <= domain->cap_percent * CAPPED_RATIO)
+	count_busy_vcpus(host);
+	for (struct claim *first = sample.claims, *end; first < sample.claims + sample.count;
+	     first = end) {
+		end = end_of_domain(first);
+		if (!reaches_cap(host, first, end))
 			continue;
-		domain->capped++;
+		host->domains[first->id].capped++;
 		any = true;
-		while (first < next)
-			first++->over_cap = true;
+		for (struct claim *claim = first; claim < end; claim++)
+			claim->over_cap = true;
 	}
 	return any;
 }
