@@ -92,7 +92,7 @@ rm "$WORK"/get-cpufreq-{para,states}
 
 cp "$WORK/bin/xenpm" "$WORK/plain"
 printf '#!/bin/sh\nprintf "cpu id : 0\\ncpuinfo freq"; echo "[CPU1] failed" >&2; echo "uency : max [2100000]"\n' >"$WORK/bin/xenpm"
-like "an error in the middle of a line of xenpm's breaks nothing" "$(check --quick)" 'not busy.*exit 0$'
+like "an error in the middle of a line of xenpm's breaks nothing" "$(check --quick)" 'the speed of pCPU 0 \(Xen does not show how busy.*exit 0$'
 cp "$WORK/plain" "$WORK/bin/xenpm"
 
 echo '(d1) CPU0: Temperature above threshold' >"$WORK/dmesg"
@@ -113,6 +113,7 @@ cat >"$WORK/bin/xenpm" <<'END'
 #!/bin/sh
 echo 'cpu id : 0'
 case $1 in
+*-topology) echo 'CPU0 0 0 0' ;;
 *-para) printf '%s\n' 'cpuinfo frequency : max [2100000]' 'current_governor : ondemand' ;;
 *-average) echo 'average cpu frequency: 400000' ;;
 *-states)
@@ -124,6 +125,21 @@ END
 host cleared
 : >"$WORK/dmesg"
 finds "a delay of xenpm does not make a busy pCPU look idle" '^CRITICAL hardware:0 \|.*asks for (2099|2100) MHz and gets 400' --quick
+
+
+cp "$WORK/bin/xenpm" "$WORK/busy"
+for call in get-cpufreq-{para,states,average}; do
+	sed "2i [ \$1 != $call ] || exit 1" "$WORK/busy" >"$WORK/bin/xenpm"
+	finds "a busy pCPU is not OK if xenpm $call fails" "^UNKNOWN \| [^|]*xenpm $call[^|]*\|.* --measure" --quick
+done
+sed '2i [ $1 != get-cpufreq-average ] || exit 0' "$WORK/busy" >"$WORK/bin/xenpm"
+finds "nor if xenpm gives no average for it" '^UNKNOWN \| [^|]*xenpm get-cpufreq-average' --quick
+sed '2i [ $1 != get-cpufreq-average ] || exit 1' "$WORK/busy" >"$WORK/bin/xenpm"
+host "cleared speed=2100"
+finds "a measuring check does without the average" '^OK \|'
+host cleared
+sed -i 's/$(date +%s%3N)/5/' "$WORK/bin/xenpm"
+finds "an idle pCPU needs no average" '^OK \|.*not busy' --quick
 
 # governor BUSY_PERCENT DELAY: ondemand asks for 800 MHz and gets them. Each reading comes late by DELAY.
 governor() {

@@ -35,6 +35,8 @@
 /* A pCPU is low below this percentage of the nominal speed, and slow below the next. */
 #define LOW_PERCENT	85
 #define SLOW_PERCENT	70
+/* From this load on, Xen's average is a pCPU's speed. ondemand asks for its maximum well below. */
+#define BUSY_PERCENT	90
 /* Small cores of 2,500 MHz exist beside a nominal 3,686. */
 #define SMALL_CORE_PERCENT	60
 
@@ -259,6 +261,7 @@ struct host {
 
 	enum cpufreq cpufreq;
 	char cpufreq_unseen[WORD_SIZE];	/* why it was not seen */
+	const char *failed_xenpm;	/* a call that failed, although xenpm works; or NULL */
 	bool has_command_line;		/* Xen's was seen */
 	char cpufreq_option[WORD_SIZE];	/* the one there that counts, whole */
 	char cpufreq_file[LINE_SIZE];	/* the file of GRUB's that has that, if any */

@@ -4,19 +4,29 @@
 
 #define TAKES_ROOT	"that takes root"
 
+/* Why Xen's average does not give the speed of a pCPU, or NULL if Xen has no cpufreq. */
+static const char *why_no_average(const struct host *host)
+{
+	if (host->cpufreq != CPUFREQ_WORKS)
+		return NULL;
+	if (count_pcpus(host, is_unmeasured(pcpu) && pcpu->activity.busy_percent == NOT_KNOWN))
+		return "Xen does not show how busy";
+	if (count_pcpus(host, is_unmeasured(pcpu) && pcpu->activity.busy_percent >= BUSY_PERCENT))
+		return "Xen's average was not steady";
+	return "not busy";
+}
+
 static const char *why_no_speed(const struct host *host)
 {
 	if (!host->loaded)
-		return "not busy, so that takes xen-msrshim";
+		return joined(why_no_average(host), ", so ", "that takes xen-msrshim");
 	if (count_pcpus(host, pcpu->resting))
 		return "too little load for Xen's governor to raise it";
 	if (host->measured)
 		return "see the notes";
-	if (!host->by_root)
+	if (!host->by_root && host->cpufreq == CPUFREQ_NOT_SEEN)
 		return TAKES_ROOT;
-	if (host->cpufreq == CPUFREQ_WORKS)
-		return "not busy, so that takes --measure";
-	return "that takes --measure";
+	return joined(why_no_average(host), ", so ", "that takes --measure");
 }
 
 static const char *why_no_limits(const struct facts *facts)

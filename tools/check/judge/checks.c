@@ -51,6 +51,7 @@ const struct check checks[] = {
 
 	/* pCPUs of which too little is known. */
 	{ STATUS("speed-error"), .examine_pcpu = examine_speed_error },
+	{ STATUS("xenpm-failure"), .examine_pcpu = examine_xenpm_failure },
 	{ STATUS("unreachable"), .examine_pcpu = examine_unreachable },
 
 	/* What else costs a domain CPU time. */

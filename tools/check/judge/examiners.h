@@ -75,6 +75,7 @@ pcpu_examiner examine_parked_again;
 
 /* reach.c */
 pcpu_examiner examine_speed_error;
+pcpu_examiner examine_xenpm_failure;
 pcpu_examiner examine_unreachable;
 pcpu_examiner examine_untouched;
 

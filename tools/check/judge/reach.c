@@ -2,6 +2,9 @@
 /* pCPUs that dom0 could not measure or repair, each with the reason. */
 #include "examiners.h"
 
+/* A pCPU that is less busy than this would not show its speed in Xen's average anyway. */
+#define IDLE_PERCENT	10
+
 #define BY_STATES	{ "To go by the states alone,", PROGRAM " --quick" }
 
 /* What an error from the module's "speed" file means. */
@@ -116,6 +119,35 @@ void examine_speed_error(const struct facts *facts, const struct pcpu *pcpu, str
 	} else {
 		finding->step.now = hindrance.action;
 	}
+}
+
+/* The call of xenpm whose failure hides the speed of a pCPU that may be busy, or NULL. */
+static const char *hiding_call(const struct host *host, const struct pcpu *pcpu)
+{
+	const struct activity *activity = &pcpu->activity;
+
+	if (activity->busy_percent == NOT_KNOWN)
+		return host->failed_xenpm;
+	if (activity->busy_percent >= IDLE_PERCENT && pcpu->policy.known &&
+	    activity->given_mhz == NOT_KNOWN)
+		return "xenpm get-cpufreq-average";
+	return NULL;
+}
+
+void examine_xenpm_failure(const struct facts *facts, const struct pcpu *pcpu,
+			   struct findings *found)
+{
+	const char *call = hiding_call(facts->host, pcpu);
+	struct finding *finding;
+
+	if (!call || !is_unmeasured(pcpu) || facts->host->measured)
+		return;
+	finding = add_for_pcpu(found, pcpu, UNKNOWN, PCPUS, "may be slow: %s gave no answer.", call);
+	finding->step.now = run("To see why,", call);
+	if (facts->host->loaded)
+		finding->step.otherwise = run("measure without Xen's figures:",
+					      PROGRAM " --measure");
+	finding->yields = true;
 }
 
 /* Such a pCPU has no error to explain its state: it was measured, or no pCPU was. */

@@ -9,8 +9,6 @@
 #define BUDGET_MS	4000
 /* A window counts if its length is known to a tenth. */
 #define MAX_DOUBT	0.1
-/* Even with that error, this is above the load at which ondemand asks for its maximum. */
-#define BUSY_PERCENT	90
 /* Short wakings from a deep sleep run somewhat below the speed that was asked for. */
 #define STARVED_PERCENT	60
 #define MIN_AWAKE_MS	10

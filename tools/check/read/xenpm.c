@@ -175,6 +175,9 @@ void read_cpufreq(struct host *host)
 
 	if (run_tool(&text, NULL, "xenpm get-cpufreq-para")) {
 		snprintf(host->cpufreq_unseen, WORD_SIZE, "%.*s", (int)strcspn(text, "\n"), text);
+		/* The topology is from xenpm too. Without that, this host has no working xenpm. */
+		if (count_pcpus(host, pcpu->package != NOT_KNOWN))
+			host->failed_xenpm = "xenpm get-cpufreq-para";
 		return;
 	}
 	disabled = strstr(text, "Xen cpufreq is not enabled");
@@ -351,6 +354,7 @@ static void take_average(struct record *record, const char *line)
 void read_activity(struct host *host)
 {
 	char *text __free(text) = NULL, *averages __free(text) = NULL;
+	const char *command = "xenpm get-cpuidle-states";
 	struct window *window = &host->window;
 	double start, end, doubt;
 	struct pcpu *pcpu;
@@ -359,10 +363,12 @@ void read_activity(struct host *host)
 		pcpu->activity = blank_pcpu(0).activity;
 	if (host->cpufreq == CPUFREQ_NOT_SEEN)
 		return;
+	if (has_p_states(host))
+		command = "xenpm get-cpufreq-states";
 
 	start = now_ms(CLOCK);
-	run_tool(&text, NULL,
-		 has_p_states(host) ? "xenpm get-cpufreq-states" : "xenpm get-cpuidle-states");
+	if (run_tool(&text, NULL, command) && host->cpufreq == CPUFREQ_WORKS)
+		host->failed_xenpm = command;
 	end = now_ms(CLOCK);
 	if (host->cpufreq == CPUFREQ_WORKS)
 		run_tool(&averages, NULL, "xenpm get-cpufreq-average");
