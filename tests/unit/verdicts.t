@@ -126,6 +126,9 @@ like "a module that was never installed is not sent to dkms" "$(check)" 'WARNING
 host_file /var/lib/dkms/xen-msrshim/1.3/source ''
 like "the step for a newest kernel without the module names that kernel" "$(check)" \
 	'WARNING: .* newest installed kernel, 99.10.0.*dkms autoinstall -k 99.10.0..pCPU .*exit 1$'
+distribution xenenterprise
+finds "on XCP-ng a newer kernel boots only if it is chosen, and so is just a note" '^OK \|.*missing from kernel 99.10.0'
+rm "$XEN_MSRSHIM_ROOT/etc/os-release"
 kernel 99.1.0 extra/xen-msrshim/xen-msrshim.ko
 like "a module that was installed without DKMS is not sent to dkms" "$(check)" 'make install DKMS=no KVER=99.10.0..pCPU .*exit 1$'
 host_file /usr/share/licenses/xen-msrshim-module-1.1/COPYING ''

@@ -215,7 +215,7 @@ enum refusal { NOT_REFUSED, BAD_SETTING, BAD_SIGNATURE, LOGGED_ERROR };
 /* How the module is installed. An empty text means that there is no such thing. */
 struct setup {
 	char kernel_without[WORD_SIZE];	/* the newest installed kernel, if it lacks the module */
-	bool in_newest_kernel;
+	bool in_newest_kernel, runs_newest_kernel;
 	bool by_dkms, without_dkms, from_module_rpm, built_in;
 
 	/* These are read only if the module is not loaded. */

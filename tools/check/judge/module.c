@@ -93,6 +93,12 @@ void examine_newest_kernel(const struct facts *facts, struct findings *found)
 
 	if (!release[0] || (!host->loaded && !host->obstacle))
 		return;
+	if (facts->distro->keeps_default_kernel && !host->setup.runs_newest_kernel) {
+		add_finding(found, NOTE,
+			    "xen-msrshim is missing from kernel %s, which boots only if you choose it.",
+			    release);
+		return;
+	}
 	finding = add_finding(found, WARNING,
 			      "xen-msrshim is missing from the newest installed kernel, %s.",
 			      release);

@@ -52,6 +52,7 @@ void read_kernels(struct setup *setup)
 	setup->from_module_rpm = rpms[0];
 	setup->built_in = lists_module(running, "builtin");
 
+	setup->runs_newest_kernel = !strcmp(newest, running);
 	setup->in_newest_kernel = newest[0] && kernel_has_module(newest);
 	if (!setup->in_newest_kernel)
 		memcpy(setup->kernel_without, newest, sizeof(newest));
