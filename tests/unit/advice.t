@@ -34,10 +34,41 @@ is "a slow timer that Xen has left for the TSC is no lead" "$(leads)" OK
 printf '(XEN) %s\n' 'TSC warp detected' 'Entering ACPI S3 state.' '  XPTI: Dom0 enabled' >"$WORK/dmesg"
 like "a plain OK's next step gives the leads" "$(check)" 'Next: If the host is still slow, follow the leads below \(timer\), and see'
 is "monitoring gets no leads" "$(check --plugin | grep -E '^(Next|exit)|[Ll]ead|timer')" $'Next: Nothing to do.\nexit 0'
+printf '(XEN) %s\n' 'Disabling HPET for being unreliable' 'Platform timer is 3.580MHz ACPI PM Timer' >"$WORK/dmesg"
+is "an HPET that Xen itself refuses is a lead without a step" "$(leads) $(check --verbose | grep -c 'firmware\|leads below')" "OK timer 0"
+
 echo '(XEN) Entering ACPI S3 state.' >"$WORK/dmesg"
-echo 'xen_minor : 22' >"$WORK/info"
-is "a suspend is no lead on a Xen that keeps time through it" "$(leads)" OK
+while read -r id minor extra lead; do
+	printf '%s\n' "xen_minor : $minor" "xen_extra : $extra" >"$WORK/info"
+	distribution "$id"
+	is "a suspend on $id's Xen 4.$minor$extra is ${lead:-no lead}" "$(leads)" "OK${lead:+ $lead}"
+done <<'END'
+debian 19 .5 timer
+debian 20 .3 timer
+debian 20 .4
+debian 20 .4-pre timer
+debian 21 .1 timer
+debian 21 .2
+debian 22 .0
+qubes 19 .4 timer
+qubes 19 .5
+END
 rm "$WORK"/{dmesg,info}
+
+like "an OK says that it did not look at disks and networks" "$(check)" '^OK: [^:]*Disks and networks were not looked at'
+host_file /proc/stat 'cpu  200 0 700 6600 2500 0 0 0'
+finds "a quarter of the time in iowait is a lead, with the tools to use" 'lead disk-wait: .* 25% .*iostat.*xentop'
+host_file /proc/stat 'cpu  200 0 700 9000 100 0 0 0'
+is "a hundredth is not" "$(leads)" OK
+host_file /proc/pressure/io $'some avg10=50.00 avg60=45.10 avg300=3.00 total=1\nfull avg10=40.00 avg60=35.10 avg300=3.00 total=1'
+finds "stalls for I/O in the last minute are" 'lead disk-wait: .* 35% '
+host "ok speed=2100"
+host_file /proc/stat 'cpu  0 0 0 90000 0 0 0 0'
+mkfifo "$WORK/vcpu-list"
+host_file /proc/stat 'cpu  0 0 0 90060 40 0 0 0' >"$WORK/vcpu-list" &
+finds "so is iowait while the check runs" 'lead disk-wait: .* 40% '
+rm "$WORK/vcpu-list"
+host "ok speed=2100"
 
 while read -r total available lead; do
 	host_file /proc/meminfo "MemTotal: $((total << 10)) kB"$'\n'"MemAvailable: $((available << 10)) kB"
@@ -67,7 +98,7 @@ governor powersave 2100000 'smt=0 cpufreq=xen:powersave'
 host_file /etc/default/grub '#GRUB_CMDLINE_XEN="cpufreq=none"'
 host_file /etc/default/grub.d/mine.cfg 'GRUB_CMDLINE_XEN_DEFAULT="cpufreq=xen:powersave"'
 finds "Xen's option is named, with the file that has it" \
-	'has cpufreq=xen:powersave\. \| Run[^>]* xenpm set-scaling-governor ondemand > To make it last, replace cpufreq=xen:powersave by cpufreq=xen in /etc/default/grub.d/mine.cfg, and run.* update-grub$'
+	'has cpufreq=xen:powersave\. \| Run[^>]* xenpm set-scaling-governor ondemand > To make it last, replace cpufreq=xen:powersave by cpufreq=xen in /etc/default/grub.d/mine.cfg, and run[^|]* update-grub( \||$)'
 like "in next, a command that more text follows is in backticks" "$(json .next)" '^Run.* `xenpm set-scaling-governor ondemand`\. To make it last, .* update-grub$'
 governor performance 800000 cpufreq=xen:performance,maxfreq=800000
 finds "a maximum on Xen's command line goes, and the governor stays" 'by cpufreq=xen:performance in'

@@ -40,6 +40,7 @@ struct host blank_host(void)
 			.balloon_kb = NOT_KNOWN,
 			.target_kb = NOT_KNOWN,
 			.stalled_percent = NOT_KNOWN,
+			.io_stalled_percent = NOT_KNOWN,
 		},
 	};
 }

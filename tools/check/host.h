@@ -238,11 +238,19 @@ struct domain {
 	int busy, rivals, room;		/* its busy vCPUs; all that want its pCPUs; those pCPUs */
 };
 
+/* A reading of /proc/stat. */
+struct ticks {
+	long all, iowait, steal;	/* over all vCPUs, since the boot */
+	long tasks;			/* that want to run now, but for the check */
+};
+
 /* What Linux says of the domain that the check runs in. Any may be NOT_KNOWN. */
 struct own_domain {
 	long steal_percent;
 	long total_kb, available_kb, balloon_kb, target_kb;
 	long stalled_percent;		/* of the last minute, for lack of memory */
+	long io_stalled_percent;	/* and with every task waiting for I/O */
+	struct ticks first_ticks, last_ticks;	/* of this run; all 0 if none were read */
 };
 
 struct cpu {
@@ -268,7 +276,7 @@ struct host {
 	bool schedules_cores;		/* sched-gran= */
 	const char *xen_log;		/* its lines that matter, or NULL */
 	int resumes;			/* from S3, by that log */
-	long xen_minor;			/* of its version */
+	long xen_minor, xen_patch;	/* 17 and 5 for Xen 4.17.5 */
 	bool c_states_limited;		/* to C1 */
 	char distro_id[WORD_SIZE];	/* one that judge/distro.c knows, or empty */
 	bool turbo_disabled;		/* in IA32_MISC_ENABLE */

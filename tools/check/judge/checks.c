@@ -92,6 +92,7 @@ const struct check checks[] = {
 	{ "health", KIND_SUMMARY, .examine = examine_health },
 	{ "no-waiting", KIND_SCOPE, .examine = examine_no_waiting,
 	  .hidden_by = WORDS("cpu-cap", "cpu-contention") },
+	{ "scope", KIND_SCOPE, .examine = examine_scope },
 	{ "blind-spots", KIND_BLIND_SPOT, .examine = examine_blind_spots,
 	  .matters_to = WORDS("hardware", "unknown") },
 
@@ -100,6 +101,8 @@ const struct check checks[] = {
 	{ LEAD("timer"), .examine = examine_slow_timer },
 	{ LEAD("timer"), .examine = examine_wrapped_timer },
 	{ LEAD("timer"), .examine = examine_suspend },
+	{ LEAD("timer"), .examine = examine_refused_hpet, .is_common = true },
+	{ LEAD("disk-wait"), .examine = examine_disk_wait, .despite = GUEST },
 	{ LEAD("c-states"), .examine = examine_c_states, .is_common = true },
 	{ LEAD("debug-build"), .examine = examine_debug_build },
 	{ LEAD("dom0-memory"), .examine = examine_scarce_memory },

@@ -29,13 +29,16 @@ pcpu_examiner examine_turbo;
 examiner examine_no_pcpu;
 examiner examine_full_speed;
 examiner examine_health;
+examiner examine_scope;
 examiner examine_no_waiting;
 
 /* leads.c */
 examiner examine_tsc_warp;
+examiner examine_refused_hpet;
 examiner examine_slow_timer;
 examiner examine_wrapped_timer;
 examiner examine_suspend;
+examiner examine_disk_wait;
 examiner examine_c_states;
 examiner examine_debug_build;
 examiner examine_scarce_memory;

@@ -65,6 +65,11 @@ void examine_health(const struct facts *facts, struct findings *found)
 	}
 }
 
+void examine_scope(const struct facts *facts __always_unused, struct findings *found)
+{
+	add_finding(found, NOTE, "Disks and networks were not looked at.");
+}
+
 void examine_no_waiting(const struct facts *facts, struct findings *found)
 {
 	if (facts->host->samples && !facts->host->domains_unseen)

@@ -9,8 +9,12 @@
 #define PLENTY_KB	(512 << 10)
 #define SCARCE_KB	(64 << 10)
 #define GB_IN_KB	(1L << 20)
-/* The first Xen 4 that has commit 2d670d258b. */
-#define KEEPS_TIME	22
+/* Of a domain's time, in iowait: since the boot, and lately. Fewer ticks are mostly chance. */
+#define IOWAIT_PERCENT	10
+#define RECENT_PERCENT	20
+#define MIN_TICKS	100
+
+#define HPET_REFUSED	"Disabling HPET for being unreliable"
 
 static bool is_logged(const struct facts *facts, const char *pattern)
 {
@@ -51,9 +55,17 @@ static bool has_slow_timer(const struct facts *facts)
 	       !is_logged(facts, "Switched to Platform timer");
 }
 
+/* Xen does that on many Intel CPUs, whatever the firmware's setup says. */
+void examine_refused_hpet(const struct facts *facts, struct findings *found)
+{
+	if (has_slow_timer(facts) && is_logged(facts, HPET_REFUSED))
+		add_finding(found, NOTE,
+			    "Xen distrusts this CPU's HPET, and keeps time by the slower ACPI PM timer. No setting changes that.");
+}
+
 void examine_slow_timer(const struct facts *facts, struct findings *found)
 {
-	if (has_slow_timer(facts))
+	if (has_slow_timer(facts) && !is_logged(facts, HPET_REFUSED))
 		add_lead(found,
 			 "Xen keeps time by the ACPI PM timer or the PIT, which are slow to read.",
 			 "Switch the HPET on in the firmware's setup, and take any clocksource= off Xen's command line.");
@@ -70,15 +82,66 @@ void examine_wrapped_timer(const struct facts *facts, struct findings *found)
 	step->otherwise = say("try another clocksource= on Xen's command line.");
 }
 
-void examine_suspend(const struct facts *facts, struct findings *found)
+static bool is_in_series_from(const struct host *host, int minor, int patch)
 {
+	return host->xen_minor == minor && host->xen_patch >= patch;
+}
+
+/* Whether this Xen has commit 2d670d258b. */
+static bool keeps_time_through_suspend(const struct facts *facts)
+{
+	const struct distro *distro = facts->distro;
 	const struct host *host = facts->host;
 
-	if (host->resumes && host->xen_minor < KEEPS_TIME)
-		add_lead(found,
-			 formatted("After a suspend (%d so far), Xen before 4.22 may stop calibrating its time.",
-				   host->resumes),
-			 "See whether a reboot helps, and if so update Xen.");
+	return host->xen_minor >= 22 || is_in_series_from(host, 21, 2) ||
+	       is_in_series_from(host, 20, 4) ||
+	       is_in_series_from(host, distro->time_fix_minor, distro->time_fix_patch);
+}
+
+void examine_suspend(const struct facts *facts, struct findings *found)
+{
+	const char *fixed = "4.20.4, 4.21.2 and 4.22";
+	struct finding *finding;
+
+	if (!facts->host->resumes || keeps_time_through_suspend(facts))
+		return;
+	if (facts->distro->time_fix)
+		fixed = formatted("this distribution's %s", facts->distro->time_fix);
+	finding = add_finding(found, NOTE,
+			      "After a suspend (%d so far), Xen may stop calibrating its time.",
+			      facts->host->resumes);
+	finding->detail = formatted("That is fixed in %s.", fixed);
+	finding->step.now = say("See whether a reboot helps, and if so update Xen.");
+}
+
+static long iowait_percent(struct ticks from, struct ticks to)
+{
+	if (to.all - from.all < MIN_TICKS)
+		return 0;
+	return 100 * (to.iowait - from.iowait) / (to.all - from.all);
+}
+
+void examine_disk_wait(const struct facts *facts, struct findings *found)
+{
+	const struct own_domain *own = &facts->host->own;
+	long now = iowait_percent(own->first_ticks, own->last_ticks);
+	long since_boot = iowait_percent((struct ticks) { 0 }, own->last_ticks);
+	struct finding *finding;
+	const char *when;
+
+	if (own->io_stalled_percent >= RECENT_PERCENT)
+		when = formatted("%ld%% of the last minute", own->io_stalled_percent);
+	else if (since_boot >= IOWAIT_PERCENT)
+		when = formatted("%ld%% of its time since the boot", since_boot);
+	else if (now >= RECENT_PERCENT)
+		when = formatted("%ld%% of its time during this check", now);
+	else
+		return;
+
+	finding = add_finding(found, NOTE, "This domain waited for disks for %s.", when);
+	finding->step.now = run("To see which disk is busy,", "iostat -x 1");
+	if (facts->host->obstacle != IN_GUEST)
+		finding->step.otherwise = run("see which guest reads and writes most:", "xentop");
 }
 
 void examine_c_states(const struct facts *facts, struct findings *found)

@@ -47,13 +47,9 @@ sift_fn keep_pools;
 void sample_vcpus(struct host *host);
 
 /* linux.c: the domain that the check runs in. */
-struct ticks {
-	long all, steal;	/* over all vCPUs, since the boot */
-	long tasks;		/* that want to run now, but for the check */
-};
-
-struct ticks read_ticks(void);
+struct ticks read_ticks(struct own_domain *own);
 void read_steal(struct own_domain *own);
+void read_disk_stalls(struct own_domain *own);
 void read_memory(struct own_domain *own);
 
 /* setup.c: how the module is installed, and why it may not be loaded. */

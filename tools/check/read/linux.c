@@ -1,9 +1,12 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* What Linux says of the domain that the check runs in: its stolen time, and its memory. */
+/* What Linux says of the domain that the check runs in: its time, its memory and its stalls. */
 #include "internal.h"
 
 #define BALLOON		"/sys/devices/system/xen_memory/xen_memory0/"
 #define STEAL_SECONDS	1
+
+/* The columns of /proc/stat. Those after the stolen time are already part of the first. */
+enum { TIME_IOWAIT = 4, TIME_STEAL = 7, NR_TIMES };
 
 static void keep_figures(FILE *out, char *text, size_t length __always_unused)
 {
@@ -20,30 +23,53 @@ static long figure(const char *text, const char *label)
 	return at && sscanf(at + strlen(label), "%14ld", &number) == 1 ? number : NOT_KNOWN;
 }
 
-struct ticks read_ticks(void)
+/* Each reading also becomes @own's last one. */
+struct ticks read_ticks(struct own_domain *own)
 {
 	char *text __free(text) = NULL;
-	struct ticks ticks = { 0, 0, 0 };
-	int length;
+	struct ticks ticks = { 0 };
+	long times[NR_TIMES] = { 0 };
 
 	read_file(&text, keep_figures, "/proc/stat");
 	if (figure(text, "procs_running") > 0)
 		ticks.tasks = figure(text, "procs_running") - 1;
-	/* Stolen time is the eighth figure. Those after it are part of the first. */
-	for (int i = 0, at = strlen("cpu"); i < 8 && starts_with(text, "cpu") &&
-	     sscanf(text + at, "%14ld%n", &ticks.steal, &length) == 1; i++, at += length)
-		ticks.all += ticks.steal;
+	if (starts_with(text, "cpu")) {
+		const char *rest = text + strlen("cpu");
+		int length;
+
+		for (int i = 0; i < NR_TIMES; i++) {
+			if (sscanf(rest, "%14ld%n", &times[i], &length) != 1)
+				break;
+			ticks.all += times[i];
+			rest += length;
+		}
+	}
+	ticks.iowait = times[TIME_IOWAIT];
+	ticks.steal = times[TIME_STEAL];
+
+	if (!own->first_ticks.all)
+		own->first_ticks = ticks;
+	own->last_ticks = ticks;
 	return ticks;
 }
 
 void read_steal(struct own_domain *own)
 {
-	struct ticks before = read_ticks(), after;
+	struct ticks before = read_ticks(own), after;
 
 	rest(STEAL_SECONDS);
-	after = read_ticks();
+	after = read_ticks(own);
 	if (after.all > before.all && after.steal >= before.steal)
 		own->steal_percent = 100 * (after.steal - before.steal) / (after.all - before.all);
+}
+
+void read_disk_stalls(struct own_domain *own)
+{
+	char *text __free(text) = NULL;
+
+	read_file(&text, keep_all, "/proc/pressure/io");
+	if (strstr(text, "full "))
+		own->io_stalled_percent = figure(strstr(text, "full "), "avg60=");
 }
 
 void read_memory(struct own_domain *own)

@@ -177,8 +177,11 @@ void survey(const struct options *given, struct host *host)
 
 	host->obstacle = find_obstacle(&options, host);
 	host->measured = options.measure && host->loaded;
-	if (!host->obstacle)
+	if (!host->obstacle) {
 		look_at_pcpus(&options, host);
+		read_ticks(&host->own);
+	}
+	read_disk_stalls(&host->own);
 
 	if (own_number("timed out", deadline_passed()))
 		host->obstacle = TIMED_OUT;

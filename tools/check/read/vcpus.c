@@ -69,14 +69,14 @@ static bool read_domains(struct host *host)
 	return !problem && CPU_COUNT(&sample.pools[0]);
 }
 
-static bool read_claims(void)
+static bool read_claims(struct host *host)
 {
 	char *text __free(text) = NULL, state[4];
 	bool any = false;
 	int hard = 0;
 
 	sample.count = 0;
-	sample.tasks = read_ticks().tasks;
+	sample.tasks = read_ticks(&host->own).tasks;
 	run_tool(&text, keep_vcpus, "xl vcpu-list");
 	for_each_line(line, text) {
 		struct claim *claim = &sample.claims[sample.count];
@@ -269,12 +269,12 @@ static bool weigh_crowds(struct host *host)
 void sample_vcpus(struct host *host)
 {
 	double end = now_ms("clock for vCPUs") + BUDGET_MS;
-	long steal = read_ticks().steal;
+	long steal = read_ticks(&host->own).steal;
 	int troubled = 0;
 	bool capped;
 
 	for (; host->samples < MAX_SAMPLES && !deadline_passed(); rest(PAUSE_SECONDS)) {
-		if (!read_claims() || (!host->samples && sample.count && !read_domains(host))) {
+		if (!read_claims(host) || (!host->samples && sample.count && !read_domains(host))) {
 			host->domains_unseen = true;
 			return;
 		}
@@ -288,5 +288,5 @@ void sample_vcpus(struct host *host)
 	}
 	/* dom0's only vCPU is never seen to wait, but Linux counts the time that it did. */
 	if (troubled)
-		host->domains[0].waited = read_ticks().steal > steal;
+		host->domains[0].waited = read_ticks(&host->own).steal > steal;
 }

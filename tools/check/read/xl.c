@@ -79,6 +79,9 @@ void read_xen_info(struct host *host)
 	for_each_line(line, text) {
 		if (sscanf(line, "xen_minor : %4ld", &number) == 1)
 			host->xen_minor = number;
+		/* 4.20.4-pre is on its way to 4.20.4, and may lack any fix of that release. */
+		if (sscanf(line, "xen_extra : .%4ld", &number) == 1)
+			host->xen_patch = strstr(line, "-pre") ? number - 1 : number;
 		if (!host->loaded && sscanf(line, "cpu_mhz : %5ld", &number) == 1 && number > 0)
 			host->nominal_mhz = number;
 		if (!starts_with(line, "xen_commandline"))
