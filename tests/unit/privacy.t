@@ -41,7 +41,11 @@ marked_host() {
 	tool_says get-cpufreq-average 'cpu id : 0' 'average cpu frequency: 800000'
 
 	host_file /etc/os-release $'NAME="marker"\nID=marker\nID_LIKE="marker debian"'
-	host_file /proc/cmdline 'root=UUID=marker xen_msrshim.enforce=Y ip=marker'
+	host_file /etc/modules marker
+	host_file /etc/modules-load.d/marker.conf $'marker\nxen-msrshim'
+	host_file /etc/systemd/system/multi-user.target.wants/marker.service ''
+	host_file /proc/pressure/io 'full avg10=0.00 avg60=0.00'
+	host_file /proc/cmdline 'root=UUID=marker xen_msrshim.enforce=Y ip=marker modprobe.blacklist=marker,xen_msrshim'
 	host_file /dev/kmsg '6,1,0,-;Command line: root=UUID=marker xen_msrshim.enforce=Y
 6,2,0,-;audit: comm="marker" name="xen-msrshim.ko"
 4,3,0,-;xen-msrshim: reads of MSR 0x606 by marker (via /dev/cpu/N/msr) fault over 10000 times a second
@@ -96,9 +100,10 @@ next_step() { json .next "$@"; }
 marked_host
 private "a slow host"
 is "the replay has the result, causes, leads and pCPUs of a check that makes no report" "$(facts --replay report)" "$(facts)"
+is "the replay has its notes on the next boot" "$(json '.notes[]' --replay report | grep -c 'keeps .*from loading')" 1
 like "those are the host's" "$(facts)" '^\["CRITICAL",\[\{"cause":"governor".*"debug-build".*"mitigations"'
 for kept in 'xen_commandline : [...] smt=0,[...] cpufreq=xen:powersave dom0_mem=4G' 'RDMSR from 0x606 [...] [MSR_RAPL_POWER_UNIT]' \
-	'/proc/cmdline: xen_msrshim.enforce=Y' 'options xen-msrshim watch=5 # [...]' '.cfg: cpufreq=xen:powersave' \
+	'| xen_msrshim.enforce=Y' 'options xen-msrshim watch=5 # [...]' '.cfg: cpufreq=xen:powersave' \
 	'6.1.0-9-amd64' '6.12.1-local' '0x606 read ended 50 [...] (via /dev/cpu/N/msr)'; do
 	like "the report still has '$kept'" "$(grep -cF -- "$kept" report)" '^[1-9]'
 done
@@ -133,7 +138,8 @@ END
 
 marked_host
 "$CHECK" --report >report || true
-sed 's/in format 2/in format 1/; s/^\(xenpm get-cpu-topology:\).*/\1 marker/; s/#[0-9]*\.cfg/marker.cfg/' report >old
+sed 's/in format 2/in format 1/; s/^clock of the run/clock for storms/
+	s/^\(xenpm get-cpu-topology:\).*/\1 marker/; s/#[0-9]*\.cfg/marker.cfg/' report >old
 like "a report of format 1 can be made into a private one" \
 	"$(grep -c marker old) $({ "$CHECK" --replay old --report || true; } | tee new | grep -c marker || facts --replay new)" '^[1-9] 0.\["CRITICAL"'
 

@@ -180,9 +180,11 @@ struct setting {
 enum stored_kind {
 	STORED_OPTIONS,		/* settings for the next load */
 	STORED_MISSPELT,	/* the same, for a name that is only like the module's */
+	STORED_BLOCK,		/* a blacklist or the like, which keeps the module from loading */
+	STORED_LOAD,		/* it has the module loaded at each boot */
 };
 
-/* A line of modprobe.d, or a word of the kernel's command line, that is about the module. */
+/* A line of a configuration file, or a word of the kernel's command line, about the module. */
 struct stored {
 	enum stored_kind kind;
 	const char *place;
@@ -217,6 +219,9 @@ struct setup {
 	char kernel_without[WORD_SIZE];	/* the newest installed kernel, if it lacks the module */
 	bool in_newest_kernel, runs_newest_kernel;
 	bool by_dkms, without_dkms, from_module_rpm, built_in;
+
+	bool configuration_seen;	/* so a line that was not found is really missing */
+	bool parked_unit_enabled;
 
 	/* These are read only if the module is not loaded. */
 	bool in_running_kernel;

@@ -82,6 +82,9 @@ const struct check checks[] = {
 	  .hidden_by = WORDS("parked") },
 
 	/* The next boot. */
+	{ STATUS("blacklist"), .examine = examine_blacklist, .despite = NO_MODULE },
+	{ STATUS("load-at-boot"), .examine = examine_load_at_boot },
+	{ STATUS("parked-unit"), .examine = examine_parked_unit, .hidden_by = WORDS("parked") },
 	{ STATUS("odd-setting"), .examine = examine_odd_settings, .despite = NO_MODULE },
 	{ STATUS("unsaved-setting"), .examine = examine_unsaved_settings },
 	{ STATUS("newest-kernel"), .examine = examine_newest_kernel, .despite = NO_MODULE },

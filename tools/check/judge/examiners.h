@@ -62,6 +62,8 @@ pcpu_examiner examine_held_sibling;
 
 /* module.c */
 examiner examine_not_loaded;
+examiner examine_blacklist;
+examiner examine_load_at_boot;
 examiner examine_newest_kernel;
 
 /* obstacles.c */
@@ -73,6 +75,7 @@ pcpu_examiner examine_parked_sibling;
 pcpu_examiner examine_suspect_parked;
 pcpu_examiner examine_unchecked_parked;
 examiner examine_parking;
+examiner examine_parked_unit;
 pcpu_examiner examine_missed_while_awake;
 pcpu_examiner examine_parked_again;
 

@@ -85,6 +85,41 @@ void examine_not_loaded(const struct facts *facts, struct findings *found)
 	}
 }
 
+/* The first stored line of that @kind, or NULL. */
+static const struct stored *find_stored(const struct host *host, enum stored_kind kind)
+{
+	for (int i = 0; i < host->nr_stored; i++)
+		if (host->stored[i].kind == kind)
+			return &host->stored[i];
+	return NULL;
+}
+
+void examine_blacklist(const struct facts *facts, struct findings *found)
+{
+	const struct stored *line = find_stored(facts->host, STORED_BLOCK);
+	struct finding *finding;
+
+	if (!line || facts->host->setup.built_in)
+		return;
+	finding = add_finding(found, NOTE,
+			      "An entry in %s keeps xen-msrshim from loading at boot, so no cure outlasts a reboot.",
+			      line->place);
+	finding->step.now = say("Unless that is meant, take the entry out.");
+}
+
+void examine_load_at_boot(const struct facts *facts, struct findings *found)
+{
+	const struct host *host = facts->host;
+	struct finding *finding;
+
+	if (!host->setup.configuration_seen || host->setup.built_in || !facts->modulates ||
+	    find_stored(host, STORED_LOAD))
+		return;
+	finding = add_finding(found, NOTE,
+			      "xen-msrshim is not set to load at boot, so no cure outlasts a reboot.");
+	finding->step.lasting = load_at_boot(facts, "xen-msrshim");
+}
+
 void examine_newest_kernel(const struct facts *facts, struct findings *found)
 {
 	const struct host *host = facts->host;

@@ -77,6 +77,23 @@ void examine_parking(const struct facts *facts, struct findings *found)
 		finding->step.now = say("Find what woke them before you start a guest.");
 }
 
+void examine_parked_unit(const struct facts *facts, struct findings *found)
+{
+	const struct host *host = facts->host;
+	bool can_see_unit = host->setup.configuration_seen && facts->distro->has_systemd;
+	struct finding *finding;
+
+	if (host->setup.parked_unit_enabled ||
+	    !count_pcpus(host, is_parked(pcpu) && was_throttled(pcpu)))
+		return;
+	/* Without systemd the check cannot see what a boot runs, so only the repair says this. */
+	if (!can_see_unit && !host->tried_waking)
+		return;
+	finding = add_finding(found, NOTE,
+			      "The parked threads were throttled too, and a reboot undoes their repair.");
+	finding->step.lasting = repair_parked_at_boot(facts);
+}
+
 void examine_missed_while_awake(const struct facts *facts __always_unused, const struct pcpu *pcpu,
 				struct findings *found)
 {

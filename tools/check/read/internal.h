@@ -62,6 +62,8 @@ void read_distribution(struct host *host);
 
 /* stored.c: what the configuration and the kernel's command line say about the module. */
 void read_stored(struct host *host);
+/* Add whether the next boot loads the module, and repairs the parked threads. */
+void read_next_boot(struct host *host);
 
 /* storms.c */
 void read_storms(struct host *host);

@@ -1,10 +1,15 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* The lines of modprobe.d, and the words of the kernel's command line, that are for the module. */
+/* What modprobe.d, modules-load.d and the kernel's command line say about the module. */
 #include "internal.h"
 #include "pool.h"
 
 #define COMMAND_LINE	"the kernel's command line"
 #define MAX_FOLDERS	5
+#define UNIT_LINKS	"/etc/systemd/system/multi-user.target.wants"
+
+/* The sift of the command line puts each word that blocks or loads the module in this form. */
+#define BLOCKING_WORD	"module_blacklist=xen_msrshim"
+#define LOADING_WORD	"modules_load=xen_msrshim"
 
 typedef void file_reader(struct host *host, const char *folder, const char *name);
 
@@ -61,6 +66,14 @@ static void keep_our_lines(FILE *out, char *text, size_t length __always_unused)
 	}
 }
 
+/* An "install" line runs a command in place of the load. Most such commands do nothing. */
+static bool blocks_loading(const char *command, const char *rest)
+{
+	if (!strcmp(command, "install"))
+		return has_any(rest, WORDS("/bin/false", "/bin/true"));
+	return !strcmp(command, "blacklist");
+}
+
 static void read_modprobe_file(struct host *host, const char *folder, const char *name)
 {
 	char command[WORD_SIZE], module[WORD_SIZE], *text __free(text) = NULL;
@@ -75,7 +88,27 @@ static void read_modprobe_file(struct host *host, const char *folder, const char
 		place = formatted("line %d of %s/%s", nr, folder, plain_name(name));
 		if (!strcmp(command, "options"))
 			add_stored(host, kind_of_options(module), place, line + start, line + rest);
+		else if (is_our_name(module) && blocks_loading(command, line + rest))
+			add_stored(host, STORED_BLOCK, place, line + start, "");
 	}
+}
+
+/* A list of modules has one name a line. In /etc/modules, settings may follow it. */
+static void keep_our_name(FILE *out, char *text, size_t length __always_unused)
+{
+	char module[WORD_SIZE];
+
+	for_each_line(line, text)
+		if (sscanf(line, "%79s", module) == 1 && is_our_name(module))
+			fprintf(out, "%s\n", module);
+}
+
+static void read_module_list(struct host *host, const char *folder, const char *name)
+{
+	char *text __free(text) = NULL;
+
+	if (!read_file(&text, keep_our_name, "%s/%s", folder, name) && text[0])
+		add_stored(host, STORED_LOAD, folder, text, "");
 }
 
 /*
@@ -110,7 +143,22 @@ static void read_folders(struct host *host, const char * const *folders, file_re
 		free(lists[i]);
 }
 
-/* Keep each word that sets a parameter of the module, on a line of its own. */
+/* Whether @word is one of the @keys, then "=", and then a list that has the module. */
+static bool lists_us(const char *word, const char *keys)
+{
+	char *copy __free(text) = or_exit(strdup(word));
+	char *rest = copy;
+	const char *key = strsep(&rest, "="), *module;
+
+	if (!is_one_of(key, strlen(key), keys))
+		return false;
+	while ((module = strsep(&rest, ",")))
+		if (is_our_name(module))
+			return true;
+	return false;
+}
+
+/* Keep each word that is about the module, on a line of its own. */
 static void keep_our_words(FILE *out, char *text, size_t length __always_unused)
 {
 	for (text += strspn(text, BLANKS); *text; text += strspn(text, BLANKS)) {
@@ -118,7 +166,11 @@ static void keep_our_words(FILE *out, char *text, size_t length __always_unused)
 		size_t name_length = strcspn(word, ".=");
 		char *name __free(text) = or_exit(strndup(word, name_length));
 
-		if (word[name_length] == '.' && is_like_our_name(name))
+		if (lists_us(word, " modprobe.blacklist module_blacklist "))
+			fputs(BLOCKING_WORD "\n", out);
+		else if (lists_us(word, " modules_load modules-load "))
+			fputs(LOADING_WORD "\n", out);
+		else if (word[name_length] == '.' && is_like_our_name(name))
 			fprintf(out, "%s\n", word);
 		text += strlen(word);
 	}
@@ -133,7 +185,11 @@ static void read_command_line(struct host *host)
 	for_each_line(line, text) {
 		const char *word = formatted("%s", line), *module = strsep(&line, ".");
 
-		if (line)
+		if (!strcmp(word, BLOCKING_WORD))
+			add_stored(host, STORED_BLOCK, COMMAND_LINE, word, "");
+		else if (!strcmp(word, LOADING_WORD))
+			add_stored(host, STORED_LOAD, COMMAND_LINE, word, "");
+		else if (line)
 			add_stored(host, kind_of_options(module), COMMAND_LINE, word, line);
 	}
 }
@@ -143,4 +199,18 @@ void read_stored(struct host *host)
 	read_folders(host, WORDS("/etc/modprobe.d", "/run/modprobe.d", "/usr/local/lib/modprobe.d",
 				 "/usr/lib/modprobe.d", "/lib/modprobe.d"), read_modprobe_file);
 	read_command_line(host);
+}
+
+void read_next_boot(struct host *host)
+{
+	char *unit __free(text) = list_folder(UNIT_LINKS, "xen-msrshim-parked.service");
+
+	host->setup.parked_unit_enabled = unit[0];
+	host->setup.configuration_seen = !try_access(F_OK, "/etc/os-release") ||
+					 !try_access(F_OK, "/usr/lib/modules-load.d");
+	/* The folder in /run is left out, since a reboot empties it. */
+	read_folders(host, WORDS("/etc/modules-load.d", "/usr/local/lib/modules-load.d",
+				 "/usr/lib/modules-load.d", "/lib/modules-load.d"),
+		     read_module_list);
+	read_module_list(host, "/etc", "modules");
 }

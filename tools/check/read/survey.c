@@ -39,6 +39,7 @@ static enum obstacle find_obstacle(const struct options *options, struct host *h
 
 	read_module(host);
 	read_settings(host);
+	read_next_boot(host);
 	if (options->measure && try_access(R_OK, SHIM "/pcpu0/speed") == -EACCES)
 		return NOT_ROOT;
 	if (options->measure && host->nominal_mhz <= 0)

@@ -16,7 +16,8 @@
 
 const char * const private_folders[] = {
 	"/etc/modprobe.d", "/run/modprobe.d", "/usr/local/lib/modprobe.d", "/usr/lib/modprobe.d",
-	"/lib/modprobe.d", "/etc/default/grub.d", NULL
+	"/lib/modprobe.d", "/etc/default/grub.d", "/etc/modules-load.d",
+	"/usr/local/lib/modules-load.d", "/usr/lib/modules-load.d", "/lib/modules-load.d", NULL
 };
 
 struct name {

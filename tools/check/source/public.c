@@ -124,8 +124,12 @@ const struct public_line public_lines[] = {
 	{ "uname -r|ls /lib/modules/", .rename = release_alias },
 	{ "/lib/modules/*/modules.*", .starts = WORDS("has it") },
 	{ "ls /usr/share/licenses", .starts = WORDS("xen-msrshim-module") },
-	{ "ls /*/modprobe.d|ls /etc/default/grub.d", .rename = file_alias },
+	{ "ls /*/modprobe.d|ls /*/modules-load.d|ls /etc/default/grub.d", .rename = file_alias },
+	{ "/*/modprobe.d/*", .starts = WORDS(N " install " MODULE " (/usr)?/bin/(false|true)") },
 	{ "/*/modprobe.d/*", .starts = WORDS(N), .words = STORED_WORD },
+	{ "/*/modules-load.d/*|/etc/modules", .starts = WORDS(MODULE) },
+	{ "ls /etc/systemd/*", .starts = WORDS("xen-msrshim-parked\\.service") },
+	{ "/proc/cmdline", .starts = WORDS("(module_blacklist|modules_load)=xen_msrshim") },
 	{ "/proc/cmdline", .starts = WORDS(STORED_WORD), .words = STORED_WORD },
 	{ "/etc/default/grub|/etc/default/grub.d/*", .starts = WORDS(CPUFREQ_OPTION) },
 
