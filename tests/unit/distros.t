@@ -47,7 +47,7 @@ powersave|debian ubuntu|ondemand > .*by cpufreq=xen in .*/etc/default/grub, and 
 powersave|fedora qubes opensuse-leap|ondemand > .*by cpufreq=xen in .* run grub2-mkconfig -o /boot/grub2/grub.cfg$
 powersave|alpine|ondemand > .*update-extlinux.* run grub-mkconfig -o /boot/grub/grub.cfg$
 powersave|xenenterprise|ondemand > To make it last, run /opt/xensource/libexec/xen-cmdline --set-xen cpufreq=xen$
-powersave|gentoo|ondemand > .*by cpufreq=xen on Xen's command line, in the boot loader's configuration.$
+powersave|gentoo|ondemand > .*by cpufreq=xen on Xen's command line, in the boot loader's settings.$
 never_started|debian|governor performance > .* /etc/rc.local.$
 never_started|fedora qubes xcp-ng|governor performance > .* /etc/rc.d/rc.local.$
 never_started|alpine|governor performance > .* /etc/local.d/xen.start.*rc-update add local

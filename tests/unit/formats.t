@@ -165,7 +165,11 @@ answers "$SHIM/refused_count" 0 10000000 20000000
 like "a longer sentence is cut there, and comes whole after the next step" "$(check --plugin -t 30)" \
 	$'^WARNING: [^|]{90,106} \\.\\.\\. \\| online=[^\n]*\nNext: .*(a long name ){9}'
 rm "$SHIM/refused_count"
-echo throttled >"$SHIM/pcpu64/state"
+for nr in {1..11}; do
+	echo throttled | tee "$SHIM"/pcpu{$((2 * nr * nr)),$((2 * nr * nr + 1))}/state >/dev/null
+done
+like "a long list of pCPUs gives way to their number, so that the cause stays on the first line" "$(check --plugin)" \
+	'^CRITICAL: 22 pCPUs are throttled by clock modulation\. \| .*pCPUs 2-3, 8-9, '
 is "the JSON has each of 256 pCPUs" "$(json '.pcpus | length')" 256
 holds "the plugin's output for 256 pCPUs fits NRPE's 1024 bytes" "$(check --plugin | wc -c) < 1024"
 

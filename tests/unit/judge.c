@@ -8,6 +8,9 @@
 #include "tap.h"
 
 #define MOST_PCPUS	256
+#define CAUSES_OF_1_3	"modulation acpi-tpc overheating prochot power-limit acpi-ppc governor " \
+			"parked no-cpufreq hardware unknown turbo-off msr-storm cpu-cap " \
+			"cpu-contention"
 #define LIVEPATCH	"`xen-msrshim-livepatch apply`"
 #define IGNORE_TPC	"`echo Y >" PARAMETERS "/ignore_tpc && " REPAIR "`"
 
@@ -125,8 +128,8 @@ static const struct row {
 	{ "a limit is not named where the measured speed is above it",
 	  "", "cleared 3000 maximum=800 top=2101", "OK health", NULL },
 	{ "heat in Xen's log does not outrank a cause that shows now",
-	  "no_p_states", "cleared 800 logged_hot", "CRITICAL no-cpufreq:0 `--repair` | note earlier-heat:0",
-	  "no P-states" },
+	  "no_p_states", "cleared 800 logged_hot",
+	  "CRITICAL no-cpufreq:0 `--repair` | note earlier-heat:0", "no P-states" },
 	{ "a governor is not blamed where the CPU gives less than it asks for",
 	  "", "cleared 400 asked=800", "CRITICAL hardware:0 `--repair`",
 	  "asks for 800 MHz and gets 400" },
@@ -218,7 +221,8 @@ static const struct row {
 	  "CRITICAL unknown:0 " LIVEPATCH, "explains that\\. Look at the BMC" },
 	{ "a parked thread is not blamed for another core",
 	  "repair", "cleared 2100 count=1; offline parked=1; cleared 400 count=0",
-	  "CRITICAL unknown:2 " LIVEPATCH " | OK cured-earlier | note unchecked-parked:1 `--repair --parked`",
+	  "CRITICAL unknown:2 " LIVEPATCH
+	  " | OK cured-earlier | note unchecked-parked:1 `--repair --parked`",
 	  "^[^|]*not from clock" },
 	{ "an offline pCPU that is not parked is not offered --parked",
 	  "repair", "cleared 800; offline parked=0", "CRITICAL unknown:0 " LIVEPATCH,
@@ -229,7 +233,8 @@ static const struct row {
 	  "sibling thread that is out of reach" },
 	{ "on a throttled host without P-states, that sibling still comes first",
 	  "cores no_p_states", "cleared 1050 core=0 count=1; unreachable core=0",
-	  "CRITICAL unknown:0 " LIVEPATCH " | WARNING unreachable:1 " LIVEPATCH " | OK cured-earlier | note missing-driver",
+	  "CRITICAL unknown:0 " LIVEPATCH " | WARNING unreachable:1 " LIVEPATCH
+	  " | OK cured-earlier | note missing-driver",
 	  NULL },
 	{ "under core scheduling a thread that is out of reach is sent to the live patch",
 	  "cores", "cleared 2100; unreachable error=EHOSTUNREACH",
@@ -481,8 +486,8 @@ static void test_bits(void)
 
 	for (int bit = 0; cause_id(bit); bit++)
 		ids = joined(ids, " ", cause_id(bit));
-	ok(starts_with(ids, "modulation acpi-tpc overheating prochot power-limit acpi-ppc governor parked no-cpufreq hardware unknown turbo-off msr-storm cpu-cap cpu-contention"),
-	   "the causes have the bits that earlier reports recorded");
+	ok(starts_with(ids, CAUSES_OF_1_3),
+	   "each cause has the bit that earlier reports recorded");
 
 	for (const struct check *a = checks; a < checks + nr_checks; a++)
 		for (const struct check *b = checks; b < checks + nr_checks; b++)

@@ -3,7 +3,7 @@
 # The check says when the cure will not survive a reboot, and the units run before each toolstack.
 . "${0%/*}/check.sh"
 
-notes() { json '.result, .notes[]' --quick "$@" | sed 's/ as root://'; }
+notes() { json '.result, .notes[]' --quick | sed 's/ as root://'; }
 
 # A host that the module has cured, and that loads it at each boot.
 cured() {

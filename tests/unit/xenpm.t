@@ -130,7 +130,7 @@ finds "a delay of xenpm does not make a busy pCPU look idle" '^CRITICAL hardware
 cp "$WORK/bin/xenpm" "$WORK/busy"
 for call in get-cpufreq-{para,states,average}; do
 	sed "2i [ \$1 != $call ] || exit 1" "$WORK/busy" >"$WORK/bin/xenpm"
-	finds "a busy pCPU is not OK if xenpm $call fails" "^UNKNOWN \| [^|]*xenpm $call[^|]*\|.* --measure" --quick
+	finds "a busy pCPU is not OK if xenpm $call fails" "^UNKNOWN \| [^|]*xenpm ${call}[^|]*\|.* --measure" --quick
 done
 sed '2i [ $1 != get-cpufreq-average ] || exit 0' "$WORK/busy" >"$WORK/bin/xenpm"
 finds "nor if xenpm gives no average for it" '^UNKNOWN \| [^|]*xenpm get-cpufreq-average' --quick

@@ -21,6 +21,7 @@
 
 #define PROGRAM		"xen-msrshim-check"
 #define PARAMETERS	"/sys/module/xen_msrshim/parameters"
+#define BIT(nr)		(1U << (nr))
 #define ARRAY_SIZE(a)	((int)(sizeof(a) / sizeof(*(a))))
 
 /* A number that this Xen, this version of the module or this user cannot read. */

@@ -14,8 +14,8 @@
 #define STATUS(word)		.id = (word), .kind = KIND_STATUS
 
 #define ANY_OBSTACLE		(~0U)
-#define GUEST			(1U << IN_GUEST)
-#define NO_MODULE		(1U << NOT_LOADED)
+#define GUEST			BIT(IN_GUEST)
+#define NO_MODULE		BIT(NOT_LOADED)
 
 const struct check checks[] = {
 	/* This run. */

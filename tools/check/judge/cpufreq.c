@@ -41,7 +41,7 @@ static struct diagnosis diagnose(const struct facts *facts)
 	} else {
 		diagnosis.reason = "its cpufreq driver is not enabled";
 		if (!host->has_command_line)
-			diagnosis.fix = say("take any cpufreq=none off Xen's command line, and reboot.");
+			diagnosis.fix = say("boot Xen without cpufreq=none, if it has that.");
 	}
 	return diagnosis;
 }

@@ -33,7 +33,8 @@ static const struct distro distros[] = {
 		.tries_only_hwp = true,
 		.remove_cap = "change the script that caps the qube.",
 		.remove_pins = "change the script that pins the qube.",
-		.guests_down = "A USB keyboard stops working when its qube is shut down. With one, enable the unit and reboot instead.",
+		.guests_down =
+			"A USB keyboard stops working when its qube is shut down. With one, enable the unit and reboot instead.",
 		.grow_dom0 = "Raise dom0-mem-boost in /etc/qubes/qmemman.conf, and reboot.",
 		.time_fix = "4.19.4-6",
 		.time_fix_minor = 19,
@@ -56,9 +57,11 @@ static const struct distro distros[] = {
 		.ids = " alpine ",
 		.grub_file = "/etc/default/grub",
 		.update_grub = "grub-mkconfig -o /boot/grub/grub.cfg",
-		.other_boot_loader = "with extlinux, use xen_opts in /etc/update-extlinux.conf and update-extlinux instead",
+		.other_boot_loader =
+			"with extlinux, use xen_opts in /etc/update-extlinux.conf and update-extlinux instead",
 		.module_list = "/etc/modules",
-		.boot_script = "the executable shell script /etc/local.d/xen.start, which runs after \"rc-update add local\"",
+		.boot_script =
+			"the executable shell script /etc/local.d/xen.start, which runs after \"rc-update add local\"",
 		.balloons_dom0 = true,
 	},
 };

@@ -14,6 +14,11 @@
 #define GUEST_WEIGHT	256
 #define MAX_WEIGHT	65535
 
+#define CAP_CAUTION	"A cap is often meant. Without it, the guest can take CPU time from the others."
+#define PINS_CAUTION	"Pins are often meant: for NUMA, for a licence, or to keep domains apart. To keep the old ones, save the output of \"xl vcpu-list\" first."
+#define RAISE_WEIGHT	"dom0 serves the guests' I/O, and has no more weight than a guest. To let it go first,"
+#define WATCH_LOAD	"If this lasts, the host needs more pCPUs or less load. To watch who is busy,"
+
 static const char *domain_name(const struct host *host, int id)
 {
 	if (id == 0)
@@ -111,7 +116,7 @@ void examine_guest_caps(const struct facts *facts, struct findings *found)
 	else
 		step->lasting = say(distro->remove_cap ?:
 				    "take cap= out of the guest's configuration.");
-	step->caution = "A cap is often meant. Without it, the guest can take CPU time from the others.";
+	step->caution = CAP_CAUTION;
 }
 
 /* The domains whose vCPUs wait for a pCPU, while another pCPU idles or while none does. */
@@ -207,7 +212,7 @@ void examine_pins(const struct facts *facts, struct findings *found)
 	/* dom0 is left alone if a guest can make way instead. */
 	step->now = run_for_each(host, guests.count ? &guests : &waiting,
 				 "If the pins are a mistake,", unpin_command);
-	step->caution = "Pins are often meant: for NUMA, for a licence, or to keep domains apart. To keep the old ones, save the output of \"xl vcpu-list\" first.";
+	step->caution = PINS_CAUTION;
 
 	if (!guests.count) {
 		step->lasting = say(CHANGE_ANY_SCRIPT);
@@ -248,13 +253,13 @@ void examine_crowd(const struct facts *facts, struct findings *found)
 	step = &add_contention(host, waiting, false, found)->step;
 	weight = weight_for_dom0(host, &waiting);
 	if (weight) {
-		step->now = run("dom0 serves the guests' I/O, and has no more weight than a guest. To let it go first,",
+		step->now = run(RAISE_WEIGHT,
 				formatted("xl sched-%s -d 0 -w %ld", host->domains[0].scheduler,
 					  weight));
 		step->lasting = repeat_at_boot(facts);
 		step->caution = "The guests then get less CPU time while dom0 is busy.";
 	} else {
-		step->now = run("If this lasts, the host needs more pCPUs or less load. To watch who is busy,",
+		step->now = run(WATCH_LOAD,
 				"xentop");
 		step->caution = "The check saw about a second of load, which may be a burst.";
 	}

@@ -10,6 +10,9 @@
 #define HWP_FLOOR_MHZ		1200
 #define HWP_REAL_MHZ		800
 
+#define FIND_PPC_LIMIT	"Look at the firmware's power settings, the charger, and any power cap. Once the limit is lifted,"
+#define FIND_TURBO	"look at the cooling, and at turbo or boost and the power limits in the firmware's setup."
+
 #define ONDEMAND	"xenpm set-scaling-governor ondemand"
 #define PERFORMANCE	"xenpm set-scaling-governor performance"
 #define ENABLE_TURBO	"xenpm enable-turbo-mode"
@@ -69,32 +72,29 @@ static enum level level_of_ceiling(const struct facts *facts, long ceiling)
 }
 
 /* A ceiling explains a speed only down to the one that is set. */
-static struct finding *add_ceiling(struct findings *found, const struct pcpu *pcpu,
-				   enum level level, const char *text)
+static bool is_below_ceiling(const struct pcpu *pcpu)
 {
-	struct finding *finding = add_for_pcpu(found, pcpu, level, PCPUS_ARE, "%s", text);
-
-	finding->explains_only_part = !reaches(pcpu, ceiling_of(pcpu));
-	return finding;
+	return !reaches(pcpu, ceiling_of(pcpu));
 }
 
 void examine_acpi_ppc(const struct facts *facts, const struct pcpu *pcpu, struct findings *found)
 {
-	const char *look = "Look at the firmware's power settings, the charger, and any power cap. Once the limit is lifted,";
 	const struct policy *policy = &pcpu->policy;
 	struct finding *finding;
 
 	if (!is_bound_by(facts, pcpu, policy->allowed, policy->top))
 		return;
-	finding = add_ceiling(found, pcpu, level_of_ceiling(facts, policy->allowed),
-			      formatted("limited to %ld MHz: the firmware (ACPI _PPC) forbids the faster P-states.",
-					policy->allowed));
+	finding = add_for_pcpu(found, pcpu, level_of_ceiling(facts, policy->allowed), PCPUS_ARE,
+			       "limited to %ld MHz: the firmware (ACPI _PPC) forbids the faster P-states.",
+			       policy->allowed);
+	finding->explains_only_part = is_below_ceiling(pcpu);
+
 	/* Xen learns the limit only when that driver starts. */
 	if (facts->distro->has_acpi_processor_built_in) {
-		finding->step.now = say(formatted("%s reboot, so that Xen learns of that.", look));
+		finding->step.now = say(FIND_PPC_LIMIT " reboot, so that Xen learns of that.");
 		return;
 	}
-	finding->step.now = run(formatted("%s to tell Xen,", look),
+	finding->step.now = run(FIND_PPC_LIMIT " to tell Xen,",
 				"modprobe -r xen-acpi-processor && modprobe xen-acpi-processor");
 	finding->step.otherwise = say("reboot.");
 }
@@ -137,34 +137,37 @@ static struct finding *add_xen_ceiling(const struct facts *facts, const struct p
 
 		if (ceiling >= HWP_REAL_MHZ)
 			how = formatted("limited to about %ld MHz", ceiling);
-		finding = add_ceiling(found, pcpu, level,
-				      formatted("%s by the HWP settings that Xen has made.", how));
+		finding = add_for_pcpu(found, pcpu, level, PCPUS_ARE,
+				       "%s by the HWP settings that Xen has made.",
+				       how);
 		if (policy->driver && policy->driver->reset)
 			raise = policy->driver->reset;
 		undo_xenpm(finding, raise);
 	} else if (policy->stalled) {
-		finding = add_ceiling(found, pcpu, level,
-				      formatted("kept at %ld MHz: Xen's governor, %s, has never started.",
-						ceiling, policy->governor));
+		finding = add_for_pcpu(found, pcpu, level, PCPUS_ARE,
+				       "kept at %ld MHz: Xen's governor, %s, has never started.",
+				       ceiling, policy->governor);
 		/* Only a change of the governor starts one. */
 		finding->step.now.command = has_governor(pcpu, "ondemand") ? PERFORMANCE : ONDEMAND;
 		finding->step.lasting = repeat_at_boot(facts);
 	} else if (policy->maximum == ceiling && !has_governor(pcpu, "powersave")) {
-		finding = add_ceiling(found, pcpu, level,
-				      formatted("limited to %ld MHz by the maximum of Xen's governor.",
-						ceiling));
+		finding = add_for_pcpu(found, pcpu, level, PCPUS_ARE,
+				       "limited to %ld MHz by the maximum of Xen's governor.",
+				       ceiling);
 		undo_xenpm(finding, raise);
 		if (blame_option(facts->host, finding, "maxfreq"))
 			finding->step.lasting = set_xen_option(facts, "cpufreq",
 							       option_without_maximum(pcpu));
 	} else {
-		finding = add_ceiling(found, pcpu, level,
-				      formatted("kept at %ld MHz by Xen's governor, %s.", ceiling,
-						policy->governor));
+		finding = add_for_pcpu(found, pcpu, level, PCPUS_ARE,
+				       "kept at %ld MHz by Xen's governor, %s.",
+				       ceiling,
+						policy->governor);
 		undo_xenpm(finding, ONDEMAND);
 		if (blame_option(facts->host, finding, policy->governor))
 			finding->step.lasting = set_xen_option(facts, "cpufreq", "xen");
 	}
+	finding->explains_only_part = is_below_ceiling(pcpu);
 	return finding;
 }
 
@@ -211,7 +214,7 @@ void examine_hwp_preference(const struct facts *facts, const struct pcpu *pcpu,
 	if (!is_too_low(facts, pcpu) || policy->preference <= BALANCED_PREFERENCE)
 		return;
 	finding = add_slow_pcpu(found, facts, pcpu,
-				formatted(", and Xen has set HWP's preference to saving power (%ld of 255).",
+				formatted(", and HWP is set to save power (preference %ld of 255).",
 					  policy->preference));
 	undo_xenpm(finding, policy->driver->balance);
 }
@@ -284,6 +287,6 @@ void examine_turbo(const struct facts *facts, const struct pcpu *pcpu, struct fi
 		finding->step.now.words = IF_WANTED;
 	} else if (misses_turbo_under_load(facts, pcpu)) {
 		finding = add_no_turbo(found, pcpu, " under load, although Xen asks for it.");
-		finding->step.now = say(IF_WANTED " look at the cooling, and at turbo or boost and the power limits in the firmware's setup.");
+		finding->step.now = say(IF_WANTED " " FIND_TURBO);
 	}
 }

@@ -32,7 +32,7 @@ struct facts {
 	bool any_was_throttled;
 	bool all_were_throttled;	/* the online ones */
 	bool all_untouched;		/* the module has read or written no online one */
-	bool has_unwoken_parked;	/* threads that could slow a core, and this run left alone */
+	bool has_unwoken_parked;	/* which could slow a core, and this run left alone */
 	bool has_unrepaired_parked;	/* those, with no sign that a repair ever reached them */
 };
 

@@ -8,7 +8,7 @@ static void run_check(const struct check *check, const struct facts *facts, stru
 	struct findings own = { 0 };
 	const struct pcpu *pcpu;
 
-	if (host->obstacle && !(check->despite & 1U << host->obstacle))
+	if (host->obstacle && !(check->despite & BIT(host->obstacle)))
 		return;
 
 	if (check->examine) {

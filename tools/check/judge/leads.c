@@ -8,11 +8,14 @@
 #define STALLED_PERCENT	10
 #define PLENTY_KB	(512 << 10)
 #define SCARCE_KB	(64 << 10)
-#define GB_IN_KB	(1L << 20)
+#define GB_IN_KB	(1024L * 1024)
 /* Of a domain's time, in iowait: since the boot, and lately. Fewer ticks are mostly chance. */
 #define IOWAIT_PERCENT	10
 #define RECENT_PERCENT	20
 #define MIN_TICKS	100
+
+#define TRUST_TSC	"try clocksource=tsc tsc=unstable hpetbroadcast=0 on Xen's command line."
+#define NO_BALLOON	"set autoballoon=\"off\" in /etc/xen/xl.conf, so that xl takes none of it back."
 
 #define HPET_REFUSED	"Disabling HPET for being unreliable"
 
@@ -43,9 +46,10 @@ void examine_tsc_warp(const struct facts *facts, struct findings *found)
 
 	if (!is_logged(facts, "TSC warp detected"))
 		return;
-	step = add_lead(found, "Xen found that the CPUs' TSCs disagree, which has made hosts stall.",
+	step = add_lead(found,
+			"Xen found that the CPUs' TSCs disagree, which has made hosts stall.",
 			"Update the firmware.");
-	step->otherwise = say("try clocksource=tsc tsc=unstable hpetbroadcast=0 on Xen's command line.");
+	step->otherwise = say(TRUST_TSC);
 }
 
 /* With clocksource=tsc, Xen boots on another timer, and then switches. */
@@ -190,7 +194,7 @@ static struct step resize_dom0_step(const struct facts *facts, long kb)
 	step.now.words = joined(formatted("To give dom0 %ld MB from the next boot on,", mb), " ",
 				step.now.words);
 	if (facts->distro->balloons_dom0)
-		step.lasting = say("set autoballoon=\"off\" in /etc/xen/xl.conf, so that xl takes none of it back.");
+		step.lasting = say(NO_BALLOON);
 	return step;
 }
 
@@ -217,11 +221,12 @@ void examine_scarce_memory(const struct facts *facts, struct findings *found)
 void examine_memory_stalls(const struct facts *facts, struct findings *found)
 {
 	long percent = facts->host->own.stalled_percent;
+	const char *text;
 
-	if (percent >= STALLED_PERCENT)
-		add_memory_shortage(facts,
-				    formatted("Tasks in dom0 waited for memory for %ld%% of the last minute.",
-					      percent), found);
+	if (percent < STALLED_PERCENT)
+		return;
+	text = formatted("Tasks in dom0 waited for memory for %ld%% of the last minute.", percent);
+	add_memory_shortage(facts, text, found);
 }
 
 void examine_balloon(const struct facts *facts, struct findings *found)

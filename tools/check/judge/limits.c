@@ -5,6 +5,9 @@
 #define CHECK_COOLING	"Check cooling, power supplies and power caps; xen-msrshim cannot lift this."
 #define UNDER_LOAD	"Check the cooling under load."
 
+#define WHY_COOL	"The firmware has lowered the limit, or something outside the CPU asserts it."
+#define FIND_PROCHOT	"Look for a TCC offset or a power profile in the firmware's setup, and at the BMC, the power supply or the charger."
+
 /* A monitoring system shows the verdict without the table, so the sentence names the limits. */
 static struct finding *add_limits(const struct facts *facts, const struct pcpu *pcpu,
 				  struct findings *found)
@@ -33,11 +36,11 @@ void examine_prochot(const struct facts *facts, const struct pcpu *pcpu, struct 
 		finding = add_for_pcpu(found, pcpu, level_by_speed(facts, pcpu), PCPUS_ARE,
 				       "%s the thermal limit while cool.",
 				       is_slow(facts, pcpu) ? "slowed by" : "at");
-		finding->detail = "The firmware has lowered the limit, or something outside the CPU asserts it.";
+		finding->detail = WHY_COOL;
 	} else {
 		finding = add_limits(facts, pcpu, found);
 	}
-	finding->step.now = say("Look for a TCC offset or a power profile in the firmware's setup, and at the BMC, the power supply or the charger.");
+	finding->step.now = say(FIND_PROCHOT);
 }
 
 /* Turbo sets these bits too, so they count only once a repair has been made. */

@@ -5,13 +5,16 @@
 #define MODULATION_SIXTEENTHS	0x0f
 #define CHECK_COOLING_AND_CAPS	"Check cooling and power caps."
 
+#define HEAT_CAUTION	"A pCPU is at a thermal limit or under PROCHOT, and this throttling may protect the host. Deal with that first."
+#define LEVEL_CAUTION	"Firmware or a BMC may have set this level on purpose, to cap power or heat."
+
 /* 0x10 is a reserved level that nobody would choose. Any other level may be meant. */
 static const char *caution_for_repair(const struct facts *facts, const struct pcpu *pcpu)
 {
 	if (facts->any_at_heat_limit)
-		return "A pCPU is at a thermal limit or under PROCHOT, and this throttling may protect the host. Deal with that first.";
+		return HEAT_CAUTION;
 	if (pcpu->clock_modulation != NOT_KNOWN && pcpu->clock_modulation != MODULATION_ON)
-		return "Firmware or a BMC may have set this level on purpose, to cap power or heat.";
+		return LEVEL_CAUTION;
 	return NULL;
 }
 
@@ -58,7 +61,8 @@ void examine_acpi_tpc(const struct facts *facts, const struct pcpu *pcpu, struct
 		.now = run(CHECK_COOLING_AND_CAPS " If the firmware is wrong,",
 			   "echo Y >" PARAMETERS "/ignore_tpc && " REPAIR),
 		.lasting = store_settings(facts, "ignore_tpc=Y"),
-		.caution = "That overrides a limit which may protect the host from heat or overload.",
+		.caution =
+			"That overrides a limit which may protect the host from heat or overload.",
 	};
 }
 

@@ -2,6 +2,9 @@
 /* How the module is installed: why it is not loaded, and whether the next boot will load it. */
 #include "examiners.h"
 
+#define BUILD_RPM	"Build xen-msrshim-module with make rpm KDIR=DIR, where DIR is the folder of that kernel's headers. Copy it here, and"
+#define UNSIGNED	"The kernel has refused a module that is not signed with a key that it trusts."
+
 /* Build the module for @release or, if that is NULL, for the running kernel and then load it. */
 static struct action build_action(const struct setup *setup, const char *release)
 {
@@ -12,7 +15,7 @@ static struct action build_action(const struct setup *setup, const char *release
 
 	if (setup->from_module_rpm) {
 		command = "rpm -i xen-msrshim-module-*.rpm";
-		return run("Build xen-msrshim-module with make rpm KDIR=DIR, where DIR is the folder of that kernel's headers. Copy it here, and",
+		return run(BUILD_RPM,
 			   release ? command : joined(command, " && ", LOAD_MODULE));
 	}
 	if (setup->without_dkms) {
@@ -48,7 +51,7 @@ static struct finding *add_not_loaded(const struct host *host, struct findings *
 	struct finding *finding = add_finding(found, UNKNOWN, "xen-msrshim is not loaded.");
 
 	if (setup->refused == BAD_SIGNATURE) {
-		finding->detail = "The kernel has refused a module that is not signed with a key that it trusts.";
+		finding->detail = UNSIGNED;
 		finding->step.now = run("Enrol the key that DKMS signs with, and", LOAD_MODULE);
 	} else if (setup->refused == BAD_SETTING) {
 		finding->detail = joined(settings, " ",

@@ -9,7 +9,7 @@ void examine_parked_sibling(const struct facts *facts, const struct pcpu *pcpu,
 
 	if (!is_too_low(facts, pcpu) || !was_treated(pcpu) || !facts->any_was_throttled)
 		return;
-	/* A repair of the parked ones from before the slowness does not count: a resume undoes it. */
+	/* A --parked from before the slowness does not count, since a resume undoes it. */
 	if (!has_parked_sibling(facts, pcpu) || pcpu->tried == TRIED_PARKED)
 		return;
 	if (lacks_cpufreq(facts->host) && !parked_are_suspect(facts))

@@ -107,7 +107,7 @@ static struct findings drop_hidden(const struct host *host, const struct finding
 
 static void record_cause(const struct host *host, struct finding *finding, struct verdict *verdict)
 {
-	unsigned int mask = 1U << finding->check->bit;
+	unsigned int mask = BIT(finding->check->bit);
 
 	verdict->causes |= mask;
 	for (int i = 0; i < finding->pcpus.count; i++)

@@ -27,7 +27,8 @@ static const struct hindrance {
 	}, {
 		.error = EHOSTUNREACH,
 		.text = "Xen will not run dom0 there",
-		.detail = "That happens in another cpupool, and on a second thread under sched-gran=core.",
+		.detail =
+			"That happens in another cpupool, and on a second thread under sched-gran=core.",
 		.action = {
 			"Move each into the cpupool of dom0 and repair again, or let xen-msrshim-livepatch add the hypercall. To see the pools,",
 			"xl cpupool-list -c"
@@ -59,7 +60,7 @@ static struct hindrance hindrance_of(const struct host *host, const struct pcpu 
 
 	if (is_starved_by_cap(host, pcpu)) {
 		hindrance.error = pcpu->speed_error;
-		hindrance.text = formatted("dom0 got too little time, and Xen caps it at %ld%% of a CPU",
+		hindrance.text = formatted("dom0 lacked time, and Xen caps it at %ld%% of a CPU",
 					   host->domains[0].cap_percent);
 		return hindrance;
 	}
@@ -142,7 +143,8 @@ void examine_xenpm_failure(const struct facts *facts, const struct pcpu *pcpu,
 
 	if (!call || !is_unmeasured(pcpu) || facts->host->measured)
 		return;
-	finding = add_for_pcpu(found, pcpu, UNKNOWN, PCPUS, "may be slow: %s gave no answer.", call);
+	finding = add_for_pcpu(found, pcpu, UNKNOWN, PCPUS, "may be slow: %s gave no answer.",
+			       call);
 	finding->step.now = run("To see why,", call);
 	if (facts->host->loaded)
 		finding->step.otherwise = run("measure without Xen's figures:",

@@ -184,7 +184,8 @@ static struct step step_after_cure(const struct facts *facts)
 	step.lasting = store_settings(facts, "enforce=Y");
 	step.caution = "Don't use enforce=Y where a BMC caps power or heat by modulation.";
 	if (host->hypercall <= 0)
-		step.caution = joined(step.caution, " ", "On this Xen it also pauses dom0 now and then.");
+		step.caution = joined(step.caution, " ",
+				      "On this Xen it also pauses dom0 now and then.");
 	return step;
 }
 
@@ -250,7 +251,8 @@ void examine_ended_by_itself(const struct facts *facts __always_unused, const st
 			     struct findings *found)
 {
 	if (cure_of(pcpu) == ENDED_BY_ITSELF)
-		add_for_pcpu(found, pcpu, NOTE, PCPUS_WERE, "throttled earlier, and that has ended.");
+		add_for_pcpu(found, pcpu, NOTE, PCPUS_WERE,
+			     "throttled earlier, and that has ended.");
 }
 
 /* A small core looks like a throttled big one, so say if a repair has told them apart. */

@@ -8,6 +8,8 @@
 /* A value goes into a step, so it may have only the characters that the module prints. */
 #define VALUE_CHARACTERS	"0123456789abcdefghijklmnopqrstuvwxyzYN=:,"
 
+#define WRITE_PLAINLY	"Write only NAME=VALUE words that xen-msrshim(4) lists, and give a comment a line of its own."
+
 /* The module's parameters, with the values that sysfs shows if nothing has set them. */
 static const struct parameter {
 	const char *name, *by_default;
@@ -123,7 +125,7 @@ void examine_odd_settings(const struct facts *facts, struct findings *found)
 				      "The module may not take \"%s\" (%s) as it was meant.",
 				      line->text, line->place);
 		finding->detail = all_in_force(host);
-		finding->step.now = say("Write only NAME=VALUE words that xen-msrshim(4) lists, and give a comment a line of its own.");
+		finding->step.now = say(WRITE_PLAINLY);
 	}
 }
 

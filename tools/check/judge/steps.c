@@ -4,6 +4,10 @@
 
 #define REBUILD_XEN	"rebuild Xen as Documentation/patches.rst says."
 
+#define BUILD_PAYLOAD	"To add it to Xen, build msr-op.livepatch as Documentation/livepatch.rst says, and"
+#define WAKE_CAUTION	"The parked threads are online during the repair, so start no guest until it ends."
+#define ADD_GRUB_LINE	"add the line GRUB_CMDLINE_XEN_DEFAULT=\"$GRUB_CMDLINE_XEN_DEFAULT %s\" to %s"
+
 struct action say(const char *words)
 {
 	return (struct action) { .words = words };
@@ -34,8 +38,7 @@ struct step hypercall_step(const struct facts *facts, const char *why)
 	if (facts->distro->patching == PATCH_BY_ITSELF)
 		step.now = run(formatted("%s To add it to Xen,", why), apply);
 	else
-		step.now = run(formatted("%s To add it to Xen, build msr-op.livepatch as Documentation/livepatch.rst says, and",
-					 why),
+		step.now = run(joined(why, " ", BUILD_PAYLOAD),
 			       formatted("%s --payload msr-op.livepatch", apply));
 	step.lasting = enable_unit(facts, "xen-msrshim-livepatch.service", apply);
 	step.otherwise = say(REBUILD_XEN);
@@ -92,8 +95,7 @@ struct step parked_step(const struct facts *facts, const char *purpose)
 	return (struct step) {
 		.now = run(formatted("%s shut down every guest, and", purpose), REPAIR_PARKED),
 		.lasting = repair_parked_at_boot(facts),
-		.caution = joined("The parked threads are online during the repair, so start no guest until it ends.",
-				  " ", facts->distro->guests_down),
+		.caution = joined(WAKE_CAUTION, " ", facts->distro->guests_down),
 	};
 }
 
@@ -123,12 +125,11 @@ struct action set_xen_option(const struct facts *facts, const char *name, const 
 	if (!strcmp(name, "cpufreq") && host->cpufreq_option[0])
 		edit = formatted("replace %s by %s", host->cpufreq_option, option);
 	if (!distro->grub_file)
-		return say(formatted("%s on Xen's command line, in the boot loader's configuration.",
+		return say(formatted("%s on Xen's command line, in the boot loader's settings.",
 				     edit ?: formatted("put %s", option)));
 
 	if (!edit)
-		edit = formatted("add the line GRUB_CMDLINE_XEN_DEFAULT=\"$GRUB_CMDLINE_XEN_DEFAULT %s\" to %s",
-				 option, distro->grub_file);
+		edit = formatted(ADD_GRUB_LINE, option, distro->grub_file);
 	else if (host->cpufreq_file[0])
 		edit = formatted("%s in %s", edit, host->cpufreq_file);
 	else
@@ -150,8 +151,8 @@ struct action store_settings(const struct facts *facts, const char *words)
 	const char *prefixed = NULL;
 
 	if (!facts->host->setup.built_in)
-		return say(formatted("add the line \"options xen-msrshim %s\" to /etc/modprobe.d/xen-msrshim.conf.",
-				     words));
+		return say(formatted("add the line \"options xen-msrshim %s\" to %s.", words,
+				     "/etc/modprobe.d/xen-msrshim.conf"));
 	while (rest)
 		prefixed = joined(prefixed, " ", formatted("xen_msrshim.%s", strsep(&rest, " ")));
 	return say(formatted("add %s to the kernel's command line.", prefixed));

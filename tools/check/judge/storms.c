@@ -12,7 +12,8 @@ static const struct remedy {
 		.why = "A write is never skipped.",
 	}, {
 		.outcome = "fixup",
-		.why = "Kernel code reads the MSR directly, and in this domain a module sees that only after the fault.",
+		.why =
+			"Kernel code reads the MSR directly, and in this domain a module sees that only after the fault.",
 		.otherwise = "build the shim in: CONFIG_XEN_MSRSHIM=y, with CONFIG_XEN_PV.",
 	}, {
 		.outcome = "protected",
@@ -33,7 +34,7 @@ static void advise(const struct facts *facts, const struct storm *storm, struct 
 	if (!strcmp(storm->outcome, "spread")) {
 		const char *rule = formatted("+%#x=fail", storm->msr);
 
-		finding->detail = "Each vCPU reads it too seldom for the module to remember the refusal.";
+		finding->detail = "Each vCPU reads it too seldom for the module to end that.";
 		finding->step.now = run("To refuse the reads without asking Xen,",
 					formatted("echo %s >" PARAMETERS "/rules", rule));
 		finding->step.lasting = store_settings(facts, formatted("rules=%s", rule));

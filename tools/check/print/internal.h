@@ -46,6 +46,8 @@ struct step_part {
 
 const char *level_name(enum level level);
 const char *main_sentence(const struct finding *finding);
+/* The main sentence of a headline, with a count in place of a list of pCPUs. */
+const char *brief_sentence(const struct finding *finding);
 const char *all_sentences(const struct finding *finding);
 /* What follows the headline's main sentence. whole_verdict() also has an OK's blind spots. */
 const char *verdict_details(const struct verdict *verdict);

@@ -26,10 +26,10 @@ static void print_cause(FILE *out, const struct host *host, const struct verdict
 	struct idset pcpus = { 0 }, domains = { 0 };
 
 	for (int i = 0; i < host->nr_pcpus; i++)
-		if (verdict->pcpus[i].causes & 1U << bit)
+		if (verdict->pcpus[i].causes & BIT(bit))
 			idset_add(&pcpus, host->pcpus[i].nr);
 	for (int id = 0; id < host->nr_domains; id++)
-		if (verdict->domain_causes[id] & 1U << bit)
+		if (verdict->domain_causes[id] & BIT(bit))
 			idset_add(&domains, id);
 
 	fprintf(out, "{\"cause\": \"%s\"", cause_id(bit));
@@ -45,7 +45,7 @@ static void print_causes(FILE *out, const struct host *host, const struct verdic
 
 	put_word(out, "causes", "[");
 	for (int bit = 0; cause_id(bit); bit++) {
-		if (!(verdict->causes & 1U << bit))
+		if (!(verdict->causes & BIT(bit)))
 			continue;
 		fputs(separator, out);
 		print_cause(out, host, verdict, bit);

@@ -46,20 +46,25 @@ static void print_performance(FILE *out, const struct host *host, const struct v
 	put(out, "max_celsius", hottest, "");
 }
 
-/* A sentence that is too long for the first line is cut between words, and returned whole. */
+/* Returns NULL, or the whole sentence if that had to be shortened to fit the first line. */
 static const char *print_headline(FILE *out, const struct finding *headline)
 {
-	const char *line = formatted("%s: %s", level_name(headline->level), main_sentence(headline));
+	const char *label = formatted("%s: ", level_name(headline->level));
+	const char *whole = main_sentence(headline), *line = joined(label, "", whole);
 	int length = MAX_FIRST_LINE - strlen(CUT);
 
 	if (strlen(line) <= MAX_FIRST_LINE) {
 		print_plain(out, line);
 		return NULL;
 	}
-	while (line[length] != ' ')
-		length--;
-	print_plain(out, formatted("%.*s" CUT, length, line));
-	return main_sentence(headline);
+	line = joined(label, "", brief_sentence(headline));
+	if (strlen(line) > MAX_FIRST_LINE) {
+		while (line[length] != ' ')
+			length--;
+		line = formatted("%.*s" CUT, length, line);
+	}
+	print_plain(out, line);
+	return whole;
 }
 
 void print_plugin(FILE *out, const struct host *host, const struct verdict *verdict, bool verbose)

@@ -165,7 +165,7 @@ static void print_causes(FILE *out, const struct host *host, const struct verdic
 				sample(out, "pcpu_cause", &host->pcpus[i], "cause", cause_id(bit),
 				       1);
 
-	describe(out, "domain_cause", "gauge", "1 for each cause that keeps the domain waiting now.");
+	describe(out, "domain_cause", "gauge", "1 for each cause that keeps the domain waiting.");
 	for (int id = 0; id < host->nr_domains; id++)
 		for (int bit = 0; verdict->domain_causes[id] >> bit; bit++)
 			if (verdict->domain_causes[id] >> bit & 1)

@@ -22,7 +22,7 @@ static const char *reason_remark(const struct pcpu *pcpu, const struct assessmen
 	if (limits[0])
 		return formatted("%s", limits);
 	for (int bit = 0; is_online(pcpu) && assessment->causes >> bit; bit++)
-		if (assessment->causes & 1U << bit)
+		if (assessment->causes & BIT(bit))
 			causes = joined(causes, ", ", cause_id(bit));
 	return causes;
 }

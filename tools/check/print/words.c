@@ -32,6 +32,13 @@ const char *main_sentence(const struct finding *finding)
 	return finding->accepted ? formatted("Accepted: %s", sentence) : sentence;
 }
 
+const char *brief_sentence(const struct finding *finding)
+{
+	if (finding->subject != PCPUS_ARE || finding->pcpus.count == 1)
+		return main_sentence(finding);
+	return formatted("%d pCPUs are %s", finding->pcpus.count, finding->text);
+}
+
 const char *all_sentences(const struct finding *finding)
 {
 	return joined(main_sentence(finding), " ", finding->detail);

@@ -5,6 +5,8 @@
 
 #define COMMAND_LINE	"the kernel's command line"
 #define MAX_FOLDERS	5
+/* Far more lines than any host has. A report from a stranger may have any number. */
+#define MAX_STORED	256
 #define UNIT_LINKS	"/etc/systemd/system/multi-user.target.wants"
 
 /* The sift of the command line puts each word that blocks or loads the module in this form. */
@@ -26,6 +28,8 @@ static bool is_like_our_name(const char *name)
 static void add_stored(struct host *host, enum stored_kind kind, const char *place,
 		       const char *text, const char *words)
 {
+	if (host->nr_stored == MAX_STORED)
+		return;
 	host->stored = pool_grow(host->stored, host->nr_stored, sizeof(*host->stored));
 	host->stored[host->nr_stored++] = (struct stored) {
 		.kind = kind,
@@ -162,9 +166,9 @@ static bool lists_us(const char *word, const char *keys)
 static void keep_our_words(FILE *out, char *text, size_t length __always_unused)
 {
 	for (text += strspn(text, BLANKS); *text; text += strspn(text, BLANKS)) {
-		char *word __free(text) = or_exit(strndup(text, word_length(text)));
-		size_t name_length = strcspn(word, ".=");
-		char *name __free(text) = or_exit(strndup(word, name_length));
+		const char *word = formatted("%.*s", word_length(text), text);
+		int name_length = strcspn(word, ".=");
+		const char *name = formatted("%.*s", name_length, word);
 
 		if (lists_us(word, " modprobe.blacklist module_blacklist "))
 			fputs(BLOCKING_WORD "\n", out);
