@@ -31,7 +31,7 @@ boots() {
 	says_like "$1: the system is up, on Linux $2" 'systemctl is-system-running --wait; uname -r' "^running.${2//./\\.}\\."
 	is "$1: every pCPU is cured" "$(registers 0x19a)" "0x0 0x0 0x0 0x0"
 	says_like "$1: the module loads before any ordinary service" 'journalctl -b -o cat' "Inserted module 'xen_msrshim'.*Reached target sysinit"
-	says_like "$1: the check says OK" /usr/sbin/xen-msrshim-check $'\nOK: '
+	says_like "$1: the check says OK" /usr/sbin/xen-msrshim-check '^OK: '
 }
 
 # The timer under the real systemd, as the manual switches it on.

@@ -24,9 +24,9 @@ reboot() {
 	start "$options"
 }
 
-# follow REGEX COMMAND: if the next step says that, type this, with its \1 to \9
+# follow REGEX COMMAND: if the step's lasting part says that, type this, with its \1 to \9
 follow() {
-	must "$(jq -r '.next, .notes[]' <<<"$said" | sed -En "s#.*$1.*#$2#p" | grep . || echo 'false no such step')"
+	must "$(jq -r .step.lasting <<<"$said" | sed -En "s#.*$1.*#$2#p" | grep . || echo 'false no such step')"
 }
 
 # Debian's own script loads xen-acpi-processor, so that is taken out, as on a host that lacks it.
@@ -45,15 +45,15 @@ is "the unit for parked threads is off by default" "$(registers 0x19a)" "0x0 0x1
 # The model loses no time during the boot, so the module has seen no throttling yet.
 poke "$THROTTLED"
 must 'rmmod xen-msrshim; modprobe xen-msrshim'
-finds "the step for parked threads names that unit" '^CRITICAL parked:.*enable xen-msrshim-parked.service for later boots'
-follow 'enable (xen-msrshim-parked.service) for' 'systemctl enable \1'
+finds "the step for parked threads names that unit" '^CRITICAL parked:.*To make it last, run systemctl enable xen-msrshim-parked.service'
+follow 'To make it last, run (.*)' '\1'
 take_step
 model_set ask '"all:800"'
-finds "the step for xen-acpi-processor says that it ends at the boot" '^CRITICAL no-cpufreq:0,2 \|.*Until the next boot, run modprobe'
-follow 'add the line "([^"]*)" to (/etc/modules-load[^ ]*)\. ' 'echo \1 >>\2'
+finds "the step for xen-acpi-processor has a form that lasts" '^CRITICAL no-cpufreq:0,2 \|.*Run modprobe xen-acpi-processor > .*modules-load'
+follow 'To make it last, run (.*)' '\1'
 take_step
 finds "Xen's option is named as the cause" '^CRITICAL governor:0,2 \|[^|]*has cpufreq=xen:powersave'
-follow 'replace ([^ ]*) by ([^ ]*) in ([^ ]*), and type "([^"]*)"' 'sed -i s/\1/\2/ \3 \&\& \4'
+follow 'replace ([^ ]*) by ([^ ]*) in ([^ ]*), and run (.*)' 'sed -i s/\1/\2/ \3 \&\& \4'
 step_cures "the steps cure this boot"
 
 poke "$THROTTLED"
@@ -61,9 +61,9 @@ must 'xen-msrshim-check --repair --parked'
 finds "throttling that has come back is sent to enforce=Y" '^OK \|[^|]*\| Throttling has come back.*BMC'
 take_step
 advice=$said
-finds "the check notes that the next load will lose that" '^OK \|.*\| The next load will lose.*enforce=Y'
+finds "the check notes that the next load will lose that" '^OK \|.*\| Not saved.*enforce=Y'
 said=$advice
-follow 'add the line "([^"]*)" to (/etc/modprobe[^ ]*)\. ' 'echo \1 >>\2'
+follow 'add the line "([^"]*)" to (/etc/modprobe[^ ]*)\.$' 'echo \1 >>\2'
 
 reboot
 like "the next boot has Xen's new option" "${MACHINE[xen_args]}" 'smt=0 cpufreq=xen *$'
@@ -82,7 +82,7 @@ rm -rf "$work"
 boot icount=yes xen=4.17+source smp=4,cores=2,threads=2 xen_args=sched-gran=core with="xl flock xenpm" files="$(livepatch_files)"
 expect_message "$LIVEPATCH_TIMED_OUT"
 slow_down
-must 'modprobe xen-msrshim; mkdir -p /var/cache/xen-msrshim; mv /msr-op.livepatch /var/cache/xen-msrshim/$(xl info build_id)-0123456789ab.livepatch'
+must 'echo ID=debian >/etc/os-release; modprobe xen-msrshim; mkdir -p /var/cache/xen-msrshim; mv /msr-op.livepatch /var/cache/xen-msrshim/$(xl info build_id)-0123456789ab.livepatch'
 finds "under sched-gran=core the step for a thread that is out of reach is the live patch" \
 	'^CRITICAL [^|]*\|[^|]*\| [^|]*run xen-msrshim-livepatch apply'
 step_cures "that step cures the host"

@@ -1,6 +1,6 @@
 #!/bin/bash
 # SPDX-License-Identifier: GPL-2.0-only
-# Each of the check's five leads, from what a real Xen and Linux say; and none on a plain host.
+# Each of the check's leads but disk-wait, from what a real Xen and Linux say; and none on a plain host.
 . "${0%/*}/../system/causes.sh"
 
 leads() { dom0 'xen-msrshim-check --quick --json' | jq -r '[.result, .leads[].lead] | join(" ")'; }
@@ -19,7 +19,7 @@ must 'mkdir /full; mount -t ramfs ramfs /full
 keep=leads finds "dom0 with about 34 MB left is a lead" \
 	'^OK \|.*lead timer: .*PM timer.*lead debug-build: .*lead dom0-memory: dom0 has [2-4][0-9] MB.*lead mitigations: .*XPTI' --quick
 says_like "a plain check's next step gives the leads, but for the mitigations" xen-msrshim-check \
-	'Next: If the host is still slow, follow the leads above \(timer, debug-build, dom0-memory\), and see'
+	'Next: If the host is still slow, follow the leads below \(timer, debug-build, dom0-memory\), and see'
 says_like "the report has the lines on the build, timers and mitigations, and the vCPUs, caps and memory" \
 	'xen-msrshim-check --report --quick' \
 	'MemAvailable.*current_kb.*xl dmesg:.*debug=y.*XPTI.*Platform timer is.*xl sched-credit2: 0 +256 +0.*xl vcpu-list: 0 +0 +0 +r--'

@@ -53,7 +53,7 @@ like "the node exporter says UNKNOWN while the module is not loaded" "$(scrape)"
 
 must modprobe xen-msrshim watch=0 epb=balance-power
 like "NRPE says that the module cured the host, with performance data" "$(nrpe)" \
-	'^OK: pCPU 1 was throttled[^|]*Could not see: the speed of pCPUs 0-3[^|]*\| ?online=4;.* throttled_count=1c;.*exit 0$'
+	'^OK: pCPU 1 was throttled[^|]*\| ?online=4;.* throttled_count=1c;.*Could not see: the speed of pCPUs 0-3.*exit 0$'
 
 poke 3:0x19c=0x88020004
 both_catch "PROCHOT at 98 degrees" WARNING 1 overheating

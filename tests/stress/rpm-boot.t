@@ -22,7 +22,7 @@ says_like "the name in the RPM's modules-load.d file loads the RPM's module" \
 	'modprobe -v -d /rpm $(grep -v ^# /rpm/usr/lib/modules-load.d/*)' '^insmod /rpm/lib/modules/.*/xen-msrshim\.ko'
 is "the RPM's module clears both pCPUs" "$(registers 0x19a)" "0x0 0x0"
 faster "each pCPU does more work with the RPM's module" "$before" "$(slowed dom0 work 0 1)"
-says_like "the RPM's check says OK" '/rpm/usr/sbin/xen-msrshim-check --quick; echo "status $?"' $'\nOK: .*status 0$'
+says_like "the RPM's check says OK" '/rpm/usr/sbin/xen-msrshim-check --quick; echo "status $?"' '^OK: .*status 0$'
 says_like "the RPM's live patch tool finds its parts" '/rpm/usr/sbin/xen-msrshim-livepatch --help' '^usage: '
 
 done_testing

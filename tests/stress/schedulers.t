@@ -11,10 +11,21 @@ ignore_stalls() {
 	guest busy "echo $1 >/sys/module/rcupdate/parameters/rcu_cpu_stall_suppress" || crash "the guest would not answer"
 }
 
+# Beside the busy guest.
+dom0_weight() {
+	must spin
+	finds "$1: a busy dom0 that has the guest's weight is told to take more" \
+		"^OK cpu-contention:0,1/d0/d1 \\|.*run xl sched-$1 -d 0 -w 2000 >" --quick
+	take_step
+	says "$1: that step sets the weight" "xl sched-$1 -d 0 | awk 'END { print \$3 }'" 2000
+	must "killall spin; xl sched-$1 -d 0 -w 256"
+}
+
 guest_causes() {
 	start_busy_guest 6.1 4
 	keep=$1-four-on-two finds "$1: four busy vCPUs on two pCPUs are named, and the host stays OK" \
-		'^OK cpu-contention:0,1/d1 \| vCPUs of domain 1.* 4 busy ones share 2 pCPUs.* vcpus= .*run xl vcpu-set 1 2( |$)' --quick
+		'^OK cpu-contention:0,1/d1 \| vCPUs of domain 1.* 4 busy ones share 2 pCPUs.*run xentop >' --quick
+	dom0_weight "$1"
 	ignore_stalls 1
 	must 'xl pause busy'
 	finds "$1: a paused guest does not wait" '^OK \|' --quick
@@ -26,16 +37,15 @@ guest_causes() {
 	finds "$1: a cap that the pin keeps out of reach is not blamed" '^WARNING cpu-contention:1/d1 \|' --quick
 	take_step
 	finds "$1: the step for that unpins them" '^OK cpu-contention:0,1/d1 \|' --quick
-	take_step
-	must "xl sched-$1 -d busy -c 0; await sh -c '[ \$(xl vcpu-list busy | grep -c -- --p) = 2 ]'"
-	keep=$1-well-used finds "$1: after the step for too many vCPUs, the full host is merely well used" '^OK \|' --quick
+	must "xl vcpu-set busy 2; xl sched-$1 -d busy -c 0; await sh -c '[ \$(xl vcpu-list busy | grep -c -- --p) = 2 ]'"
+	keep=$1-well-used finds "$1: with as many busy vCPUs as pCPUs, the full host is merely well used" '^OK \|' --quick
 
 	must 'xl vcpu-set busy 1'
 	like "$1: a guest that gets its time sees little steal, and leaves the verdict to dom0" "$(steal)" '^UNKNOWN (1?[0-9])$'
 	must "xl sched-$1 -d busy -c 10"
 	like "$1: a guest that is capped at 10% sees most of its time stolen" "$(steal)" '^UNKNOWN ([7-9][0-9]|100)$'
 	keep=$1-guest-capped finds "$1: a guest that is capped at 10% is named, and the host stays OK" \
-		"^OK cpu-cap:/d1 \\| Xen caps domain 1.* at 10% .*cap= .*run xl sched-$1 -d 1 -c 0( |\$)"
+		"^OK cpu-cap:/d1 \\| Xen caps domain 1.* at 10% .*run xl sched-$1 -d 1 -c 0 >.*cap= "
 	take_step
 	finds "$1: the step for a guest's cap ends it" '^OK \|' --quick
 	guest busy 'killall spin' || crash "the guest would not rest"

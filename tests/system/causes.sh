@@ -18,8 +18,10 @@ finds() {
 	like "$1" "$(verdict_line <<<"$said")" "$2"
 }
 
-# take_step [PATH]: type the command that the next step, or that note, ends with
-take_step() { must "$(jq -r "${1:-.next}"' | sub("^(.* )?[Rr]un "; "")' <<<"$said") || [ \$? = 2 ]"; }
+# take_step [PATH]: type the command that the next step, or that note, gives for now
+take_step() {
+	must "$(jq -r "${1:-.next}"' | capture("(^| )[Rr]un (`(?<quoted>[^`]*)`|(?<last>.*))") | .quoted // .last' <<<"$said") || [ \$? = 2 ]"
+}
 
 step_cures() {
 	take_step
@@ -28,7 +30,7 @@ step_cures() {
 
 cpufreq_causes() {
 	model_set ask '"all:800"'
-	keep=acpi-no-acpi-processor finds "a slow host without xen-acpi-processor is told to load it" '^CRITICAL no-cpufreq:0,1 \|.*run modprobe xen-acpi-processor'
+	keep=acpi-no-acpi-processor finds "a slow host without xen-acpi-processor is told to load it" '^CRITICAL no-cpufreq:0,1 \|.*Run modprobe xen-acpi-processor >'
 	step_cures "loading xen-acpi-processor cures that host"
 
 	must xenpm set-scaling-governor powersave
@@ -52,7 +54,7 @@ hardware_causes() {
 		'^CRITICAL hardware:0,1 \|.*asks for 2101 MHz and gets (39.|40.).*run xen-msrshim-check --repair'
 	take_step
 	keep=acpi-capped-after-repair finds "after a repair that did not help, the next run does not ask for another" \
-		'^CRITICAL hardware:0,1 \|.*not from clock modulation[^|]*\|[^|]*BMC[^|]*all power away[^|]*livepatch apply'
+		'^CRITICAL hardware:0,1 \|.*not from clock modulation[^|]*\|[^|]*BMC[^|]*livepatch apply[^|]*unplug'
 
 	expect_message 'CPU1: (Temperature above threshold|Running in modulated clock mode)'
 	poke 1:0x19c=0x88000003

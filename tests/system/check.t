@@ -14,7 +14,7 @@ expect_message 'rules unchanged: "0x606=stab:0"' "invalid for parameter .rules"
 must 'mkdir /etc/modprobe.d; echo "options xen-msrshim rules=0x606=stab:0" >/etc/modprobe.d/mine.conf; ! modprobe xen-msrshim'
 check
 like "a typo that stopped the load is quoted, with its place" "$said" \
-	'^UNKNOWN: xen-msrshim is not loaded.*stab.*Correct line 1 of /etc/modprobe.d/mine.conf.*exit 3$'
+	'^UNKNOWN: xen-msrshim is not loaded.*line 1 of /etc/modprobe.d/mine.conf.*stab.*Next: Correct .*exit 3$'
 must 'echo "options xen-msrshim watch=0" >/etc/modprobe.d/mine.conf'
 slow_down
 take_next_step
@@ -30,7 +30,8 @@ like "--parked is refused while a guest exists, with nothing woken or written" "
 must 'xl destroy web'
 said=$advice
 take_next_step
-like "the step for parked threads reports their repair" "$said" 'parked again.*OK: Repaired: pCPUs 0-3 are 2.0 times as fast.*exit 0$'
+like "the step for parked threads reports their repair" "$said" \
+	'^OK: Repaired: pCPUs 0-3 are 2.0 times as fast.*parked again.*a reboot undoes their repair.*exit 0$'
 is "--parked repairs the parked threads, and parks them again" "$(registers 0x19a), $(online)" "0x0 0x0 0x0 0x0, 2"
 says_like "after --parked Xen again refuses to wake a second thread" 'xen-hptool cpu-online 1' 'not permitted'
 check --quick

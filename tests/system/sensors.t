@@ -61,7 +61,7 @@ says "hotplug leaves the package's device its path, and does not touch another's
 
 poke 1:0x19c=0x883b0404
 says_like "the check gives temperatures, and the hardware's reason" 'xen-msrshim-check; echo $?' \
-	' 1  ok +[0-9]+  41 C  PROCHOT, power limit.*WARNING: pCPU 1 is at a hardware limit.*1$'
+	'WARNING: pCPU 1 is at a hardware limit.* 1  ok +[0-9]+  41 C  PROCHOT, power limit.*1$'
 says "unloading removes the devices" 'devices() { ls /sys/class/hwmon /sys/devices/platform | grep -c "hwmon[0-9]\|coretemp"; }
 	devices; rmmod xen-msrshim; devices' $'4\n0'
 

@@ -37,7 +37,7 @@ holds "in a storm of 2.5 s, Xen is asked again at least every 100 ms" "${result#
 is "the log says once that a storm was ended" "$(log_of 0x611)" \
 	"ended a storm: Xen refused reads of MSR 0x611 by poll-msr (via /dev/cpu/N/msr) over 200 times a second, and they now fail without entering Xen"
 says_like "the check has a note for an ended storm" 'poll-msr 0 99999 100 0x611 & sleep 0.2; xen-msrshim-check --quick; kill $!' \
-	'Note: [^:]*has ended a storm of refused reads of MSR 0x611.*OK: '
+	'OK: .*Note: [^:]*has ended a storm of refused reads of MSR 0x611'
 
 ends "a storm in NMIs ends" 0x619 'probe nmi_storm 0x619 1000' 1000
 like "with interrupts off, and so the time standing still, Xen is still asked again" \
