@@ -32,7 +32,7 @@ domain web 1 0 all 0:--- 1:r-- 2:r-- 3:r--
 quick "a full host is no finding, though the check pushes a vCPU aside" '^OK \|'
 domain 'a "b" 7 8' 2 0 all 1:--- 2:--- 3:-b- -:--p
 quick "six busy vCPUs on four pCPUs are, the busy guests are named, and none is told to shrink" \
-	'^OK cpu-contention:0,1,2,3/d1/d2 \| [^|]* 6 busy ones share 4 pCPUs[^|]*4 of domain 1 \(web\), 2 of domain 2 [^|]*\| [^>]*run xentop > Caution[^>]*$'
+	'^OK cpu-contention:0,1,2,3/d1/d2 \| [^|]* 6 busy ones share 4 pCPUs[^|]*domain 1 \(web\) has 4, domain 2 [^|]* has 2\.[^|]*\| [^>]*run xentop > Caution[^>]*$'
 is "the metrics name each domain that waits" "$(check --prometheus | grep ^xen_msrshim_domain_cause)" \
 	"$(printf 'xen_msrshim_domain_cause{domain="%d",cause="cpu-contention"} 1\n' 1 2)"
 

@@ -150,6 +150,7 @@ static int busiest_domain(const struct host *host, const struct idset *domains, 
 	return busiest;
 }
 
+/* The busiest domain comes first. */
 static const char *who_is_busy(const struct host *host, const struct idset *domains)
 {
 	bool *named = pool_alloc(host->nr_domains * sizeof(*named));
@@ -159,12 +160,10 @@ static const char *who_is_busy(const struct host *host, const struct idset *doma
 		int id = busiest_domain(host, domains, named);
 
 		named[id] = true;
-		list = joined(list, ", ", formatted("%d of %s", host->domains[id].busy,
-						    domain_name(host, id)));
+		list = joined(list, ", ", formatted("%s has %d", domain_name(host, id),
+						    host->domains[id].busy));
 	}
-	if (domains->count > MAX_BUSY)
-		list = joined(list, ", ", "and no more than that of any other");
-	return formatted("Busy vCPUs: %s.", list);
+	return formatted("Of the busy vCPUs, %s.", list);
 }
 
 static struct finding *add_contention(const struct host *host, struct idset waiting, bool pinned,
