@@ -79,7 +79,6 @@ void repair_with_parked(struct host *host);
 void recall_attempts(struct host *host);
 void remember_attempts(struct host *host, bool with_parked);
 
-
 /* log.c: for a sift. Keep a line, and name the register if it is about a refused access. */
 void keep_log_line(FILE *out, const char *line);
 
