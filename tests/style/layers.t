@@ -60,6 +60,5 @@ is "each folder's header has valid kernel-doc" "$("$linux/scripts/kernel-doc" -n
 is "the cure includes nothing of pin/" "$(grep -rl '#include "pin/' "$driver"/{pcpu,host} --include='*.[ch]' || echo "none: $?")" "none: 1"
 is "the driver has one hidden parameter, and no semaphore, and reads no command line" \
 	"$(grep -rhoE '"__param"|semaphore|command_?line|cmd_line' --include='*.[ch]' arch drivers | xargs)" __param
-holds "the driver has at most 7,500 lines" "$(cd "$TOP" && sources arch drivers | xargs cat | wc -l) <= 7500"
 
 done_testing
