@@ -1,7 +1,7 @@
 # SPDX-License-Identifier: GPL-2.0-only
 # For people. The kernel reads drivers/xen/msrshim/Kbuild.
 
-VERSION := 1.3
+VERSION := 1.4
 KVER ?= $(shell uname -r)
 KDIR ?= /lib/modules/$(KVER)/build
 PREFIX ?= /usr

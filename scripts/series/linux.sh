@@ -37,7 +37,7 @@ edits_for_this_linux() {
 	! has 'define kzalloc_obj\(' include/linux/slab.h ||
 		printf '%s\n' 's/kzalloc(sizeof(\(\*[a-z_]*\)), GFP_KERNEL)/kzalloc_obj(\1)/'
 	has 'hrtimer_setup\(' include/linux/hrtimer.h || printf '%s\n' \
-		'/hrtimer_setup(/{N;s/hrtimer_setup(\([^,]*\), \([^,]*\), \([^,]*\),\s*\(.*\));/hrtimer_init(\1, \3, \4);\n\tgather_timer.function = \2;/}'
+		'/hrtimer_setup(/{N;s/hrtimer_setup(\([^,]*\), \([^,]*\), \([^,]*\),\s*\(.*\));/hrtimer_init(\1, \3, \4);\n\t\tthread->timer.function = \2;/}'
 }
 
 # The finished driver, in $final.
@@ -100,9 +100,8 @@ connect() {
 	case $1 in
 	base) take drivers/xen/{Kconfig,Makefile} ;;
 	manual) take Documentation/admin-guide/index.rst ;;
-	audit) take arch/x86/lib/msr-smp.c ;;
 	start)
-		take arch/x86/{xen/enlighten_{pv,hvm}.c,mm/extable.c}
+		take arch/x86/{xen/enlighten_{pv,hvm}.c,mm/extable.c,lib/msr-smp.c}
 		printf '%s\n' '' 'obj-$(CONFIG_XEN_MSRSHIM)	+= msrshim_fixup.o msrshim_paravirt.o' \
 			CFLAGS_msrshim_{fixup,paravirt}'.o += -I$(srctree)/drivers/xen/msrshim' >>arch/x86/xen/Makefile
 		;;

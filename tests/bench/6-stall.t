@@ -53,7 +53,6 @@ done
 # Now and then Credit makes dom0 wait for whole time slices, in the control too. So take the median.
 # dom0 rests before each run, since it waits like that whenever it has used up its share.
 usually_late() { for _ in {1..5}; do must sleep 0.3 && late "$1" && echo; done | sort -n | sed -n 3p; }
-count_pauses='grep -h ^voluntary $(grep -l "^Name:.msrshim/" /proc/[0-9]*/status 2>/dev/null)'
 
 boot icount=yes cpufreq=yes xen_args=sched=credit with=xenpm guests=6.1 power_on=
 must 'start_cpufreq; modprobe xen-msrshim watch=0; sleep 15; lateness true'
@@ -62,10 +61,10 @@ slow_down
 for affinity in unpinned pinned; do
 	must "set_affinity $affinity"
 	control=$(usually_late control)
-	pauses=$(dom0 "$count_pauses")
+	pauses=$(dom0 pauses)
 	target "4 pCPUs, credit, cpufreq, busy guest, $affinity: a measuring check over the control ($control ms)" \
 		"$(usually_late check) - $control" " ms" '<=' 5 0
-	says "the check never pauses dom0 beside a busy guest" "$count_pauses" "$pauses"
+	says "the check never pauses dom0 beside a busy guest" pauses "$pauses"
 	says_like "the timed check has a speed for each pCPU, and names the crowd" 'cat /tmp/said' \
 		'( [0-3]  cleared +[0-9]{4} [^.]*){4}.*OK: vCPUs of domain 1.* wait'
 done

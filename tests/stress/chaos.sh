@@ -47,12 +47,15 @@ read_on() {
 		awk -F'[= ]' '{ answered = $2 > $4 } END { exit !answered }'
 }
 
+# Requests are answered in the caller, or go to a vCPU that may be coming or going.
+ask_other_vcpu() { on_vcpu 0 probe storm_on 0x611 300 && on_vcpu 0 probe read_on_each 0x606 1; }
+
 chaos() {
 	local loads=0 end=$(($(date +%s) + SECONDS_WANTED)) task
 
 	[ -e /dev/xen/privcmd ] || modprobe xen-privcmd
 	touch /tmp/chaos
-	for task in rewrite request look measure replug; do repeat $task & done
+	for task in rewrite request look measure replug ask_other_vcpu; do repeat $task & done
 	repeat read_on 1 &
 	repeat read_on 2 &
 	while [ $loads -lt "$LOADS_WANTED" ] || [ "$(date +%s)" -lt $end ]; do

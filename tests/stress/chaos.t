@@ -14,7 +14,7 @@ chaos() {
 	[[ $* != *hybrid* ]] || expect_message 'WRMSR 0xc0010015 .* unimplemented' 'ACPI: HARDWARE addr space'
 	upload "$TOP/tests/stress/chaos.sh"
 	result=$(TIMEOUT=10000 dom0 "PAUSE=${PAUSE:-0.3} SECONDS_WANTED=$2 LOADS_WANTED=$3; . /tmp/chaos.sh; chaos")
-	like "$1: each job got work done: $result" "$result" '^loads=[0-9]+( [a-z_12]+=[1-9][0-9]*){7}$'
+	like "$1: each job got work done: $result" "$result" '^loads=[0-9]+( [a-z_12]+=[1-9][0-9]*){8}$'
 	holds "$1: every load worked" "$(grep -oP 'loads=\K\d+' <<<"$result") >= $3"
 	says_like "$1: no value was torn" '. /tmp/chaos.sh; torn' '^0 of [0-9]{3,}$'
 	says "$1: no pin override is left" \

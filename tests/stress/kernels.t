@@ -1,9 +1,9 @@
 #!/bin/bash
 # SPDX-License-Identifier: GPL-2.0-only
 # The other kernel versions and configurations: each builds without a warning, and boots.
-. "${0%/*}/../rig/rig.sh"
+. "${0%/*}/../system/requests.sh"
 
-for kernel in 6.1+y 7.3+y; do
+for kernel in 6.1+y+framepointer 7.3+y; do
 	kernel_dir $kernel >/dev/null
 	like "Linux $kernel passes built-in.t" "$(KERNEL=$kernel prove --exec '' "$TOP/tests/system/built-in.t" || true)" 'Result: PASS'
 done
@@ -14,6 +14,11 @@ says "Linux 7.3 takes the module" 'modprobe xen-msrshim rules=0x606=stub:0x11223
 says "on Linux 7.3 the module answers, audits and unloads" 'for c in safe unsafe nmi; do probe $c 0x606; done; probe safe 0x1b0; probe safe 0x34
 	grep -c probe_safe $DEBUG/faults; rmmod xen-msrshim; probe safe 0x606' \
 	"$(printf '%s\n' 0x1122334455667788{,,} 0x9 fault 1 fault)"
+must modprobe xen-msrshim
+answers_in_caller "Linux 7.3" dom0
+boot linux=7.3+m icount=yes smp=2 cpu=hybrid dom0=pvh
+must modprobe xen-msrshim
+answers_in_caller "Linux 7.3, PVH" dom0
 
 kernel_dir 6.12+y >/dev/null
 boot linux=6.12+n
@@ -31,7 +36,8 @@ start_guest g pv 6.12+y+nodom0+tiny+noaudit
 is "a guest with no dom0 support or ACPI reads the stub" "$(guest g 'get $SHIM/hook; probe unsafe 0x1b0' | xargs)" "paravirt 0x6"
 
 boot cpu=amd guests=6.12+y+nodom0+nopv
-start_guest g pvh 6.12+y+nodom0+nopv xen_msrshim.rules=epb=stub:6
+start_guest g pvh 6.12+y+nodom0+nopv xen_msrshim.rules=epb=stub:6 "vcpus = 2"
 is "a guest with no PV answers after the fault" "$(guest g 'get $SHIM/hook; probe unsafe 0x1b0' | xargs)" "fixup 0x6"
+answers_in_caller "a guest with no PV" guest g
 
 done_testing

@@ -22,6 +22,13 @@ for linux in ${KERNEL:-5.10 6.12}; do
 		"for i in 1 2 3; do probe safe 0x34; probe storm 0x34 2; done >/dev/null; $list" \
 		$'0x34 MSR_SMI_COUNT read 6 probe_storm [rig_probe]\n0x34 MSR_SMI_COUNT read 3 probe_safe [rig_probe]'
 
+	says "$linux: frequent callers that take turns are counted apart too" \
+		"$reset; for i in 1 2 3; do probe range 0x34 1; probe storm 0x34 50; on_vcpu 0 poll-msr 0 10 0 0x34; done >/dev/null; $list" \
+		'0x34 MSR_SMI_COUNT read 150 probe_storm [rig_probe]
+0x34 MSR_SMI_COUNT read 30 poll-msr (via /dev/cpu/N/msr)
+0x34 MSR_SMI_COUNT read 3 probe_range [rig_probe]'
+	must sleep 1.1
+
 	must "$reset"'; taskset 1 sh -c ". /etc/functions; for cpu in 0 1; do probe read_on 0x34 \$cpu; probe write_on 0x150 \$cpu; done"'
 	says "$linux: an access through another CPU is put down to who asked" "$list" '0x34 MSR_SMI_COUNT read 2 probe_read_on [rig_probe]
 0x150 MSR_OC_MAILBOX write 2 probe_write_on [rig_probe]'

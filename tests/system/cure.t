@@ -14,14 +14,16 @@ before=$(work)
 
 must modprobe xen-msrshim repair=N
 trapped=$(traps 0x19a)
-says "with repair=N the stubs answer" 'probe safe 0x19a; probe safe 0x1b0' $'0x0\n0x6'
-is "a stubbed read does not enter Xen" "$(traps 0x19a)" "$trapped"
-is "with repair=N a load writes nothing" "$(writes)" ""
+says "with repair=N no stub hides the throttling" 'probe safe 0x19a; probe safe 0x1b0; get $SHIM/rules' \
+	$'fault\n0x6\n0x19a=fail,0x1b0=forward:6'
+is "the read that fails does not enter Xen" "$(traps 0x19a)" "$trapped"
+is "with repair=N a load writes nothing, and does not pause dom0" "$(writes) $(dom0 pauses)" " 0"
 stubbed=$(work)
 says "with repair=N the states claim no cure" 'states; cd $SHIM; get status repairs' $'unknown unknown unknown unknown\ndegraded 0'
 says "until root asks for an energy bias, there is none to show" 'get $SHIM/energy_perf_bias' "[No data available]"
 must 'echo Y >$PARAM/repair'
 is "switching repair on repairs at once" "$(writes)" "$cleared"
+is "once each pCPU is cleared, 0x19a reads as 0 without entering Xen" "$(dom0 probe safe 0x19a) $(traps 0x19a)" "0x0 $trapped"
 poke "$THROTTLED"
 
 must 'rmmod xen-msrshim; modprobe xen-msrshim repair=N epb=Balance_Performance'
@@ -29,11 +31,12 @@ is "epb= sets every pCPU at load, even with repair=N" "$(writes)" "0:0x1b0=0x4 1
 says "root can see that energy bias, and dom0's stub gives it" 'get $SHIM/energy_perf_bias $PARAM/epb; probe safe 0x1b0' $'4 4\n0x4'
 says "the stub follows a later energy bias for all pCPUs, and not one for a single pCPU" \
 	'echo power >$SHIM/energy_perf_bias; echo 1 >$SHIM/pcpu2/energy_perf_bias; probe safe 0x1b0; get $SHIM/rules
-	awk "/^[0-9] / { print \$NF }" $DEBUG/summary | xargs' $'0xf\n0x19a=forward:0,0x1b0=forward:0xf\n15 15 1 15'
+	awk "/^[0-9] / { print \$NF }" $DEBUG/summary | xargs' $'0xf\n0x19a=fail,0x1b0=forward:0xf\n15 15 1 15'
 writes >/dev/null
 
 must 'rmmod xen-msrshim; modprobe xen-msrshim'
 is "a load writes 0 once to each pCPU" "$(writes)" "$cleared"
+holds "those writes pause dom0" "$(dom0 pauses) >= 4"
 cured=$(work)
 faster "each pCPU does more work after the load" "$before" "$cured"
 faster "each pCPU does more work than with the stub alone" "$stubbed" "$cured"

@@ -1,6 +1,6 @@
 #!/bin/bash
 # SPDX-License-Identifier: GPL-2.0-only
-# No real-time task hangs the driver, on whichever vCPU it spins and though Linux never throttles it.
+# A vCPU that is stuck, or that a real-time task keeps for good, neither hangs the driver nor stops the other vCPUs.
 . "${0%/*}/../rig/rig.sh"
 
 cured="0x0 0x0 0x0"
@@ -11,31 +11,40 @@ hog() {
 		for cpu in $*; do taskset \$((1 << cpu)) hog /tmp/spins\$cpu & await test -e /tmp/spins\$cpu; done"
 }
 
-# A hog can stall RCU by itself, with or without the driver.
-boot smp=3 linux="${KERNEL:-6.1}" with=xl linux_args=rcupdate.rcu_cpu_stall_suppress=1
+# Such a vCPU stalls RCU by itself, with or without the driver.
+boot smp=3 linux="${KERNEL:-6.1}" with=xl linux_args="rcupdate.rcu_cpu_stall_suppress=1 nosoftlockup"
 # Linux's own ftrace would wait for a hogged vCPU at the unload.
 expect_message 'xen-msrshim: cannot use ftrace'
 must 'taskset -p 4 1; echo 0 >/proc/sys/kernel/ftrace_enabled
 	modprobe xen-msrshim watch=0; echo -1 >/proc/sys/kernel/sched_rt_runtime_us'
 
-for cpus in 0 1 "0 1"; do
-	hog "$cpus"
-	poke "$THROTTLED"
-	says "with vCPUs $cpus hogged, a repair, an energy bias and a measurement all work" \
-		'put 1 $SHIM/repair; put 4 $SHIM/pcpu1/energy_perf_bias; grep -c "^[1-9]" $SHIM/pcpu1/speed' $'ok\nok\n1'
-	is "with vCPUs $cpus hogged, the repair cures each pCPU" "$(registers 0x19a)" "$cured"
-done
+requests='put 1 $SHIM/repair; put 4 $SHIM/pcpu1/energy_perf_bias; get $SHIM/pcpu1/speed'
+busy=$'Input/output error\nDevice or resource busy\n[Device or resource busy]'
+watch_until_cured() {
+	must 'n=$(get $SHIM/repairs); echo 1 >$PARAM/watch; await has $SHIM/repairs $((n + 3)); echo 0 >$PARAM/watch'
+}
 
 poke "$THROTTLED"
-must 'n=$(get $SHIM/repairs); echo Y >$PARAM/enforce; echo 1 >$PARAM/watch
-	until [ $(get $SHIM/repairs) -ge $((n + 6)) ]; do sleep 0.2; done; echo N >$PARAM/enforce; echo 0 >$PARAM/watch'
-is "beside hogs the watch goes on, and enforce=Y cures" "$(registers 0x19a)" "$cured"
+must 'forget_log; on_vcpu 1 probe stick 1 >/dev/null & until [ "$(probe stuck)" = 1 ]; do sleep 0.1; done'
+says "while vCPU 1 is stuck, a repair, an energy bias and a measurement give up, and vCPU 2 runs on" "$requests; probe stuck" "$busy"$'\n1'
+says "the repair tried to pause dom0 for its first pCPU alone" 'driver_log | sed "/^repair on request/q" | grep -c "cannot pause"' 1
+must probe stick 0
+watch_until_cured
+is "once the vCPU runs again, the watch finishes the repair" "$(registers 0x19a)" "$cured"
 
-hog
-must 'while :; do cat $SHIM/pcpu1/speed && touch /tmp/measured; done >/dev/null 2>&1 & echo $! >/tmp/reader
+for cpus in 0 "0 1"; do
+	hog "$cpus"
+	poke "$THROTTLED"
+	says "with vCPUs $cpus hogged, a repair, an energy bias and a measurement give up" "$requests" "$busy"
+	hog
+	watch_until_cured
+	is "once vCPUs $cpus are free, the watch finishes the repair" "$(registers 0x19a)" "$cured"
+done
+
+must 'while :; do cat $SHIM/pcpu1/speed; touch /tmp/measured; done >/dev/null 2>&1 & echo $! >/tmp/reader
 	await test -e /tmp/measured'
 hog 0
-says "a measurement survives a hog that starts during it" \
+says "a measurement ends though a hog starts during it" \
 	'for i in 1 2; do rm /tmp/measured; await test -e /tmp/measured; done; kill $(cat /tmp/reader) && echo yes' yes
 
 # The repair's own task is starved while it has the driver's lock.

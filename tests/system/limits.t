@@ -5,8 +5,6 @@
 
 counts='get $SHIM/pcpu*/limited_count'
 watch='echo 1 >$PARAM/watch; sleep 3; echo 0 >$PARAM/watch'
-# Each pause of dom0 wakes these threads.
-pauses='for task in $(ps | awk "/\[msrshim\/[01]\]/ { print \$1 }"); do grep ^voluntary /proc/$task/status; done'
 cool="all:0x19c=0x883c0000 all:0x1b1=0x88370000"
 
 boot xen=patched icount=yes smp=2 with=udev power_on=
@@ -36,7 +34,7 @@ says "the hypercall gives the ratio, and not the voltage" 'probe safe 0x198' 0x1
 set_ratio 1:800
 says "the watch takes a power limit for no event while a pCPU runs at full speed" "$watch; $counts" "0 0"
 set_ratio all:800
-says "the watch pauses dom0 for no power limit" "$pauses >/tmp/before; $watch; $pauses | cmp /tmp/before - && wc -l </tmp/before" 2
+says "the watch pauses dom0 for no power limit" "$watch; pauses" "$(dom0 'pauses | grep .' || echo no threads)"
 says "a power limit that slows the package is a uevent for each pCPU" 'take_events 2' \
 	$'pcpu0 limited ok power\npcpu1 limited ok power'
 says "the start of a limit is logged" last_log "pCPUs 0-1 are at a hardware limit (power); xen-msrshim-check says more"

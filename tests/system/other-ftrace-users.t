@@ -18,10 +18,19 @@ done
 says_like "beside the graph tracer, the audit finds the caller" 'echo >$DEBUG/faults; probe safe 0x34; cat $DEBUG/faults' '0x34 .* probe_safe'
 says_like "the fault hook is of the kind that ftrace never attaches to every function" \
 	'grep ^fixup_exception $TRACING/enabled_functions' '^fixup_exception \([0-9]\) +(R )?I'
-says "a live patch can have rdmsr_safe_on_cpu() beside the module" 'probe divert 2' 0
+says "ftrace keeps a live patch off rdmsr_safe_on_cpu() while the module answers there" 'probe divert 2' -16
 says "ftrace can't be switched off under the module" 'put 0 /proc/sys/kernel/ftrace_enabled' "Device or resource busy"
 says "unloading leaves other users of ftrace in place" 'rmmod xen-msrshim; echo nop >$TRACING/current_tracer; probe safe 0x606
-	grep -o "^[a-z_]* ([0-9])" $TRACING/enabled_functions' $'fault\nxen_read_msr_safe (1)\nrdmsr_safe_on_cpu (1)'
+	grep -o "^[a-z_]* ([0-9])" $TRACING/enabled_functions' $'fault\nxen_read_msr_safe (1)'
+
+must 'probe divert 2; modprobe msr; forget_log; modprobe xen-msrshim rules=0x606=fail'
+says_like "where another user diverts rdmsr_safe_on_cpu(), the log and the summary say so" 'driver_log; cat $DEBUG/summary' \
+	'a live patch or a BPF program has rdmsr_safe_on_cpu.*/dev/cpu: +each read goes to its vCPU'
+trapped=$(traps 0x606)
+says "there each read goes to its vCPU, which answers it, and the audit names the program" 'before=$(calls_to 1)
+	on_vcpu 0 poll-msr 1 100 1000 0x606 0x34; echo $(($(calls_to 1) - before >= 100)); grep -c "^0x34 .* poll-msr" $DEBUG/faults
+	rmmod xen-msrshim' $'200 reads failed\n1\n1'
+is "there a ruled read still does not enter Xen" "$(traps 0x606)" "$trapped"
 
 expect_message 'xen-msrshim: cannot (use ftrace|hook the paravirt read)' 'xen-msrshim: rules unchanged: "0x19c'
 says "with ftrace off there is no hook, but repair works" 'cd /proc/sys/kernel; echo 0 >ftrace_enabled
@@ -38,6 +47,6 @@ says "under the fixup hook, a fail rule fails and is not audited" \
 expect_message 'xen-msrshim: .* fault over 200 times a second'
 says_like "under the fixup hook a storm goes on, and the log names the built-in shim" \
 	'probe storm 0x611 2000; await sh -c "dmesg | grep 0x611"; get $SHIM/spared_count; last_log' \
-	'^2000.0.reads of MSR 0x611 by probe_storm .*the fixup hook comes after the fault.*CONFIG_XEN_MSRSHIM=y$'
+	'^2000.0.reads of MSR 0x611 by probe_storm .*the fixup hook sees these reads only after the fault.*CONFIG_XEN_MSRSHIM=y$'
 
 done_testing

@@ -161,7 +161,7 @@ says "on stock Xen a pCPU's registers are EOPNOTSUPP" 'cd $SHIM/pcpu3; get clock
 says "on stock Xen a repair leaves the pCPUs cleared and the host unverified" \
 	'cd $SHIM; put 1 repair; states; get status repairs' $'ok\ncleared cleared cleared cleared\nunverified 4'
 expect_message 'xen-msrshim: .*rule'
-says "on stock Xen a default rule gives 0 for 0x19a and 6 for 0x1b0" \
+says "on stock Xen, once it is cleared, a default rule gives 0 for 0x19a and 6 for 0x1b0" \
 	'echo >$PARAM/rules; probe safe 0x19a; probe safe 0x1b0' $'0x0\n0x6'
 must 'echo power >$SHIM/energy_perf_bias'
 is "on stock Xen the repair and the energy bias reach the registers" "$(registers 0x19a) $(registers 0x1b0)" \

@@ -34,6 +34,8 @@ says "pass, and a forward that Xen won't serve, fault" 'probe safe 0x19a; probe 
 	$'fault\nfault\n0x9'
 says "64 rules fit beside the defaults" "put $(many 64) \$PARAM/rules; probe range 0x1000 65; probe safe 0x1b0" \
 	$'ok\n1\n0x6'
+# 0x19a's default gives 0 only once the host is cleared.
+must 'echo 1 >$SHIM/repair'
 says "an empty line leaves the defaults" 'echo >$PARAM/rules; probe safe 0x1000; probe safe 0x19a' $'fault\n0x0'
 
 says "lines that each start with + all arrive, as a shell writes them" \

@@ -13,6 +13,12 @@ says_like "with pin=N an EPB write fails, and the log says why" 'put 4 $SHIM/ene
 	'^Operation not permitted.*energy bias needs a pin, and pin=N forbids'
 says_like "with pin=N a speed read fails, and the log says why" 'get $SHIM/pcpu1/speed; last_log' \
 	'^.Operation not permitted.*speed needs a pin, and pin=N forbids'
+expect_message 'xen-msrshim: pCPUs 0-3: cannot set the energy bias'
+must 'rmmod xen-msrshim; modprobe xen-msrshim pin=N epb=performance'
+says "with pin=N the stubs claim neither a cure nor an energy bias" 'probe safe 0x19a; probe safe 0x1b0' $'fault\n0x6'
+says "an explicit rule answers whatever the pCPUs' states" \
+	'echo 0x19a=forward:0 >$PARAM/rules; put 1 $SHIM/repair >/dev/null; probe safe 0x19a; echo >$PARAM/rules; probe safe 0x19a' $'0x0\nfault'
+says "with pin=N the module never pauses dom0" pauses 0
 is "with pin=N no write reaches a CPU" "$(writes)" ""
 
 must 'rmmod xen-msrshim; modprobe xen-msrshim'

@@ -90,4 +90,10 @@ refuse 1 0
 says_like "a register that becomes readable in the middle of a storm is read" 'await test -s /tmp/polled; cat /tmp/polled' \
 	'^[0-9]{3,} reads failed, and then one gave 0x0$'
 
+refuse 1 0x1a2
+must 'n=$(get $SHIM/spared_count); on_vcpu 1 probe recover 0x1a2 50000 >/tmp/recovered &
+	until [ "$(get $SHIM/spared_count)" -gt $((n + 100000)) ]; do sleep 0.01; done'
+refuse 1 0
+says "after a read has worked, no later one fails from the old refusal" 'await test -s /tmp/recovered; cat /tmp/recovered' 0
+
 done_testing

@@ -18,6 +18,7 @@ says "AMD has no default rules" 'probe safe 0x19a; probe safe 0x1b0' $'fault\nfa
 says "AMD has nothing to repair, and no energy bias" 'put 1 $SHIM/repair; put 4 $SHIM/energy_perf_bias; states; get $SHIM/status' \
 	$'ok\nOperation not supported\nok ok\nok'
 says "AMD has no files that count throttling" 'ls $SHIM/pcpu0 | grep -x "state\|throttled_count\|speedup"' state
+says "on AMD the module never pauses dom0" pauses 0
 is "on AMD the module writes nothing" "$(writes)" ""
 
 done_testing

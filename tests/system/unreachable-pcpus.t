@@ -5,8 +5,6 @@
 . "${0%/*}/../rig/rig.sh"
 
 all_cleared="0:0x19a=0x0 1:0x19a=0x0 2:0x19a=0x0 3:0x19a=0x0"
-# on_vcpu0 COMMAND
-on_vcpu0() { echo "taskset 1 sh -c '. /etc/functions; $*'"; }
 
 boot vcpus=2 with="xl udev" tpc_only=2
 must 'pcpu 1 0; xl cpupool-cpu-remove Pool-0 3; xl cpupool-create name=\"other\" cpus=\"3\"'
@@ -35,21 +33,25 @@ says "without udev, a pCPU that came online is unknown" states "cleared unknown 
 must 'echo 1 >$PARAM/watch; await has $SHIM/pcpu1/state cleared; sleep 2.5; echo 0 >$PARAM/watch'
 is "the watch cures a pCPU that came online, and writes no other" "$(writes)" "1:0x19a=0x0"
 
-says "another driver's pin fails a request, and is left alone" "$(on_vcpu0 'probe pin 2; put 1 $SHIM/repair; probe pin -1')" \
+says "another driver's pin fails a request, and is left alone" "on_vcpu 0 'probe pin 2; put 1 \$SHIM/repair; probe pin -1'" \
 	$'0\nInput/output error\n0'
 is "during another driver's pin nothing is written" "$(writes)" ""
 says "a request that fails leaves what was known" states "cleared cleared cleared cleared"
 must 'n=$(get $SHIM/repairs); echo 1 >$PARAM/watch; await has $SHIM/repairs $((n + 4)); echo 0 >$PARAM/watch'
 is "the watch finishes a request that failed" "$(writes)" "$all_cleared"
 
-must "rmmod xen-msrshim; $(on_vcpu0 'probe pin 2; modprobe xen-msrshim watch=0; probe pin -1')"
-says "a load during another driver's pin leaves the states unknown" states "unknown unknown unknown unknown"
+must "rmmod xen-msrshim; on_vcpu 0 'probe pin 2; modprobe xen-msrshim watch=0; probe pin -1'"
+says "a load during another driver's pin leaves the states unknown, and 0x19a unreadable" 'states; probe safe 0x19a' \
+	$'unknown unknown unknown unknown\nfault'
 must 'echo 1 >$PARAM/watch; await has $SHIM/status unverified; echo 0 >$PARAM/watch'
 is "the watch finishes a repair that met EBUSY" "$(writes)" "$all_cleared"
-must "rmmod xen-msrshim; $(on_vcpu0 'probe pin 2; modprobe xen-msrshim watch=0 repair=N epb=8; probe pin -1')"
+says "once the watch has cleared each pCPU, 0x19a reads as 0" 'probe safe 0x19a' 0x0
+must "rmmod xen-msrshim; on_vcpu 0 'probe pin 2; modprobe xen-msrshim watch=0 repair=N epb=8; probe pin -1'"
+says "the stub does not follow an energy bias that is still due" 'probe safe 0x1b0' 0x6
 must 'echo 1 >$PARAM/watch; sleep 2.5; echo 0 >$PARAM/watch; get $SHIM/status'
 is "the watch finishes an EPB write that met EBUSY" "$(writes)" "0:0x1b0=0x8 1:0x1b0=0x8 2:0x1b0=0x8 3:0x1b0=0x8"
-must "$(on_vcpu0 'probe pin 2; put 1 $SHIM/repair; probe pin -1')"
+says "the stub follows the energy bias that the watch has set" 'probe safe 0x1b0' 0x8
+must "on_vcpu 0 'probe pin 2; put 1 \$SHIM/repair; probe pin -1'"
 says_like "a failed request under repair=N is not put down to repair=N" last_log 'status degraded \(writes are blind'
 must 'echo Y >$PARAM/repair'
 
@@ -66,6 +68,7 @@ poke "$THROTTLED"
 set_tpc 0xd
 says "_TPC holds a pCPU, even one that dom0 has no vCPU for, but only beside _PTC and _TSS" \
 	'put 1 $SHIM/repair; states; get $SHIM/status' $'ok\nheld cleared cleared held\ndegraded'
+says "beside a held pCPU 0x19a does not read as 0" 'probe safe 0x19a' fault
 is "a held pCPU stays throttled" "$(registers 0x19a)" "0x10 0x0 0x0 0x10"
 set_tpc 0xff
 says "a user's read of the states runs no firmware code, which would now log errors" \
@@ -89,6 +92,7 @@ set_tpc 0
 suspend_and_wake
 is "after S3 firmware's throttling is undone again" "$(registers 0x19a)" "0x0 0x0 0x0 0x0"
 is "after S3 the energy bias is put back" "$(registers 0x1b0)" "0x6 0x6 0xf 0x6"
+says "after S3 the stubs answer as before" 'probe safe 0x19a; probe safe 0x1b0' $'0x0\n0x6'
 says_like "the repair after S3 is logged" 'states; last_log' '^cleared cleared cleared cleared.resume: pCPUs: 4 cleared'
 writes >/dev/null
 suspend_and_wake

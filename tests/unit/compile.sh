@@ -23,7 +23,7 @@ compile() {
 	rules) inputs+=("$driver"/shim/{names,parse,table}.c) ;;
 	words) inputs+=("$driver/ui/words.c") ;;
 	cycles) inputs+=("$driver/pin/cycles.c") ;;
-	repair) inputs+=("$driver"/{pin/{cycles,timing},pcpu/{access,decide,epb,limits,list,query,repair,sweep,temperature},ui/log}.c
+	repair) inputs+=("$driver"/{pin/{cycles,timing},pcpu/{access,decide,epb,limits,list,query,repair,stubs,sweep,temperature},ui/log}.c
 		"$TOP/tests/unit/fake-host.c") ;;
 	esac
 	"$@" -g -O1 -no-pie -Wall -Werror -fsanitize=address,undefined -fno-sanitize-recover=all -I"$WORK/include" \

@@ -72,10 +72,23 @@ static int op_reach(unsigned int nr)
 	return 0;
 }
 
+static bool has_sensor(u32 msr)
+{
+	return fake.has_sensors &&
+	       (msr == MSR_IA32_THERM_STATUS || msr == MSR_IA32_PACKAGE_THERM_STATUS);
+}
+
+bool msrshim_host_can_read(u32 msr)
+{
+	return believed || has_sensor(msr);
+}
+
 int msrshim_host_read(unsigned int nr, u32 msr, u64 *value)
 {
-	int err = msr == MSR_IA32_PERF_STATUS && fake.hides_ratio ? -EOPNOTSUPP : op_reach(nr);
+	int err = has_sensor(msr) ? 0 : op_reach(nr);
 
+	if (msr == MSR_IA32_PERF_STATUS && fake.hides_ratio)
+		return -EOPNOTSUPP;
 	if (err)
 		return err;
 	fake.pcpu[nr].reads++;
@@ -162,14 +175,17 @@ int msrshim_op_topology(unsigned int nr, struct msrshim_topology *topology)
 	return 0;
 }
 
-static void locate(void)
+static int locate(void)
 {
 	struct msrshim_pcpu *pcpu;
 
 	fake.pauses_tried++;
+	if (fake.cannot_pause)
+		return -EBUSY;
 	for_each_pcpu(pcpu)
-		if (pcpu->id.online && !fake.cannot_pause)
+		if (pcpu->id.online)
 			pcpu->topology.threads = fake.threads ? 2 : 1;
+	return 0;
 }
 
 const struct msrshim_blind_ops fake_blind_ops = {
@@ -189,6 +205,17 @@ bool msrshim_acpi_holds(const struct msrshim_pcpu *pcpu)
 {
 	fake.pcpu[pcpu->nr].tpc_evaluations++;
 	return fake.pcpu[pcpu->nr].tpc;
+}
+
+bool msrshim_acpi_manages(const struct msrshim_pcpu *pcpu)
+{
+	return !fake.pcpu[pcpu->nr].no_acpi_objects;
+}
+
+void msrshim_rules_follow_host(bool clear, int epb)
+{
+	fake.stub_is_zero = clear;
+	fake.stub_epb = epb;
 }
 
 /* The fake pCPUs need no ACPI handles. */

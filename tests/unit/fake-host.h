@@ -8,6 +8,7 @@ struct fake_pcpu {
 	u64 modulation, epb, status, package_status, target;
 	u64 perf_status;
 	bool offline, other_pool, tpc, ignores_writes;
+	bool no_acpi_objects;
 	bool hot;			/* it has gaps that no write ends */
 	bool disturbed_after;		/* the sample just after a write shows nothing of gaps */
 	bool governor_steps, sped_up;	/* its clock rate doubles at a write, for a moment */
@@ -21,6 +22,9 @@ extern struct fake_host {
 	bool hypercall;		/* Xen has it; the driver finds out for itself */
 	bool can_pin, cannot_pause;
 	bool drops_pinned_writes, lacks_modulation, hides_ratio;
+	bool has_sensors;	/* without the hypercall too */
+	bool stub_is_zero;	/* what the shim was last told */
+	int stub_epb;
 	bool threads;		/* pCPUs 0-1 are a core, and 2-3 */
 	bool gapless;		/* modulation lowers the clock rate */
 	unsigned int pauses_tried;

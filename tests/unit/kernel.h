@@ -31,11 +31,12 @@
 #define roundup_pow_of_two(n) BIT(32 - __builtin_clz((n) - 1))
 #define tsc_khz 2100000
 #define trace_xen_msrshim_write(...) ((void)0)
-#define msrshim_rules_set_epb(...) ((void)0)
 #define ns_capable_noaudit(...) false
 #define MODULE_PARAM_PREFIX
 
 struct seq_file;
+
+void msrshim_rules_follow_host(bool clear, int epb);
 
 struct kernel_param {
 	const char *name;

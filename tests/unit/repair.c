@@ -179,10 +179,11 @@ static void watches(void)
 	   "the watch does not pause dom0 for a topology that is missing");
 
 	power_on(STOCK);
-	fake.busy = 2;
+	fake.busy = 1;
 	sweep(MSRSHIM_ARRIVAL);
 	sweep(MSRSHIM_WATCH);
-	shows("the watch finishes what Xen was too busy for", "cleared*,cleared*,cleared,cleared");
+	shows("the watch finishes what Xen was too busy for",
+	      "cleared*,cleared*,cleared*,cleared*");
 }
 
 static void load_throttled_threads(int xen, bool gapless)
@@ -245,6 +246,7 @@ static void obstacles(void)
 	msrshim_settings.repair = false;
 	fake.cannot_pause = true;
 	ok(sweep(MSRSHIM_REQUEST) == -EIO, "a request that cannot pause dom0 fails");
+	ok(fake.pauses_tried == 1, "a sweep ends at the first pause that fails");
 	shows("a request that fails leaves what was known", "cleared,cleared,cleared,cleared");
 	fake.cannot_pause = false;
 	sweep(MSRSHIM_WATCH);
@@ -414,6 +416,127 @@ static void routes(void)
 	shows("a new route makes the repair that a load could not", "ok,repaired*,repaired*,ok");
 }
 
+#define THERMAL_LIMIT	0x88000001
+#define PROCHOT		0x88000004
+#define POWER_LIMIT	0x88000400
+
+static void power_on_without_acpi(int xen)
+{
+	power_on(xen);
+	for (int i = 0; i < NR_FAKES; i++)
+		fake.pcpu[i].no_acpi_objects = true;
+}
+
+static void deliberate_levels(void)
+{
+	power_on_without_acpi(PATCHED);
+	sweep(MSRSHIM_ARRIVAL);
+	shows("without ACPI's objects a load clears only the reserved level",
+	      "ok,repaired*,throttled,ok");
+	ok(strstr(fake_log, "pCPU 2 is throttled (0x19a is 0x18); someone may have chosen"),
+	   "the level that stays is reported");
+	sweep(MSRSHIM_WATCH);
+	sweep(MSRSHIM_SETTING);
+	ok(fake.pcpu[2].modulation == 0x18, "neither the watch nor repair=Y clears that level");
+	sweep(MSRSHIM_REQUEST);
+	shows("root's request clears that level", "ok,repaired,repaired*,ok");
+
+	power_on_without_acpi(PATCHED);
+	msrshim_settings.enforce = true;
+	sweep(MSRSHIM_ARRIVAL);
+	shows("with enforce a load clears any level", "ok,repaired*,repaired*,ok");
+
+	power_on_without_acpi(STOCK);
+	sweep(MSRSHIM_ARRIVAL);
+	shows("a level that cannot be read is cleared", "cleared*,cleared*,cleared*,cleared*");
+}
+
+static void hot_pcpus(void)
+{
+	power_on(PATCHED);
+	fake.pcpu[0].modulation = 0x18;
+	fake.pcpu[0].status = POWER_LIMIT;
+	fake.pcpu[1].status = THERMAL_LIMIT;
+	fake.pcpu[2].status = THERMAL_LIMIT;
+	fake.pcpu[3].modulation = 0x18;
+	fake.pcpu[3].package_status = PROCHOT;
+	sweep(MSRSHIM_ARRIVAL);
+	shows("heat and PROCHOT put off the repair of a valid level, and of no other",
+	      "repaired*,repaired*,throttled,throttled");
+	ok(strstr(fake_log, "pCPUs 2-3 are at a thermal limit or under PROCHOT"),
+	   "a repair that waits for heat to end is logged");
+	msrshim_settings.enforce = true;
+	sweep(MSRSHIM_WATCH);
+	shows("enforce waits for heat too", "repaired,repaired,throttled,throttled");
+	ok(!strstr(fake_log, "repair waits"), "the wait is logged once");
+	msrshim_settings.enforce = false;
+	fake.pcpu[2].status = 0;
+	sweep(MSRSHIM_WATCH);
+	shows("the watch repairs a pCPU that has cooled", "repaired,repaired,repaired*,throttled");
+	sweep(MSRSHIM_REQUEST);
+	shows("root's request does not wait for heat", "repaired,repaired,repaired,repaired*");
+
+	power_on(STOCK);
+	fake.has_sensors = true;
+	fake.pcpu[2].status = PROCHOT;
+	sweep(MSRSHIM_ARRIVAL);
+	shows("a blind repair waits where heat can be seen", "cleared*,cleared*,unknown,cleared*");
+	fake.pcpu[2].status = 0;
+	sweep(MSRSHIM_WATCH);
+	shows("the watch then makes the blind repair", "cleared,cleared,cleared*,cleared");
+}
+
+static void stubs(void)
+{
+	power_on(STOCK);
+	fake.pcpu[1].other_pool = true;
+	sweep(MSRSHIM_ARRIVAL);
+	ok(!fake.stub_is_zero, "one pCPU that was missed keeps 0x19a from reading as 0");
+	fake.pcpu[1].offline = true;
+	sweep(MSRSHIM_WATCH);
+	ok(fake.stub_is_zero, "an offline pCPU does not");
+	ok(msrshim_sweep(MSRSHIM_ARRIVAL, 99, NULL) == -ENODEV && fake.stub_is_zero,
+	   "news of a pCPU that does not exist changes nothing");
+
+	msrshim_pcpu_lock.taken = true;
+	sweep(MSRSHIM_ARRIVAL);
+	msrshim_unlock(&msrshim_pcpu_lock);
+	ok(!fake.stub_is_zero, "nothing is known after an arrival that had to give up");
+	sweep(MSRSHIM_WATCH);
+}
+
+/* The pauses of a load on stock Xen that writes nothing. */
+static unsigned int pauses_for_topology(void)
+{
+	msrshim_settings.repair = false;
+	sweep(MSRSHIM_ARRIVAL);
+	return fake.pauses_tried;
+}
+
+static void needless_pauses(void)
+{
+	power_on(STOCK);
+	ok(!pauses_for_topology(), "a load that writes nothing does not pause dom0");
+	power_on(STOCK);
+	fake.lacks_modulation = true;
+	fake.pcpu[1].offline = true;
+	ok(!pauses_for_topology(), "nor does one on CPUs without clock modulation");
+	power_on(STOCK);
+	fake.pcpu[1].offline = true;
+	ok(pauses_for_topology() == 1, "the topology tells whether an offline pCPU is parked");
+	power_on(STOCK);
+	fake.has_sensors = true;
+	ok(pauses_for_topology() == 1, "the topology names the sensors");
+
+	power_on(STOCK);
+	fake.cannot_pause = true;
+	sweep(MSRSHIM_ARRIVAL);
+	fake.cannot_pause = false;
+	sweep(MSRSHIM_WATCH);
+	ok(msrshim_pcpu_find(0)->topology.threads,
+	   "the watch gets the topology along with the writes that were left to it");
+}
+
 static void user_reads(void)
 {
 	unsigned int reads;
@@ -528,12 +651,23 @@ static void energy_bias(void)
 
 	for (int i = 0; i < NR_FAKES; i++)
 		fake.pcpu[i].epb = 6;
-	fake.epb_busy = 3;
+	ok(fake.stub_epb == 4, "the stub follows the bias for all once each pCPU has taken it");
+	fake.epb_busy = 1;
 	sweep(MSRSHIM_ARRIVAL);
+	ok(fake.stub_epb == MSRSHIM_NO_EPB, "the stub drops a bias that could not be put back");
 	sweep(MSRSHIM_WATCH);
-	shows("the watch retries just the energy biases that met EBUSY",
-	      "cleared*,cleared*,cleared*,cleared");
+	shows("the watch does just what was left after an energy bias met EBUSY",
+	      "cleared*,cleared**,cleared**,cleared**");
 	ok(fake.pcpu[0].epb == 4 && fake.pcpu[2].epb == 15, "each pCPU gets its own bias back");
+
+	fake.cannot_pause = true;
+	fake.pauses_tried = 0;
+	ok(msrshim_set_epb(MSRSHIM_ALL_PCPUS, 0) == -EBUSY && fake.pauses_tried == 1,
+	   "a change of each pCPU's bias ends at the first pause that fails");
+	ok(fake.stub_epb == 4, "the stub does not follow a write that failed");
+	fake.cannot_pause = false;
+	sweep(MSRSHIM_WATCH);
+	ok(fake.pcpu[3].epb == 0 && fake.stub_epb == 0, "the stub follows the watch's write");
 
 	fake.can_pin = false;
 	sweep(MSRSHIM_RESCAN);
@@ -550,6 +684,10 @@ int main(void)
 	departures();
 	limits();
 	routes();
+	deliberate_levels();
+	hot_pcpus();
+	stubs();
+	needless_pauses();
 	user_reads();
 	temperatures();
 	hardware_limits();

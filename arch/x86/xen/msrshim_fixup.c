@@ -29,9 +29,9 @@ bool msrshim_fixup(struct pt_regs *regs, int trapnr)
 	if ((!write && (u16)insn != INSN_RDMSR) || msrshim_is_own_fault(regs))
 		return false;
 
-	msrshim_count_refusal(msr, write);
+	msrshim_count_refusal(regs, msr, write);
 	if (msrshim_hook == MSRSHIM_HOOK_FIXUP && !write) {
-		struct msrshim_answer answer = msrshim_read(msr);
+		struct msrshim_answer answer = msrshim_read_after_fault(msr);
 
 		/* The kernel's own handling of the fault is the failure that the rule asks for. */
 		if (answer.err)

@@ -4,7 +4,7 @@
 #include <asm/xen/msrshim.h>
 #include <xen/xen.h>
 
-#include "audit/audit.h"
+#include "msrshim_ftrace_request.h"
 #include "shim/shim.h"
 
 #ifdef MSRSHIM_CAN_TRACE_READS
@@ -55,7 +55,7 @@ static void detach_reads(void) {}
 #endif
 
 #ifdef MSRSHIM_CAN_TRACE_FAULTS
-static bool senders_hooked;
+static bool requests_hooked;
 
 /* Runs in place of fixup_exception(). */
 static int fixed_up(struct pt_regs *regs, int trapnr, unsigned long code, unsigned long address)
@@ -72,25 +72,10 @@ static void on_fixup(unsigned long ip, unsigned long parent_ip, struct ftrace_op
 		args->ip = (unsigned long)fixed_up;
 }
 
-/* These functions take a CPU and an MSR, or a pointer in the place of one of them. */
-static u32 number_or_any(unsigned long argument)
-{
-	return argument >= PAGE_OFFSET ? MSRSHIM_ANY : argument;
-}
-
-static void on_request(unsigned long ip, unsigned long parent_ip, struct ftrace_ops *ops,
-		       struct ftrace_regs *fregs)
-{
-	const struct pt_regs *args = msrshim_saved_regs(fregs);
-
-	if (MSRSHIM_AUDITS)
-		msrshim_note_sender(number_or_any(args->di), number_or_any(args->si), parent_ip);
-}
-
 /*
- * IPMODIFY even where it only listens, unless a live patch has that. Short of
- * memory, ftrace_set_filter() can succeed with an empty filter, which means every
- * function; this flag refuses that.
+ * Both start with IPMODIFY, even where listening would do. Short of memory,
+ * ftrace_set_filter() can succeed with an empty filter, which means every
+ * function. With this flag, ftrace refuses such a filter.
  */
 static struct ftrace_ops fixup_ops = {
 	.func = on_fixup,
@@ -98,11 +83,15 @@ static struct ftrace_ops fixup_ops = {
 };
 
 static struct ftrace_ops request_ops = {
-	.func = on_request,
-	.flags = MSRSHIM_CALLBACK_FLAGS,
+	.func = msrshim_on_request,
+	.flags = MSRSHIM_DIVERTS,
 };
 
-static int __init attach_by_name(struct ftrace_ops *ops, const char *pattern)
+/*
+ * Hook the functions that match @pattern. If another user of ftrace, such as a live
+ * patch, diverts one of them, and @may_just_listen, then drop IPMODIFY from @ops.
+ */
+static int __init attach_by_name(struct ftrace_ops *ops, const char *pattern, bool may_just_listen)
 {
 	unsigned char copy[32];	/* ftrace writes into it */
 	int err;
@@ -111,33 +100,41 @@ static int __init attach_by_name(struct ftrace_ops *ops, const char *pattern)
 	err = ftrace_set_filter(ops, copy, strlen(pattern), 0);
 	if (!err)
 		err = register_ftrace_function(ops);
+	if (err == -EBUSY && may_just_listen) {
+		ops->flags &= ~FTRACE_OPS_FL_IPMODIFY;
+		err = register_ftrace_function(ops);
+	}
+	if (err)
+		msrshim_free_filter(ops);
 	return err;
 }
 
-/*
- * Without this hook the audit only lacks some names. IPMODIFY would keep live patches off
- * these functions, so one of them is added by its address, and the filter is never empty.
- */
-static bool __init hook_senders(void)
+static void detach_by_name(struct ftrace_ops *ops)
 {
-	return MSRSHIM_AUDITS && IS_ENABLED(CONFIG_SMP) &&
-	       !(ftrace_set_filter_ip)(&request_ops, (unsigned long)rdmsr_safe_regs_on_cpu, 0, 0) &&
-	       !attach_by_name(&request_ops, "[rw][dr]msr*_on_cpu*");
+	WARN_ON(unregister_ftrace_function(ops));
+	msrshim_free_filter(ops);
 }
 
-static int __init hook_faults(void)
+static void __init hook_requests(void)
 {
 	int err;
 
-	err = attach_by_name(&fixup_ops, "fixup_exception");
-	/* A live patch may have got there first. With the reads hooked, listening is enough. */
-	if (err == -EBUSY && msrshim_hook == MSRSHIM_HOOK_FTRACE) {
-		fixup_ops.flags &= ~FTRACE_OPS_FL_IPMODIFY;
-		err = register_ftrace_function(&fixup_ops);
+	/* With one CPU these functions are inline, and send no request. */
+	if (!IS_ENABLED(CONFIG_SMP))
+		return;
+
+	/* Even a hook that only listens tells the audit who sent a request. */
+	err = attach_by_name(&request_ops, "[rw][dr]msr*_on_cpu*", true);
+	if (err) {
+		pr_warn("cannot hook rdmsr_safe_on_cpu() (error %d), so each read of /dev/cpu/N/msr still goes to its vCPU\n",
+			err);
+		return;
 	}
-	if (err)
-		msrshim_free_filter(&fixup_ops);
-	return err;
+	requests_hooked = true;
+	if (request_ops.flags & FTRACE_OPS_FL_IPMODIFY)
+		WRITE_ONCE(msrshim_answers_requests, true);
+	else
+		pr_notice("a live patch or a BPF program has rdmsr_safe_on_cpu() or a relative, so each read of /dev/cpu/N/msr still goes to its vCPU\n");
 }
 
 static void __init hook_reads(void)
@@ -163,7 +160,8 @@ void __init msrshim_hooks_install(void)
 	int err;
 
 	hook_reads();
-	err = hook_faults();
+	/* With the reads hooked, it is enough to listen to the fault handler. */
+	err = attach_by_name(&fixup_ops, "fixup_exception", msrshim_hook == MSRSHIM_HOOK_FTRACE);
 	if (err) {
 		/* Only that hook can be permanent, and so proves that ftrace is and stays on. */
 		if (msrshim_hook == MSRSHIM_HOOK_FTRACE)
@@ -175,7 +173,7 @@ void __init msrshim_hooks_install(void)
 	}
 	if (msrshim_hook == MSRSHIM_HOOK_NONE)
 		msrshim_hook = MSRSHIM_HOOK_FIXUP;
-	senders_hooked = hook_senders();
+	hook_requests();
 }
 
 void msrshim_hooks_remove(void)
@@ -183,11 +181,9 @@ void msrshim_hooks_remove(void)
 	if (msrshim_hook == MSRSHIM_HOOK_NONE)
 		return;
 
-	if (senders_hooked)
-		WARN_ON(unregister_ftrace_function(&request_ops));
-	msrshim_free_filter(&request_ops);
-	WARN_ON(unregister_ftrace_function(&fixup_ops));
-	msrshim_free_filter(&fixup_ops);
+	if (requests_hooked)
+		detach_by_name(&request_ops);
+	detach_by_name(&fixup_ops);
 	if (msrshim_hook == MSRSHIM_HOOK_FTRACE)
 		detach_reads();
 }

@@ -35,7 +35,7 @@ ANNOTATE_NOCFI_SYM(msrshim_answer_safe_slowly);
 
 static __always_inline u64 msrshim_answer(u32 msr, msrshim_read_t *next)
 {
-	struct msrshim_answer answer = msrshim_read_quickly(msr);
+	struct msrshim_answer answer = msrshim_read_quickly(MSRSHIM_THIS_CPU, msr);
 
 	return answer.given ? answer.value : msrshim_answer_slowly(msr, next);
 }
@@ -43,7 +43,7 @@ static __always_inline u64 msrshim_answer(u32 msr, msrshim_read_t *next)
 static __always_inline msr_safe_ret_t
 msrshim_answer_safe(u32 msr, msr_safe_out_t *out, msrshim_read_safe_t *next)
 {
-	struct msrshim_answer answer = msrshim_read_quickly(msr);
+	struct msrshim_answer answer = msrshim_read_quickly(MSRSHIM_THIS_CPU, msr);
 
 	if (answer.err)
 		return msr_safe_result(answer.err, 0, out);

@@ -1,5 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* Built in: take the place of the paravirt read ops, before their call sites are patched. */
+/*
+ * The hooks of the built-in shim. It takes the place of the paravirt read ops before
+ * their call sites are patched, and rdmsr_safe_on_cpu() and its relatives call it.
+ */
 #include <linux/static_call.h>
 #include <asm/paravirt.h>
 #include <asm/xen/msrshim.h>
@@ -42,6 +45,22 @@ static msr_safe_ret_t msrshim_op_read_safe(u32 msr, msr_safe_out_t *out)
 }
 #endif
 
+bool msrshim_answer_request(unsigned int cpu, u32 msr, u64 *value, int *err)
+{
+	struct msrshim_answer answer;
+
+	if (!msrshim_may_answer(msr))
+		return false;
+	answer = msrshim_read_for(cpu, msr);
+	if (!answer.given)
+		return false;
+
+	*value = answer.value;
+	if (err)
+		*err = answer.err;
+	return true;
+}
+
 void __init msrshim_hooks_install(void)
 {
 #ifdef MSRSHIM_HAVE_PV_READ
@@ -55,5 +74,6 @@ void __init msrshim_hooks_install(void)
 		pr_notice("built without a hook for this kernel's paravirt read, so ruled reads still fault\n");
 	msrshim_hook = MSRSHIM_HOOK_FIXUP;
 #endif
+	msrshim_answers_requests = IS_ENABLED(CONFIG_SMP);
 	static_branch_enable(&xen_msrshim_active);
 }

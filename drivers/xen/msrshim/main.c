@@ -7,6 +7,7 @@
 #include <asm/xen/msrshim.h>
 #include <xen/xen.h>
 
+#include "audit/audit.h"
 #include "pcpu/pcpu.h"
 #include "pin/pin.h"
 #include "shim/shim.h"
@@ -55,6 +56,7 @@ static void msrshim_exit(void)
 	/* Built in, the call sites have been patched, so the hooks stay. */
 	if (__is_defined(MODULE))
 		msrshim_hooks_remove();
+	msrshim_audit_stop();
 	msrshim_storms_stop();
 	destroy_workqueue(msrshim_wq);
 }
@@ -73,6 +75,7 @@ static int __init msrshim_init(void)
 	if (!msrshim_wq)
 		return -ENOMEM;
 	msrshim_storms_start(msrshim_log_storms);
+	msrshim_audit_start();
 	if (__is_defined(MODULE))
 		start_hooks();
 	msrshim_rules_start();

@@ -4,6 +4,7 @@
  * Write "COMMAND A B" to /dev/rig-probe, and read the result from the same descriptor.
  */
 #include <linux/acpi.h>
+#include <linux/delay.h>
 #include <linux/fs.h>
 #include <linux/ftrace.h>
 #include <linux/miscdevice.h>
@@ -24,6 +25,7 @@
 #define rdmsrq rdmsrl
 #define rdmsrq_safe rdmsrl_safe
 #define wrmsrq_safe wrmsrl_safe
+#define rdmsrq_on_cpu rdmsrl_on_cpu
 #define rdmsrq_safe_on_cpu rdmsrl_safe_on_cpu
 #define wrmsrq_safe_on_cpu wrmsrl_safe_on_cpu
 #endif
@@ -151,6 +153,38 @@ static int probe_read_on(char *out, u64 msr, u64 cpu)
 	int err = rdmsrq_safe_on_cpu(cpu, msr, &value);
 
 	return show(out, err, value);
+}
+
+/* Read through each function that can ask @cpu. Each result is the error and then the value. */
+static int probe_read_on_each(char *out, u64 msr, u64 cpu)
+{
+	u32 low __maybe_unused = 1, high __maybe_unused = 1;
+	u64 value = 1;
+	int err, len;
+
+	err = rdmsrq_safe_on_cpu(cpu, msr, &value);
+	len = sprintf(out, "%d:0x%llx", err, value);
+#ifdef HAVE_HALVES
+	err = rdmsr_safe_on_cpu(cpu, msr, &low, &high);
+	len += sprintf(out + len, " %d:0x%llx", err, (u64)high << 32 | low);
+#endif
+	return len;
+}
+
+/* The same, through the functions that check for no fault. */
+static int probe_unsafe_on_each(char *out, u64 msr, u64 cpu)
+{
+	u32 low __maybe_unused = 1, high __maybe_unused = 1;
+	u64 value = 1;
+	int err, len;
+
+	err = rdmsrq_on_cpu(cpu, msr, &value);
+	len = sprintf(out, "%d:0x%llx", err, value);
+#ifdef HAVE_HALVES
+	err = rdmsr_on_cpu(cpu, msr, &low, &high);
+	len += sprintf(out + len, " %d:0x%llx", err, (u64)high << 32 | low);
+#endif
+	return len;
 }
 
 static int probe_write_on(char *out, u64 msr, u64 cpu)
@@ -453,6 +487,51 @@ static int probe_mean(char *out, u64 nr_msrs, u64 rounds)
 	return sprintf(out, "%llu", div64_u64(rdtsc_ordered() - start, rounds * (end - msrs)));
 }
 
+/* The mean of 0x611's reads, in so many bursts of @reads that each come 10 ms after the last. */
+static int probe_bursts(char *out, u64 reads, u64 bursts)
+{
+	u64 value, burst, left, ticks = 0;
+
+	for (burst = 0; burst < bursts; burst++) {
+		u64 start;
+
+		usleep_range(10000, 10100);
+		start = rdtsc_ordered();
+		for (left = reads; left; left--)
+			rdmsrq_safe(0x611, &value);
+		ticks += rdtsc_ordered() - start;
+	}
+	return sprintf(out, "%llu", div64_u64(ticks, reads * bursts));
+}
+
+static bool stuck;
+
+/* With 1, keep this vCPU from scheduling until a call with 0. It still serves interrupts. */
+static int probe_stick(char *out, u64 on, u64 unused)
+{
+	preempt_disable();
+	WRITE_ONCE(stuck, on);
+	while (READ_ONCE(stuck))
+		cpu_relax();
+	preempt_enable();
+	return sprintf(out, "0");
+}
+
+static int probe_stuck(char *out, u64 unused1, u64 unused2)
+{
+	return sprintf(out, "%d", READ_ONCE(stuck));
+}
+
+/* Read until a read works, and then so many times more. Gives how many of those failed. */
+static int probe_recover(char *out, u64 msr, u64 count)
+{
+	u64 value;
+
+	while (rdmsrq_safe(msr, &value))
+		cond_resched();
+	return probe_storm(out, msr, count);
+}
+
 #ifdef CONFIG_ACPI
 /* Have firmware ask for so many pCPUs to be offline, and wait until Linux has passed that on. */
 static int probe_idle(char *out, u64 count, u64 unused)
@@ -539,7 +618,10 @@ static const struct {
 	{ "storm_on", probe_storm_on },	{ "raw_storm", probe_raw_storm },
 	{ "write_storm", probe_write_storm },	{ "irqoff_storm", probe_irqoff_storm },
 	{ "nmi_storm", probe_nmi_storm },	{ "mean", probe_mean },
-	{ "straddle", probe_straddle },
+	{ "straddle", probe_straddle },	{ "bursts", probe_bursts },
+	{ "read_on_each", probe_read_on_each },	{ "unsafe_on_each", probe_unsafe_on_each },
+	{ "stick", probe_stick },	{ "stuck", probe_stuck },
+	{ "recover", probe_recover },
 #ifdef CONFIG_ACPI
 	{ "idle", probe_idle },
 #endif

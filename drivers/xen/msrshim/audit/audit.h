@@ -3,7 +3,8 @@
  * DOC: The audit
  *
  * The hooks bring each MSR access that Xen refused here, to be counted by register
- * and caller. To name a caller costs several faults, so frequent ones are sampled.
+ * and caller. To name a caller costs as much as a dozen faults, so that is done once
+ * for each place in the code, and later faults from that place are recognized.
  */
 #ifndef MSRSHIM_AUDIT_H
 #define MSRSHIM_AUDIT_H
@@ -23,6 +24,10 @@ void msrshim_note_sender(u32 cpu, u32 msr, unsigned long return_address);
 #ifdef CONFIG_XEN_MSRSHIM_AUDIT
 extern bool msrshim_audit_enabled;
 
+/* Built in, faults are counted before the start too. It must come before any module loads. */
+void msrshim_audit_start(void);
+void msrshim_audit_stop(void);
+
 /* From the fault handler, in any context. */
 void msrshim_audit(struct pt_regs *regs, u32 msr, bool write);
 
@@ -35,6 +40,8 @@ void msrshim_audit_reset(void);
 #else
 static bool msrshim_audit_enabled __maybe_unused;
 
+static inline void msrshim_audit_start(void) {}
+static inline void msrshim_audit_stop(void) {}
 static inline void msrshim_audit(struct pt_regs *regs, u32 msr, bool write) {}
 static inline void msrshim_audit_caller(u32 msr, bool write, char *name) {}
 static inline void msrshim_audit_reset(void) {}

@@ -10,21 +10,12 @@
 #define NR_RECORDS	256
 #define BUCKET_BITS	8
 
-/* Callers are named for so many faults: of one access in 0.1 s, and of all in a second. */
-#define SAMPLES_EACH	16
-#define SAMPLES_IN_ALL	1000
-
-struct allowance {
-	unsigned long since;
-	unsigned int used;
-};
-
 struct record {
-	struct hlist_node node;	/* of one access's records, the last that was named comes first */
+	struct hlist_node node;	/* of one access's records, the latest caller's comes first */
 	u32 msr;
 	bool write;
+	u64 caller_id;
 	char caller[MSRSHIM_CALLER_LEN];
-	struct allowance samples;
 	u64 count;
 	u64 inherited;		/* the weight of the record that this one replaced */
 };
@@ -39,7 +30,6 @@ static DEFINE_PER_CPU(bool, in_audit);
 static struct record records[NR_RECORDS];
 static unsigned int nr_records;
 static DEFINE_HASHTABLE(buckets, BUCKET_BITS);
-static struct allowance all_samples;
 static atomic64_t dropped;
 
 static __always_inline bool lock_audit(unsigned long *flags)
@@ -94,40 +84,45 @@ static struct record *add_record(u32 msr, bool write, const char *caller)
 	return record;
 }
 
-/* With no @caller, the latest one's. */
-static __always_inline struct record *find_record(u32 msr, bool write, const char *caller)
+static __always_inline struct record *find_latest(u32 msr, bool write)
 {
 	struct record *record;
 
 	hash_for_each_possible(buckets, record, node, msr)
-		if (record->msr == msr && record->write == write &&
-		    (!caller || !strcmp(record->caller, caller)))
+		if (record->msr == msr && record->write == write)
 			return record;
 	return NULL;
 }
 
-static noinline struct record *take_sample(struct pt_regs *regs, u32 msr, bool write)
+static struct record *find_by_name(u32 msr, bool write, const char *name)
 {
-	char caller[MSRSHIM_CALLER_LEN];
 	struct record *record;
 
-	msrshim_name_caller(regs, msr, caller);
-	record = find_record(msr, write, caller) ?: add_record(msr, write, caller);
+	hash_for_each_possible(buckets, record, node, msr)
+		if (record->msr == msr && record->write == write && !strcmp(record->caller, name))
+			return record;
+	return NULL;
+}
+
+/* Find or add the record of @caller, which is not this access's latest caller yet. */
+static noinline struct record *make_latest(u32 msr, bool write, const struct msrshim_caller *caller)
+{
+	char name[MSRSHIM_CALLER_LEN];
+	struct record *record;
+
+	msrshim_name_caller(caller, name);
+	record = find_by_name(msr, write, name);
+	if (!record)
+		record = add_record(msr, write, name);
+	record->caller_id = caller->id;
 	hash_del(&record->node);
 	hash_add(buckets, &record->node, msr);
 	return record;
 }
 
-static __always_inline bool draw_on(struct allowance *allowance, unsigned int most,
-				    unsigned long period)
-{
-	if (jiffies - allowance->since > period)
-		*allowance = (struct allowance){ jiffies };
-	return allowance->used < most && ++allowance->used;
-}
-
 void msrshim_audit(struct pt_regs *regs, u32 msr, bool write)
 {
+	struct msrshim_caller caller;
 	struct record *record;
 	unsigned long flags;
 
@@ -136,11 +131,10 @@ void msrshim_audit(struct pt_regs *regs, u32 msr, bool write)
 		return;
 	}
 
-	/* Storms leave half of the samples to accesses that are not listed yet. */
-	record = find_record(msr, write, NULL);
-	if ((!record || draw_on(&record->samples, SAMPLES_EACH, HZ / 10)) &&
-	    draw_on(&all_samples, record ? SAMPLES_IN_ALL / 2 : SAMPLES_IN_ALL, HZ))
-		record = take_sample(regs, msr, write);
+	/* A fault whose caller cannot be found now is put down to the latest one. */
+	record = find_latest(msr, write);
+	if (msrshim_find_caller(regs, msr, &caller) && (!record || record->caller_id != caller.id))
+		record = make_latest(msr, write, &caller);
 
 	if (record)
 		record->count++;
@@ -157,7 +151,7 @@ void msrshim_audit_caller(u32 msr, bool write, char *name)
 
 	if (!READ_ONCE(msrshim_audit_enabled) || WARN_ON(!lock_audit(&flags)))
 		return;
-	record = find_record(msr, write, NULL);
+	record = find_latest(msr, write);
 	if (record)
 		memcpy(name, record->caller, MSRSHIM_CALLER_LEN);
 	unlock_audit(flags);
@@ -171,7 +165,6 @@ void msrshim_audit_reset(void)
 		return;
 	nr_records = 0;
 	hash_init(buckets);
-	all_samples.used = 0;
 	atomic64_set(&dropped, 0);
 	unlock_audit(flags);
 }

@@ -5,7 +5,6 @@
 #include <linux/module.h>
 #include <linux/rcupdate.h>
 #include <linux/security.h>
-#include <linux/stacktrace.h>
 #include <linux/syscore_ops.h>
 
 #ifndef static_assert
@@ -35,16 +34,6 @@
 
 #ifndef MSRSHIM_HAVE_SYSFS_EMIT
 #define sysfs_emit(buf, ...) scnprintf(buf, PAGE_SIZE, __VA_ARGS__)
-#endif
-
-#if !defined(MSRSHIM_HAVE_STACK_TRACE_SAVE) && defined(CONFIG_STACKTRACE)
-static inline unsigned int stack_trace_save(unsigned long *store, unsigned int size, int skip)
-{
-	struct stack_trace trace = { .entries = store, .max_entries = size, .skip = skip };
-
-	save_stack_trace(&trace);
-	return trace.nr_entries;
-}
 #endif
 
 /* Define @name, which calls @fn at each resume. The callbacks have gained an argument. */

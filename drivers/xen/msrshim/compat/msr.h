@@ -5,6 +5,8 @@
 #ifndef MSRSHIM_HAVE_WRMSRQ
 #define rdmsrq_safe rdmsrl_safe
 #define wrmsrq_safe wrmsrl_safe
+#define rdmsrq_on_cpu rdmsrl_on_cpu
+#define rdmsrq_safe_on_cpu rdmsrl_safe_on_cpu
 #endif
 
 #ifdef MSRSHIM_HAVE_PV_CPU_OPS

@@ -9,7 +9,6 @@
 #include <linux/hrtimer.h>
 #include <linux/kobject.h>
 #include <linux/security.h>
-#include <linux/stacktrace.h>
 #include <linux/syscore_ops.h>
 #include <asm/msr.h>
 
@@ -34,6 +33,10 @@ HOLDS(IS(PV_OPS.read_msr, u64 (*)(u32)) && IS(PV_OPS.read_msr_safe, u64 (*)(u32,
 HOLDS(IS(PV_OPS.read_msr, u64 (*)(u32)) && IS(PV_OPS.read_msr_safe, int (*)(u32, u64 *)));
 #elif defined(PROBE_WRMSRQ) && !defined(wrmsrq_safe)
 HAS(wrmsrq_safe);
+#elif defined(PROBE_ON_CPU_HALVES)
+HAS(rdmsr_on_cpu);
+#elif defined(PROBE_SAFE_ON_CPU_HALVES)
+HAS(rdmsr_safe_on_cpu);
 #elif defined(PROBE_DIRECT_BY_OPS)
 HOLDS(IS(&unregister_ftrace_direct, int (*)(struct ftrace_ops *, unsigned long, bool)));
 #elif defined(PROBE_DIRECT_MULTI)
@@ -55,8 +58,6 @@ HAS(security_locked_down);
 HAS(synchronize_sched_expedited);
 #elif defined(PROBE_SYSFS_EMIT)
 HAS(sysfs_emit);
-#elif defined(PROBE_STACK_TRACE_SAVE)
-HAS(stack_trace_save);
 #elif defined(PROBE_SYSCORE)
 HAS(register_syscore);
 #endif

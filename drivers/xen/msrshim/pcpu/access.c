@@ -5,6 +5,12 @@
 
 const struct msrshim_blind_ops *msrshim_blind;
 
+/*
+ * A blind write of this sweep, or of this change of the energy bias, could not pause dom0.
+ * Each further one would wait out its own time limit, so those fail at once and stay due.
+ */
+bool msrshim_pause_failed;
+
 static u32 generation;
 
 /* Call this when a register or a route may have changed. */
@@ -59,7 +65,10 @@ int msrshim_pcpu_write(struct msrshim_pcpu *pcpu, u32 msr, u64 value)
 		err = check_blind_write(msr);
 		if (err)
 			return err;
+		if (msrshim_pause_failed)
+			return -EBUSY;
 		err = msrshim_blind->write(pcpu, msr, value);
+		msrshim_pause_failed = err == -EBUSY;
 	}
 	msrshim_drop_readings();
 	trace_xen_msrshim_write(pcpu->nr, msr, value, err);

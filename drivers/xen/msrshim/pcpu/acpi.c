@@ -97,9 +97,24 @@ static int check_package(acpi_handle handle, acpi_string name, unsigned int coun
 	return valid ? 0 : -EINVAL;
 }
 
+static bool has_throttling_objects(acpi_handle handle)
+{
+	return handle && acpi_has_method(handle, "_PTC") && acpi_has_method(handle, "_TSS");
+}
+
+/* 0 if _PTC and _TSS are valid, -EINVAL if one is not, or -ENOMEM. */
+static int check_throttling_objects(acpi_handle handle)
+{
+	int err = check_package(handle, "_PTC", PTC_REGISTERS, is_ptc_register);
+
+	if (err)
+		return err;
+	return check_package(handle, "_TSS", 0, is_tss_state);
+}
+
 /*
  * As in processor_throttling.c, _TPC counts only beside a valid _PTC and _TSS, and
- * one that fails leaves things as they were. For lack of memory, assume a hold.
+ * a _TPC that fails leaves things as they were. For lack of memory, assume a hold.
  */
 bool msrshim_acpi_holds(const struct msrshim_pcpu *pcpu)
 {
@@ -107,13 +122,25 @@ bool msrshim_acpi_holds(const struct msrshim_pcpu *pcpu)
 	unsigned long long tpc;
 	acpi_status status;
 
-	if (!handle || !acpi_has_method(handle, "_PTC") || !acpi_has_method(handle, "_TSS"))
+	if (!has_throttling_objects(handle))
 		return false;
 
 	status = acpi_evaluate_integer(handle, "_TPC", NULL, &tpc);
 	if (ACPI_FAILURE(status))
 		return pcpu->held || status == AE_NO_MEMORY;
 
-	return tpc && check_package(handle, "_PTC", PTC_REGISTERS, is_ptc_register) != -EINVAL &&
-	       check_package(handle, "_TSS", 0, is_tss_state) != -EINVAL;
+	return tpc && check_throttling_objects(handle) != -EINVAL;
+}
+
+/* Whether _PTC, _TSS and _TPC are all valid. Firmware then leaves the throttling to the OS. */
+bool msrshim_acpi_manages(const struct msrshim_pcpu *pcpu)
+{
+	acpi_handle handle = READ_ONCE(pcpu->acpi_handle);
+	unsigned long long tpc;
+
+	if (!has_throttling_objects(handle))
+		return false;
+	if (ACPI_FAILURE(acpi_evaluate_integer(handle, "_TPC", NULL, &tpc)))
+		return false;
+	return !check_throttling_objects(handle);
 }

@@ -14,6 +14,19 @@ static bool is_enforcing(const struct msrshim_facts *facts)
 	return msrshim_settings.enforce && facts->event == MSRSHIM_WATCH;
 }
 
+/* Nobody would choose the reserved level. */
+static bool has_reserved_level(const struct msrshim_facts *facts)
+{
+	return (facts->modulation & MODULATION_ON) && !(facts->modulation & MODULATION_LEVEL);
+}
+
+/* Any other level may be the choice of an admin, or of a BMC that caps power or heat. */
+static bool has_valid_level(const struct msrshim_facts *facts)
+{
+	return (facts->modulation & MODULATION_ON) && (facts->modulation & MODULATION_LEVEL);
+}
+
+/* Whether to clear a pCPU that is, or may be, throttled, unless a hold or heat is in the way. */
 static bool may_write(const struct msrshim_facts *facts)
 {
 	if (facts->event == MSRSHIM_QUERY)
@@ -22,10 +35,33 @@ static bool may_write(const struct msrshim_facts *facts)
 		return true;
 	if (!msrshim_settings.repair)
 		return false;
-	if ((facts->due & DUE_REPAIR) || is_enforcing(facts))
+	if (has_reserved_level(facts) || is_enforcing(facts))
 		return true;
-	/* Nobody would choose the reserved level. Any other may be someone's choice. */
-	return facts->readable && !(facts->modulation & MODULATION_LEVEL);
+	if (!(facts->due & DUE_REPAIR))
+		return false;
+
+	/* There is no other way to cure a pCPU whose register cannot be read. */
+	if (!facts->readable)
+		return true;
+	/* On bare metal, Linux too clears a valid level only if ACPI describes the throttling. */
+	return facts->acpi_manages || msrshim_settings.enforce;
+}
+
+/* Whether facts->acpi_manages can change the verdict. Finding it out runs firmware's code. */
+bool msrshim_acpi_objects_matter(const struct msrshim_facts *facts)
+{
+	return facts->event != MSRSHIM_QUERY && (facts->due & DUE_REPAIR) && !facts->held &&
+	       has_valid_level(facts);
+}
+
+/* Whether facts->hot can change the verdict. Throttling may be what keeps a hot pCPU alive. */
+bool msrshim_heat_matters(const struct msrshim_facts *facts)
+{
+	if ((facts->due & DUE_REQUEST) || facts->held || !facts->writable)
+		return false;
+	if (facts->readable && !has_valid_level(facts))
+		return false;
+	return may_write(facts);
 }
 
 /* Whether _TPC can change the verdict. It runs firmware's code, so it is asked only then. */
@@ -68,7 +104,9 @@ struct msrshim_verdict msrshim_decide(const struct msrshim_facts *facts)
 				  (is_enforcing(facts) && !facts->readable);
 	} else {
 		verdict.state = facts->readable ? MSRSHIM_THROTTLED : blind_state(facts);
-		verdict.write = facts->writable && may_write(facts);
+		verdict.write = facts->writable && may_write(facts) && !facts->hot;
+		verdict.put_off = facts->hot && (facts->due & DUE_REPAIR);
+		verdict.left_alone = has_valid_level(facts) && !may_write(facts);
 	}
 	return verdict;
 }

@@ -3,9 +3,6 @@
 #include <linux/security.h>
 
 #include "internal.h"
-#include "shim/shim.h"
-
-int msrshim_epb_for_all = MSRSHIM_NO_EPB;
 
 static void choose_for_all(u8 epb)
 {
@@ -14,7 +11,6 @@ static void choose_for_all(u8 epb)
 	WRITE_ONCE(msrshim_epb_for_all, epb);
 	for_each_pcpu(pcpu)
 		WRITE_ONCE(pcpu->epb, epb);
-	msrshim_rules_set_epb(epb);
 }
 
 /* Take the epb parameter as root's request. The first sweep carries it out. */
@@ -42,6 +38,15 @@ static void keep_due(struct msrshim_pcpu *pcpu, int err)
 		pcpu->stranded |= DUE_EPB;
 }
 
+static int write_register(struct msrshim_pcpu *pcpu, u8 epb)
+{
+	int err = msrshim_pcpu_write(pcpu, MSR_IA32_ENERGY_PERF_BIAS, epb);
+
+	if (!err)
+		pcpu->epb_in_force = epb;
+	return err;
+}
+
 void msrshim_epb_restore(struct msrshim_pcpu *pcpu)
 {
 	int err = 0;
@@ -54,7 +59,9 @@ void msrshim_epb_restore(struct msrshim_pcpu *pcpu)
 		return;
 
 	if (msrshim_host_read(pcpu->nr, MSR_IA32_ENERGY_PERF_BIAS, &now) || now != pcpu->epb)
-		err = msrshim_pcpu_write(pcpu, MSR_IA32_ENERGY_PERF_BIAS, pcpu->epb);
+		err = write_register(pcpu, pcpu->epb);
+	else
+		pcpu->epb_in_force = now;
 	keep_due(pcpu, err);
 	/* A pCPU that has just gone offline, or is out of reach, shows that in its state. */
 	if (!is_transient(err) && err != -ENODEV && err != -EHOSTUNREACH)
@@ -67,7 +74,9 @@ static int write_epb(struct msrshim_pcpu *pcpu, u8 epb)
 
 	if (err)
 		return err;
-	return pcpu->id.online ? msrshim_pcpu_write(pcpu, MSR_IA32_ENERGY_PERF_BIAS, epb) : -ENODEV;
+	if (!pcpu->id.online)
+		return -ENODEV;
+	return write_register(pcpu, epb);
 }
 
 static int set_all(u8 epb)
@@ -100,6 +109,7 @@ int msrshim_set_epb(unsigned int which, u8 epb)
 	err = msrshim_lock(&msrshim_pcpu_lock, MSRSHIM_TURN_TIMEOUT);
 	if (err)
 		return err;
+	msrshim_pause_failed = false;
 	if (which == MSRSHIM_ALL_PCPUS) {
 		err = set_all(epb);
 	} else {
@@ -109,6 +119,7 @@ int msrshim_set_epb(unsigned int which, u8 epb)
 		if (!err)
 			WRITE_ONCE(pcpu->epb, epb);
 	}
+	msrshim_update_stubs();
 	msrshim_unlock(&msrshim_pcpu_lock);
 	return err;
 }

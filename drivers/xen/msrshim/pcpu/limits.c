@@ -33,6 +33,16 @@ static enum msrshim_limit read_limit(const struct msrshim_pcpu *pcpu)
 	return bits & (STATUS_POWER | STATUS_CURRENT) ? MSRSHIM_POWER_LIMIT : MSRSHIM_NO_LIMIT;
 }
 
+bool msrshim_is_hot(const struct msrshim_pcpu *pcpu)
+{
+	enum msrshim_limit limit;
+
+	if (!msrshim_host_can_read(MSR_IA32_THERM_STATUS))
+		return false;
+	limit = read_limit(pcpu);
+	return limit == MSRSHIM_HEAT_LIMIT || limit == MSRSHIM_PROCHOT;
+}
+
 static bool has_low_ratio(const struct msrshim_pcpu *pcpu)
 {
 	u64 status;

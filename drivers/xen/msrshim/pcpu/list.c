@@ -15,6 +15,9 @@ struct msrshim_settings msrshim_settings = {
 	.epb = MSRSHIM_NO_EPB,
 };
 
+int msrshim_epb_for_all = MSRSHIM_NO_EPB;
+atomic_t msrshim_due_for_all;
+
 static bool acpi_bind_due;
 
 /* Of an offline pCPU Xen tells only the APIC id, whose low bits number a core's threads. */
@@ -73,6 +76,7 @@ static struct msrshim_pcpu *add_pcpu(unsigned int nr, struct list_head *previous
 		return NULL;
 	pcpu->nr = nr;
 	pcpu->epb = MSRSHIM_NO_EPB;
+	pcpu->epb_in_force = MSRSHIM_NO_EPB;
 	mutex_init(&pcpu->readings_lock);
 	list_add_rcu(&pcpu->node, previous);
 	return pcpu;

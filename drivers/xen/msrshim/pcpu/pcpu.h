@@ -22,15 +22,12 @@
 #include <linux/rculist.h>
 
 #include "host/host.h"
+#include "speedup.h"
 
 #define MSRSHIM_MAX_PCPUS	16384U	/* as in Xen */
 #define MSRSHIM_ALL_PCPUS	UINT_MAX
 #define MSRSHIM_NO_EPB		(-1)
 #define MSRSHIM_EPB_MAX		15
-
-/* A speedup is the speed after a write in percent of before. */
-#define SPEEDUP_UNKNOWN		0
-#define SPEEDUP_NONE		100
 
 struct kobject;
 
@@ -68,6 +65,8 @@ struct msrshim_outcome {
 	bool repaired;		/* the write ended its spell */
 	bool ended;		/* its spell ended without a write */
 	bool released;		/* ACPI no longer holds it */
+	bool left_alone;	/* it has a level that someone may have chosen */
+	bool waits_to_cool;	/* its repair has begun to wait for heat or PROCHOT to end */
 	bool still_slowed;	/* its clock had regular gaps both before and after the write */
 	unsigned int speedup;	/* as timed around the write */
 	u8 modulation;		/* before the write, or 0 if it could not be read */
@@ -100,6 +99,8 @@ struct msrshim_pcpu {
 	/* The rest is private to this folder. */
 	void *acpi_handle;
 	bool held;			/* when _TPC was last evaluated by a sweep */
+	bool waits_to_cool;		/* at the last sweep */
+	s8 epb_in_force;		/* known since its arrival, or MSRSHIM_NO_EPB */
 	u8 spell;			/* the modulation of the spell that it is in, or 0 */
 	atomic_t due;			/* the DUE_ bits for the next sweep */
 	int stranded;			/* those that lack a route, and so wait for a rescan */
@@ -121,8 +122,9 @@ struct msrshim_sweep {
  * @write: write 0x19a or the energy bias
  * @before_write: 0x19a is about to be cleared by XENPF_msr_op, for an unknown gain
  * @after_write: that is done
- * @conclude: the sweep's writes are over; fill in each outcome's speedup and still_slowed
- * @locate: fill in the topology of the online pCPUs
+ * @conclude: the sweep's writes are over; fill in each outcome's speedup and still_slowed.
+ *	Unless its argument is true, that must take no further pause.
+ * @locate: fill in the topology of the online pCPUs; 0 or an error
  *
  * All but @check are called under the lock, and may pause dom0. Nothing that the
  * last four do or fail to do changes what is written.
@@ -132,8 +134,8 @@ struct msrshim_blind_ops {
 	int (*write)(struct msrshim_pcpu *pcpu, u32 msr, u64 value);
 	void (*before_write)(struct msrshim_pcpu *pcpu);
 	void (*after_write)(struct msrshim_pcpu *pcpu);
-	void (*conclude)(void);
-	void (*locate)(void);
+	void (*conclude)(bool may_pause);
+	int (*locate)(void);
 };
 
 /* The module parameters of these names. */

@@ -24,6 +24,10 @@ int msrshim_gather_facts(struct msrshim_pcpu *pcpu, bool fresh, struct msrshim_f
 	facts->writable = !msrshim_check_write(MSR_IA32_THERM_CONTROL);
 	if (msrshim_tpc_matters(facts))
 		facts->held = fresh ? msrshim_acpi_holds(pcpu) : READ_ONCE(pcpu->held);
+	if (msrshim_acpi_objects_matter(facts))
+		facts->acpi_manages = msrshim_acpi_manages(pcpu);
+	if (msrshim_heat_matters(facts))
+		facts->hot = msrshim_is_hot(pcpu);
 	return 0;
 }
 
@@ -88,6 +92,9 @@ static int examine_and_clear(struct msrshim_pcpu *pcpu, enum msrshim_event event
 	WRITE_ONCE(pcpu->state, verdict.state);
 	pcpu->outcome.released = facts.state == MSRSHIM_HELD && !facts.held;
 	pcpu->outcome.modulation = facts.modulation;
+	pcpu->outcome.left_alone = verdict.left_alone;
+	pcpu->outcome.waits_to_cool = facts.hot && !pcpu->waits_to_cool;
+	pcpu->waits_to_cool = facts.hot;
 	if (facts.modulation & MODULATION_ON)
 		begin_spell(pcpu, facts.modulation);
 	else if (facts.readable)

@@ -3,7 +3,6 @@
 #include "internal.h"
 
 msrshim_report_t *msrshim_report;
-atomic_t msrshim_due_for_all;
 
 /* A change of route is no reason to undo a level that someone has set. */
 static const int due_after[] = {
@@ -24,6 +23,8 @@ static bool do_what_is_due(struct msrshim_pcpu *pcpu, struct msrshim_sweep *swee
 	if (due & DUE_STRANDED)
 		due |= pcpu->stranded;
 	pcpu->stranded &= ~due;
+	if (due & DUE_FORGET)
+		pcpu->epb_in_force = MSRSHIM_NO_EPB;
 
 	if (msrshim_repair(pcpu, sweep->event, due) == -EAGAIN) {
 		atomic_or(due, &pcpu->due);
@@ -39,7 +40,31 @@ static bool do_what_is_due(struct msrshim_pcpu *pcpu, struct msrshim_sweep *swee
 	return msrshim_status_of(pcpu->state) == MSRSHIM_DEGRADED && pcpu->state != MSRSHIM_HELD;
 }
 
-/* The cure needs no topology, so this may fail. The timer must not pause dom0 for it. */
+/* Stock Xen tells where a pCPU is only while dom0 is paused, so something must need to know. */
+static bool topology_is_worth_a_pause(enum msrshim_event event)
+{
+	const struct msrshim_pcpu *pcpu;
+
+	/* A timing counts for all threads of a core. */
+	for_each_pcpu(pcpu)
+		if (pcpu->outcome.written)
+			return true;
+	/* The timer pauses dom0 only along with a write. */
+	if (event == MSRSHIM_WATCH)
+		return false;
+	/* Sensors are named by their core. */
+	if (msrshim_host_can_read(MSR_IA32_THERM_STATUS))
+		return true;
+	if (msrshim_host_lacks(MSR_IA32_THERM_CONTROL))
+		return false;
+	/* An offline thread may be parked, and slow its core. */
+	for_each_pcpu(pcpu)
+		if (pcpu->id.present && !pcpu->id.online)
+			return true;
+	return false;
+}
+
+/* The cure itself needs no topology, so this may fail. */
 static void locate(enum msrshim_event event)
 {
 	struct msrshim_pcpu *pcpu;
@@ -48,8 +73,8 @@ static void locate(enum msrshim_event event)
 	for_each_pcpu(pcpu)
 		if (pcpu->id.online && !pcpu->topology.threads)
 			no_route |= msrshim_op_topology(pcpu->nr, &pcpu->topology) == -EOPNOTSUPP;
-	if (no_route && msrshim_blind && event != MSRSHIM_WATCH)
-		msrshim_blind->locate();
+	if (no_route && msrshim_blind && !msrshim_pause_failed && topology_is_worth_a_pause(event))
+		msrshim_pause_failed = msrshim_blind->locate() == -EBUSY;
 }
 
 /* Returns whether an online pCPU was missed. */
@@ -59,6 +84,7 @@ static bool go_through(struct msrshim_sweep *sweep, unsigned int which)
 	struct msrshim_pcpu *pcpu;
 	bool missed = false;
 
+	msrshim_pause_failed = false;
 	for_each_pcpu(pcpu) {
 		pcpu->outcome = (struct msrshim_outcome){};
 		atomic_or(due_for_all, &pcpu->due);
@@ -69,12 +95,13 @@ static bool go_through(struct msrshim_sweep *sweep, unsigned int which)
 
 	locate(sweep->event);
 	if (msrshim_blind)
-		msrshim_blind->conclude();
+		msrshim_blind->conclude(!msrshim_pause_failed);
 	for_each_pcpu(pcpu)
 		msrshim_conclude_repair(pcpu);
 	if (sweep->event == MSRSHIM_WATCH)
 		msrshim_look_for_limits();
 	msrshim_drop_readings();
+	msrshim_update_stubs();
 	msrshim_report(sweep);
 	return missed;
 }
@@ -104,8 +131,10 @@ static int sweep_locked(struct msrshim_sweep *sweep, unsigned int which)
 	err = msrshim_pcpus_scan();
 	if (err)
 		return postpone(sweep, which, err);
-	if (which != MSRSHIM_ALL_PCPUS && !msrshim_pcpu_find(which))
+	if (which != MSRSHIM_ALL_PCPUS && !msrshim_pcpu_find(which)) {
+		msrshim_update_stubs();
 		return -ENODEV;
+	}
 
 	if (has_op != had_op && !sweep->occasion)
 		sweep->occasion = has_op ? "Xen now offers XENPF_msr_op" :
@@ -119,7 +148,12 @@ int msrshim_sweep(enum msrshim_event event, unsigned int which, const char *occa
 	struct msrshim_sweep sweep = { event, occasion };
 	int err;
 
+	if (event == MSRSHIM_ARRIVAL)
+		msrshim_reset_stubs();
 	err = msrshim_lock(&msrshim_pcpu_lock, MSRSHIM_TURN_TIMEOUT);
+	/* A sweep that we waited for knew nothing of the arrival, and has set the stubs again. */
+	if (event == MSRSHIM_ARRIVAL)
+		msrshim_reset_stubs();
 	if (err)
 		return postpone(&sweep, which, err);
 	if (msrshim_report)

@@ -57,8 +57,12 @@ static void on_route_lost(struct work_struct *work)
 
 static int on_pm_event(struct notifier_block *nb, unsigned long action, void *unused)
 {
-	if (action == PM_POST_SUSPEND || action == PM_POST_HIBERNATION)
+	if (action == PM_SUSPEND_PREPARE || action == PM_HIBERNATION_PREPARE)
+		msrshim_suspend_stubs(true);
+	if (action == PM_POST_SUSPEND || action == PM_POST_HIBERNATION) {
+		msrshim_suspend_stubs(false);
 		msrshim_sweep(MSRSHIM_ARRIVAL, MSRSHIM_ALL_PCPUS, "resume");
+	}
 	return NOTIFY_OK;
 }
 

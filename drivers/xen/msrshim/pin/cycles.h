@@ -1,9 +1,14 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
-/* Find clock modulation in the times of short, equal pieces of work. Times are in nanoseconds. */
+/*
+ * Find clock modulation in the times of short, equal pieces of work. Times are in
+ * nanoseconds. xen-msrshim-check compiles this too, for use in user space.
+ */
 #ifndef MSRSHIM_CYCLES_H
 #define MSRSHIM_CYCLES_H
 
-#include "pcpu/pcpu.h"
+#include <linux/kernel.h>
+
+#include "speedup.h"
 
 #define MSRSHIM_MAX_CYCLES	9
 #define MSRSHIM_LAG_NS		100000	/* how long modulation may outlast the write that ends it */

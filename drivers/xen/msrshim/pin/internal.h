@@ -4,6 +4,7 @@
 #define MSRSHIM_PIN_INTERNAL_H
 
 #include "cycles.h"
+#include "pcpu/pcpu.h"
 #include "pin.h"
 
 /* The time for which the calling vCPU is on the pCPU that it was moved to. */
@@ -13,23 +14,6 @@ struct msrshim_stay {
 	u64 since;
 };
 
-#define CHAIN_ADDITIONS 128	/* in a round */
-
-/* Work of a known length: additions that each wait for the last take one cycle apiece. */
-static __always_inline void run_chain(unsigned long rounds)
-{
-	unsigned long sum = 1;
-
-	/* Register to register: some CPUs fold additions of a constant. */
-	asm volatile("1: .rept %c[count]\n"
-		     "add %[sum], %[sum]\n"
-		     ".endr\n"
-		     "dec %[rounds]\n"
-		     "jnz 1b"
-		     : [sum] "+r" (sum), [rounds] "+r" (rounds)
-		     : [count] "i" (CHAIN_ADDITIONS) : "cc");
-}
-
 /* How often to take the sample before a write, while it is disturbed. */
 #define TIMING_TRIES 8
 
@@ -37,12 +21,12 @@ static __always_inline void run_chain(unsigned long rounds)
 
 /* scheduler.c and mca.c */
 bool msrshim_scheduler_can_pin(void);
-void msrshim_mca_locate(void);
+int msrshim_mca_locate(void);
 
 /* pause.c */
 int msrshim_pause_init(void);
 int msrshim_pause_call(unsigned int cpu, int (*fn)(void *arg), void *arg, unsigned long timeout);
-bool msrshim_pause_end(void);
+void msrshim_pause_end(void);
 
 /* override.c */
 extern int msrshim_pin_obstacle;
@@ -66,6 +50,6 @@ void msrshim_note_timing(struct msrshim_pcpu *pcpu, struct msrshim_sample before
 			 struct msrshim_sample after, bool optional);
 void msrshim_before_write(struct msrshim_pcpu *pcpu);
 void msrshim_after_write(struct msrshim_pcpu *pcpu);
-void msrshim_conclude_timings(void);
+void msrshim_conclude_timings(bool may_pause);
 
 #endif

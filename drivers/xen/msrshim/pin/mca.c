@@ -18,25 +18,31 @@ static int get_cpu_records(void *data)
 	return 0;
 }
 
-void msrshim_mca_locate(void)
+int msrshim_mca_locate(void)
 {
 	struct xen_mc op = { .cmd = XEN_MC_physcpuinfo };
 	struct mcinfo_logical_cpu *cpus, *cpu;
 	struct msrshim_identity id;
 	struct msrshim_pcpu *pcpu;
 	unsigned int room;
+	int err;
+
+	if (!xen_pv_domain())
+		return -EOPNOTSUPP;
 
 	/* Xen writes a record for every online pCPU, so make room for all that could be. */
-	if (!xen_pv_domain() || msrshim_host_identify(0, &id, &room))
-		return;
+	err = msrshim_host_identify(0, &id, &room);
+	if (err)
+		return err;
 	cpus = kvcalloc(room, sizeof(*cpus), GFP_KERNEL);
 	if (!cpus)
-		return;
+		return -ENOMEM;
 	op.u.mc_physcpuinfo.ncpus = room;
 	set_xen_guest_handle(op.u.mc_physcpuinfo.info, cpus);
 
 	/* Xen overruns its own buffer if a pCPU comes online during this call. */
-	if (msrshim_pause_call(0, get_cpu_records, &op, MSRSHIM_BUSY_TIMEOUT))
+	err = msrshim_pause_call(0, get_cpu_records, &op, MSRSHIM_BUSY_TIMEOUT);
+	if (err)
 		room = 0;
 
 	/* A pCPU that went offline meanwhile leaves a blank record. */
@@ -47,4 +53,5 @@ void msrshim_mca_locate(void)
 					cpu->mc_chipid, cpu->mc_coreid, cpu->mc_nthreads
 				};
 	kvfree(cpus);
+	return err;
 }

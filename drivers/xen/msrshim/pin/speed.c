@@ -4,6 +4,7 @@
 #include <linux/sched/signal.h>
 #include <asm/tsc.h>
 
+#include "chain.h"
 #include "internal.h"
 
 #define ROUNDS		1024		/* a chain is some 50 us */
@@ -31,14 +32,6 @@ struct measurement {
 
 /* Two measurements would disturb each other. */
 static DEFINE_MUTEX(speed_lock);
-
-static u64 time_chain(void)
-{
-	u64 start = rdtsc_ordered();
-
-	run_chain(ROUNDS);
-	return rdtsc_ordered() - start;
-}
 
 /* Noise only ever slows a window down, so the best one counts. */
 static void add_chain(struct measurement *m, u64 ticks)
@@ -102,7 +95,7 @@ static void measure_during(const struct msrshim_stay *stay, void *data)
 			cond_resched();
 		cpu_relax();
 		preempt_disable();
-		ticks = time_chain();
+		ticks = time_chain(ROUNDS);
 		unbroken = msrshim_stay_unbroken(stay);
 		m->contended |= msrshim_vcpu_waited() - m->waited_before > CONTENDED_NS;
 		preempt_enable();

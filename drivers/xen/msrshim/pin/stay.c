@@ -69,7 +69,8 @@ static int run_pinned(void *data)
 	 * a pCPU offline while a vCPU that is bound to it runs.
 	 */
 	if (traceable && msrshim_stay_unbroken(&stay) &&
-	    !msrshim_vcpu_is_bound(smp_processor_id()) && msrshim_pause_end()) {
+	    !msrshim_vcpu_is_bound(smp_processor_id())) {
+		msrshim_pause_end();
 		request->fn(&stay, request->arg);
 		return 0;
 	}

@@ -20,7 +20,9 @@ struct timing {
 /* The sweep's lock covers these. */
 static LIST_HEAD(timings);
 static struct msrshim_sample last_before;
-static bool dom0_is_busy;	/* so the rest of this sweep need not wait to find that out */
+
+/* No more samples in this sweep. Even a short, optional pause sets this, so it stops no write. */
+static bool dom0_is_busy;
 
 /* Without memory, the gain stays unknown. */
 void msrshim_note_timing(struct msrshim_pcpu *pcpu, struct msrshim_sample before,
@@ -35,14 +37,25 @@ void msrshim_note_timing(struct msrshim_pcpu *pcpu, struct msrshim_sample before
 	list_add_tail(&timing->node, &timings);
 }
 
+/* Each pause that fails takes its whole time limit, so only the first in a sweep is tried. */
+static int sample_unless_busy(unsigned int pcpu, bool optional, struct msrshim_sample *sample)
+{
+	int err;
+
+	if (dom0_is_busy)
+		return -EBUSY;
+	err = msrshim_take_sample(pcpu, optional, sample);
+	dom0_is_busy = err == -EBUSY;
+	return err;
+}
+
 void msrshim_before_write(struct msrshim_pcpu *pcpu)
 {
-	int tries = 0, err = dom0_is_busy ? -EBUSY : 0;
+	int tries = 0, err = 0;
 
 	last_before = (struct msrshim_sample){};
 	while (!err && last_before.gaps == SPEEDUP_UNKNOWN && tries++ < TIMING_TRIES)
-		err = msrshim_take_sample(pcpu->nr, true, &last_before);
-	dom0_is_busy = err == -EBUSY;
+		err = sample_unless_busy(pcpu->nr, true, &last_before);
 }
 
 void msrshim_after_write(struct msrshim_pcpu *pcpu)
@@ -52,7 +65,7 @@ void msrshim_after_write(struct msrshim_pcpu *pcpu)
 	if (last_before.gaps == SPEEDUP_UNKNOWN)
 		return;
 	usleep_range(MSRSHIM_LAG_NS / 1000, 2 * MSRSHIM_LAG_NS / 1000);
-	if (!msrshim_take_sample(pcpu->nr, true, &after))
+	if (!sample_unless_busy(pcpu->nr, true, &after))
 		msrshim_note_timing(pcpu, last_before, after, true);
 }
 
@@ -76,7 +89,7 @@ static void take_later_sample(struct timing *timing)
 {
 	struct msrshim_sample later;
 
-	if (msrshim_take_sample(timing->pcpu->nr, timing->optional, &later))
+	if (sample_unless_busy(timing->pcpu->nr, timing->optional, &later))
 		timing->before = (struct msrshim_sample){};
 	else if (had_gaps(timing))
 		timing->after = later;
@@ -111,10 +124,13 @@ static unsigned int speedup_of(const struct timing *own)
 	return gain(own, own);
 }
 
-void msrshim_conclude_timings(void)
+void msrshim_conclude_timings(bool may_pause)
 {
 	struct timing *timing, *next;
 	unsigned int round;
+
+	if (!may_pause)
+		dom0_is_busy = true;
 
 	/* In rounds, so that all pCPUs share the rests. */
 	for (round = 0; round < LATER_SAMPLES; round++) {

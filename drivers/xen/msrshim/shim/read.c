@@ -1,22 +1,78 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* The read path. */
+/* The read path, which all hooks share. */
 #include "host/host.h"
 #include "shim.h"
 
-struct msrshim_answer msrshim_read(u32 msr)
-{
-	u64 value;
-	enum msrshim_action action = msrshim_look_up(msr, &value);
-	bool forwarded = IS_ENABLED(CONFIG_XEN_DOM0) && action >= MSRSHIM_FORWARD &&
-			 !msrshim_op_read_here(msr, &value);
+static const struct msrshim_answer no_answer;
 
-	if (forwarded || action == MSRSHIM_STUB || action == MSRSHIM_FORWARD_OR_STUB) {
-		trace_xen_msrshim_read(msr, value, forwarded);
-		return msrshim_give(forwarded ? MSRSHIM_FORWARDED : MSRSHIM_STUBBED, value);
-	}
+static struct msrshim_answer give_value(enum msrshim_kind kind, u32 msr, u64 value)
+{
+	trace_xen_msrshim_read(msr, value, kind == MSRSHIM_FORWARDED);
+	return msrshim_give(kind, value);
+}
+
+static bool is_forward(enum msrshim_action action)
+{
+	return action == MSRSHIM_FORWARD || action == MSRSHIM_FORWARD_OR_STUB;
+}
+
+/* What a rule for @msr, with this @action and @value, gives on this CPU. */
+static struct msrshim_answer apply_rule(u32 msr, enum msrshim_action action, u64 value)
+{
+	if (IS_ENABLED(CONFIG_XEN_DOM0) && is_forward(action) && !msrshim_op_read_here(msr, &value))
+		return give_value(MSRSHIM_FORWARDED, msr, value);
+	if (action == MSRSHIM_STUB || action == MSRSHIM_FORWARD_OR_STUB)
+		return give_value(MSRSHIM_STUBBED, msr, value);
 	if (action == MSRSHIM_FAIL)
 		return msrshim_give(MSRSHIM_FAILED, 0);
-	if (action != MSRSHIM_PASS)
+	return no_answer;
+}
+
+struct msrshim_answer msrshim_read(u32 msr)
+{
+	enum msrshim_action action;
+	u64 value;
+
+	action = msrshim_look_up(msr, &value);
+	if (action == MSRSHIM_NO_RULE)
 		return msrshim_ask_xen(msr);
-	return (struct msrshim_answer){};
+	return apply_rule(msr, action, value);
+}
+
+struct msrshim_answer msrshim_read_after_fault(u32 msr)
+{
+	enum msrshim_action action;
+	u64 value;
+
+	action = msrshim_look_up(msr, &value);
+	return apply_rule(msr, action, value);
+}
+
+static noinline struct msrshim_answer read_slowly_for(unsigned int cpu, u32 msr)
+{
+	enum msrshim_action action;
+	u64 value;
+
+	action = msrshim_look_up(msr, &value);
+	if (action == MSRSHIM_NO_RULE && msrshim_recall_refusal(cpu, msr))
+		return msrshim_give(MSRSHIM_SPARED, 0);
+
+	/* The host's value depends on the pCPU that @cpu runs on, so @cpu must fetch it. */
+	if (is_forward(action))
+		return no_answer;
+	return apply_rule(msr, action, value);
+}
+
+struct msrshim_answer msrshim_read_for(unsigned int cpu, u32 msr)
+{
+	struct msrshim_answer answer;
+
+	/* The kernel has an error of its own for such a request. */
+	if (cpu >= nr_cpu_ids || !cpu_online(cpu))
+		return no_answer;
+
+	answer = msrshim_read_quickly(cpu, msr);
+	if (answer.given)
+		return answer;
+	return read_slowly_for(cpu, msr);
 }

@@ -11,6 +11,9 @@
 /* sysfs cuts a longer write in two, and each half would replace the rules. */
 #define MSRSHIM_MAX_TEXT	4095
 
+/* In the place of a CPU's number: the CPU that the caller is on. */
+#define MSRSHIM_THIS_CPU	(-1)
+
 enum msrshim_action {
 	MSRSHIM_NO_RULE,
 	MSRSHIM_PASS,
@@ -78,6 +81,9 @@ int msrshim_format(const struct msrshim_rules *set, char *buf, size_t size);
 const struct msrshim_rule *msrshim_find(const struct msrshim_rules *set, u32 msr);
 void msrshim_overlay(const struct msrshim_rules *defaults, const struct msrshim_rules *user,
 		     bool with_pass, struct msrshim_rules *out);
+enum msrshim_action msrshim_effective_action(const struct msrshim_rule *rule,
+					     bool (*forwards)(u32 msr));
+void msrshim_fill_slot(struct msrshim_table *table, u32 msr, enum msrshim_action action, u64 value);
 int msrshim_build(const struct msrshim_rules *set, bool (*forwards)(u32 msr),
 		  struct msrshim_table *table);
 

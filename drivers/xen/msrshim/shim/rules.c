@@ -2,6 +2,7 @@
 /* The user's rules and the defaults, and which of them can apply on this boot. */
 #include <linux/security.h>
 #include <asm/msr-index.h>
+#include <xen/xen.h>
 
 #include "shim.h"
 
@@ -13,10 +14,23 @@ static const struct msrshim_rule intel_defaults[MSRSHIM_MAX_DEFAULTS] = {
 	{ MSR_IA32_ENERGY_PERF_BIAS, MSRSHIM_FORWARD_OR_STUB, ENERGY_PERF_BIAS_NORMAL },
 };
 
-/* These are too large for a stack, and a built-in shim needs them before there is an allocator. */
-static DEFINE_MUTEX(rules_lock);	/* covers the variables below */
-static struct msrshim_rules defaults, user_rules, candidate, in_force;
+/*
+ * The sets of rules are static. They are too large for a stack, and a built-in shim
+ * needs them before there is an allocator. This lock covers a whole change of rules.
+ */
+static DEFINE_MUTEX(rules_lock);
+static struct msrshim_rules user_rules, candidate, in_force;
 static bool started;
+
+/*
+ * This lock nests inside rules_lock, and covers the variables below and the table's content.
+ * Nobody waits for another CPU while holding it, so a stuck vCPU cannot hold up the cure.
+ */
+static DEFINE_MUTEX(defaults_lock);
+static struct msrshim_rules defaults;
+static bool overridden[MSRSHIM_MAX_DEFAULTS];	/* by a rule of the user's */
+static bool host_is_clear;
+static u8 host_epb = ENERGY_PERF_BIAS_NORMAL;
 
 static bool is_default(const struct msrshim_rule *rule)
 {
@@ -79,17 +93,42 @@ static void drop_inapplicable(struct msrshim_rules *set)
 	set->count = kept;
 }
 
+/* A guest's stubs are fixed. In dom0 a stub of 0 would hide a pCPU that may be throttled. */
+static void fit_default_to_host(struct msrshim_rule *rule)
+{
+	if (rule->msr == MSR_IA32_ENERGY_PERF_BIAS)
+		rule->value = host_epb;
+	else if (host_is_clear || !xen_initial_domain())
+		rule->action = MSRSHIM_FORWARD_OR_STUB;
+	else if (msrshim_forwards(rule->msr))
+		rule->action = MSRSHIM_FORWARD;
+	else
+		rule->action = MSRSHIM_FAIL;
+}
+
 static int put_in_force(const struct msrshim_rules *user)
 {
+	unsigned int i;
 	int err;
 
 	lockdep_assert_held(&rules_lock);
 	if (!started)
 		return 0;
+
+	mutex_lock(&defaults_lock);
+	for (i = 0; i < defaults.count; i++)
+		fit_default_to_host(&defaults.rule[i]);
 	msrshim_overlay(&defaults, user, true, &in_force);
 	err = msrshim_install(&in_force);
+	for (i = 0; i < defaults.count && !err; i++)
+		overridden[i] = msrshim_find(user, defaults.rule[i].msr);
+	mutex_unlock(&defaults_lock);
+	if (err)
+		return err;
+
+	msrshim_retire_table();
 	msrshim_forget_refusals();
-	return err;
+	return 0;
 }
 
 int msrshim_rules_set(const char *text, bool loading, struct msrshim_error *error)
@@ -120,6 +159,7 @@ unlock:
 	return err;
 }
 
+/* The cure has not started yet, so nothing else uses the defaults. */
 void __init msrshim_rules_start(void)
 {
 	mutex_lock(&rules_lock);
@@ -141,16 +181,19 @@ void msrshim_rules_refresh(void)
 	mutex_unlock(&rules_lock);
 }
 
-void msrshim_rules_set_epb(u8 epb)
+void msrshim_rules_follow_host(bool clear, int epb)
 {
 	unsigned int i;
 
-	mutex_lock(&rules_lock);
-	for (i = 0; i < defaults.count; i++)
-		if (defaults.rule[i].msr == MSR_IA32_ENERGY_PERF_BIAS)
-			defaults.rule[i].value = epb;
-	WARN_ON(put_in_force(&user_rules));
-	mutex_unlock(&rules_lock);
+	mutex_lock(&defaults_lock);
+	host_is_clear = clear;
+	host_epb = epb < 0 ? ENERGY_PERF_BIAS_NORMAL : epb;
+	for (i = 0; i < defaults.count; i++) {
+		fit_default_to_host(&defaults.rule[i]);
+		if (!overridden[i])
+			msrshim_amend(&defaults.rule[i]);
+	}
+	mutex_unlock(&defaults_lock);
 }
 
 int msrshim_rules_show(bool with_defaults, char *page)
@@ -160,7 +203,9 @@ int msrshim_rules_show(bool with_defaults, char *page)
 
 	if (mutex_lock_interruptible(&rules_lock))
 		return -ERESTARTSYS;
+	mutex_lock(&defaults_lock);
 	msrshim_overlay(&defaults, &user_rules, false, &in_force);
+	mutex_unlock(&defaults_lock);
 	if (page)
 		msrshim_format(set, page, PAGE_SIZE - 1);
 	result = page ? strlcat(page, "\n", PAGE_SIZE) : set->count;

@@ -90,6 +90,8 @@ static int summary_show(struct seq_file *m, void *unused)
 
 	seq_printf(m, "domain:       %s\n", domain_kind());
 	seq_printf(m, "hook:         %s\n", msrshim_hook_names[msrshim_hook]);
+	seq_printf(m, "/dev/cpu:     %s\n", READ_ONCE(msrshim_answers_requests) ?
+		   "known answers are given in the caller" : "each read goes to its vCPU");
 	seq_printf(m, "hypercall:    %u\n", xen_initial_domain() ? msrshim_op_version() : 0);
 	seq_printf(m, "rules:        %s", err || *rules == '\n' ? "none\n" : rules);
 	kfree(rules);

@@ -9,6 +9,7 @@ enum topic {
 	TOPIC_RELEASED,
 	TOPIC_ENDED,
 	TOPIC_STILL_THROTTLED,
+	TOPIC_WAITS_TO_COOL,
 	TOPIC_EPB_FAILED,
 	TOPIC_LIMITED,
 	TOPIC_NO_GAIN,
@@ -20,6 +21,19 @@ enum topic {
 static DEFINE_RATELIMIT_STATE(watch_limit, 600 * HZ, 10);
 
 #define say(...) scnprintf(line, LINE_SIZE, __VA_ARGS__)
+
+#define HOW_TO_CLEAR "to clear it, write 1 to /sys/hypervisor/msrshim/repair"
+
+static const char *why_still_throttled(const struct msrshim_pcpu *pcpu)
+{
+	if (pcpu->state == MSRSHIM_HELD)
+		return "ACPI's _TPC asks for that";
+	if (pcpu->outcome.waits_to_cool)
+		return "that may be protecting the CPU";
+	if (pcpu->outcome.left_alone)
+		return "someone may have chosen that level, so it stays; " HOW_TO_CLEAR;
+	return HOW_TO_CLEAR;
+}
 
 /* Put in @line what there is to say of @pcpu, which @who names, and return its length. */
 static int describe(const struct msrshim_pcpu *pcpu, enum topic topic, const char *who, char *line)
@@ -40,8 +54,10 @@ static int describe(const struct msrshim_pcpu *pcpu, enum topic topic, const cha
 	if (topic == TOPIC_STILL_THROTTLED && outcome->found && !outcome->repaired &&
 	    !outcome->ended && outcome->modulation)
 		return say("%s %s throttled (0x19a is %#x); %s", who, are, outcome->modulation,
-			   pcpu->state == MSRSHIM_HELD ? "ACPI's _TPC asks for that" :
-			   "to clear it, write 1 to /sys/hypervisor/msrshim/repair");
+			   why_still_throttled(pcpu));
+	if (topic == TOPIC_WAITS_TO_COOL && outcome->waits_to_cool)
+		return say("%s %s at a thermal limit or under PROCHOT; %s", who, are,
+			   "the repair waits until that ends");
 	if (topic == TOPIC_EPB_FAILED && outcome->epb_err)
 		return say("%s: cannot set the energy bias: error %d%s", who, outcome->epb_err,
 			   outcome->epb_err == -EPERM ? " (" MSRSHIM_PIN_BAN ")" : "");

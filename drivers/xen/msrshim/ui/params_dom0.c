@@ -85,7 +85,7 @@ module_param_cb(ignore_tpc, MSRSHIM_PARAM_OPS(set_and_sweep, param_get_bool),
 MODULE_PARM_DESC(ignore_tpc, "Repair even where ACPI's _TPC asks for throttling (default: N)");
 module_param_cb(enforce, MSRSHIM_PARAM_OPS(set_switch, param_get_bool),
 		&msrshim_settings.enforce, 0644);
-MODULE_PARM_DESC(enforce, "Let the watch clear throttling of any level, and blind (default: N)");
+MODULE_PARM_DESC(enforce, "Also clear throttling that may be deliberate, or that comes back (default: N)");
 module_param_cb(watch, MSRSHIM_PARAM_OPS(set_watch, param_get_uint), &msrshim_settings.watch, 0644);
 MODULE_PARM_DESC(watch, "Seconds between looks at the pCPUs; 0 for never (default: 60)");
 module_param_cb(pin, MSRSHIM_PART_OPS(MSRSHIM_PINS, set_switch), &msrshim_settings.pin, 0444);

@@ -9,7 +9,7 @@ static const char * const words[] = {
 
 static const char * const reasons[] = {
 	[MSRSHIM_STORM_WRITE] = "a write is never skipped, so stop the caller",
-	"the fixup hook comes after the fault, so stop the caller, or use a kernel with CONFIG_XEN_PV=y and CONFIG_XEN_MSRSHIM=y",
+	"the fixup hook sees these reads only after the fault, so stop the caller, or use a kernel with CONFIG_XEN_PV=y and CONFIG_XEN_MSRSHIM=y",
 	"Linux relies on this MSR, so its refusal is not remembered; stop the caller",
 	"a pass rule exempts it, so drop that, or follow it with ",
 	"the caller uses RDMSR itself, which no hook sees before the fault, so stop it",

@@ -32,11 +32,22 @@ bool msrshim_fixup(struct pt_regs *regs, int trapnr);
 DECLARE_STATIC_KEY_FALSE(xen_msrshim_active);
 
 void xen_msrshim_init_platform(void);
+bool msrshim_answer_request(unsigned int cpu, u32 msr, u64 *value, int *err);
 void msrshim_note_sender(u32 cpu, u32 msr, unsigned long return_address);
 
 static __always_inline bool xen_msrshim_fixup(struct pt_regs *regs, int trapnr)
 {
 	return static_branch_unlikely(&xen_msrshim_active) && msrshim_fixup(regs, trapnr);
+}
+
+/*
+ * True if the result of reading @msr on @cpu is known, so that @cpu need not be asked.
+ * The result is then in @value and, unless that is NULL, in @err.
+ */
+static __always_inline bool xen_msrshim_answer(unsigned int cpu, u32 msr, u64 *value, int *err)
+{
+	return static_branch_unlikely(&xen_msrshim_active) &&
+	       msrshim_answer_request(cpu, msr, value, err);
 }
 
 /* The function that calls this is about to ask @cpu for an access to @msr. */
@@ -49,6 +60,24 @@ static __always_inline void xen_msrshim_note_sender(u32 cpu, u32 msr)
 static inline void xen_msrshim_init_platform(void) {}
 static inline bool xen_msrshim_fixup(struct pt_regs *regs, int trapnr) { return false; }
 static inline void xen_msrshim_note_sender(u32 cpu, u32 msr) {}
+
+static inline bool xen_msrshim_answer(unsigned int cpu, u32 msr, u64 *value, int *err)
+{
+	return false;
+}
 #endif
+
+/* As xen_msrshim_answer(), for a caller that wants the value in two halves. */
+static __always_inline bool xen_msrshim_answer_halves(unsigned int cpu, u32 msr, u32 *low,
+						      u32 *high, int *err)
+{
+	u64 value;
+
+	if (!xen_msrshim_answer(cpu, msr, &value, err))
+		return false;
+	*low = lower_32_bits(value);
+	*high = upper_32_bits(value);
+	return true;
+}
 
 #endif
