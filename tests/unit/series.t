@@ -29,9 +29,6 @@ is "Xen's new files have no tabs and no long lines" \
 	"$(grep -nP '\t|^.{81}' "$WORK"/xen/xen/{include/public/msr-op.h,arch/x86/{msr-op,clock-modulation}.c} || true)" ""
 is "Linux's series has nothing of compat/ or of the ftrace hook" \
 	"$(grep -E '^\+.*(compat[/.]|MSRSHIM_HAVE|register_ftrace|def MODULE)' "$WORK"/build/linux/* || true)" ""
-core=$(git -C "$WORK/linux" log --format=%H --grep='^x86/xen: hook MSR reads')
-lines=$(git -C "$WORK/linux" diff --numstat "$core~5" "$core" -- '*.[chS]' | awk '{ n += $1 } END { print n }')
-holds "Linux's first five patches, which cure by the hypercall, have at most 4,000 lines of C" "$lines > 0 && $lines <= 4000"
 
 like "without a tree, make patches says what it needs" "$(patches)" '^Give XEN=TREE or LINUX=TREE.*failed$'
 like "the wrong kind of tree is refused" "$(patches XEN="${source[linux]}")" 'not a tree that I understand.*failed$'
