@@ -20,6 +20,8 @@
 #define PARTS			5
 #define MAX_MSRS		64
 #define NSEC_PER_SEC		1000000000L
+/* A tenth of a second is a whole number of timer ticks, so a tick would hit all bursts or none. */
+#define DRIFT_NS		900000
 
 static off_t msrs[MAX_MSRS];
 static int fd, nr_msrs;
@@ -27,7 +29,7 @@ static struct timespec when;
 
 static void wait_for_next_burst(void)
 {
-	when.tv_nsec += NSEC_PER_SEC / BURSTS_PER_SECOND;
+	when.tv_nsec += NSEC_PER_SEC / BURSTS_PER_SECOND + DRIFT_NS;
 	when.tv_sec += when.tv_nsec / NSEC_PER_SEC;
 	when.tv_nsec %= NSEC_PER_SEC;
 	clock_nanosleep(CLOCK_MONOTONIC, TIMER_ABSTIME, &when, NULL);
