@@ -9,7 +9,10 @@ CFLAGS ?= -O2 -Wall -Wextra
 DRIVER := drivers/xen/msrshim
 CHECK := tools/xen-msrshim-check
 STATIC := build/xen-msrshim-check
-CHECK_SOURCES := $(sort $(wildcard tools/check/*.[ch] tools/check/*/*.[ch]))
+CHECK_SOURCES := $(sort $(wildcard tools/check/*.[ch] tools/check/*/*.[ch] tools/check/*/*/*.h))
+# The check times its CPU with the driver's own code.
+TIMING_SOURCES := $(addprefix $(DRIVER)/,pin/cycles.c pin/cycles.h pin/chain.h speedup.h)
+CHECK_INCLUDES := -Itools/check -Itools/check/kernel -iquote $(DRIVER)
 MSR_NAMES := $(DRIVER)/shim/names.c
 
 # Debian's kernel headers and DKMS may bring only a numbered gcc, and no cc.
@@ -49,11 +52,11 @@ tools: $(CHECK)
 static: $(STATIC)
 $(STATIC): override LDFLAGS += -static -s
 
-$(CHECK) $(STATIC): $(CHECK_SOURCES) $(MSR_NAMES) Makefile
+$(CHECK) $(STATIC): $(CHECK_SOURCES) $(TIMING_SOURCES) $(MSR_NAMES) Makefile
 	@mkdir -p $(@D)
-	$(CC) -std=gnu99 -Itools/check -D_GNU_SOURCE -DVERSION='"$(VERSION)"' $(CPPFLAGS) $(CFLAGS) \
+	$(CC) -std=gnu99 $(CHECK_INCLUDES) -D_GNU_SOURCE -DVERSION='"$(VERSION)"' $(CPPFLAGS) $(CFLAGS) \
 		-DMSR_NAMES="$$(sed -n 's/^.\({ 0x[0-9a-f]*, "[^"]*"\).*/\1 },/p' $(MSR_NAMES) | tr -d '\n')" \
-		$(LDFLAGS) -o $@ $(filter %.c,$(CHECK_SOURCES))
+		$(LDFLAGS) -o $@ $(filter %.c,$(CHECK_SOURCES) $(TIMING_SOURCES))
 
 install uninstall:
 	@VERSION='$(VERSION)' DESTDIR='$(DESTDIR)' PREFIX='$(PREFIX)' KVER='$(KVER)' KDIR='$(KDIR)' \

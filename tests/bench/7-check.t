@@ -6,7 +6,7 @@
 # microseconds OPTION...: from before its start to after its end, by the kernel's trace. $WHO runs it.
 microseconds() {
 	dom0 "cd \$TRACING; echo nobody:x:1:1::/:/bin/sh >/etc/passwd; chmod 755 /; echo root:x:0:0::/:/bin/sh >>/etc/passwd
-		echo >trace; echo from >trace_marker; su ${WHO:-root} -c 'PATH=\$0 exec xen-msrshim-check $*' \$PATH >/tmp/said
+		echo >trace; echo from >trace_marker; su ${WHO:-root} -c 'PATH=\$0 ${SETTING:-} exec xen-msrshim-check $*' \$PATH >/tmp/said
 		echo to >trace_marker"'
 		awk "/mark_write/ { t[\$NF] = \$(NF - 2) + 0 } END { printf \"%d\n\", (t[\"to\"] - t[\"from\"]) * 1000000 }" trace'
 }
@@ -29,17 +29,39 @@ poke "$THROTTLED"
 target "measuring 16 throttled pCPUs" "$(microseconds) / 1e6" " s" '<=' 4
 says_like "the timed check found all 16 pCPUs slow" 'cat /tmp/said' 'CRITICAL: pCPUs 0-15 are slow'
 
+# The limits of the quick checks include 50 ms for the sample of a healthy host.
 for xen in 4.17 patched; do
 	start xen=$xen smp=64 vcpus=2 mitigations=on
 	for option in --quick --prometheus; do
-		target "Xen $xen: $option for 64 pCPUs, as a user" "$(WHO=nobody microseconds $option) / 1e3" " ms" '<=' 50
+		target "Xen $xen: $option for 64 pCPUs, as a user" "$(WHO=nobody microseconds $option) / 1e3" " ms" '<=' 100
 		says_like "Xen $xen: the timed $option saw all 64 pCPUs" 'grep "All 64" /tmp/said' 'All 64 online pCPUs'
 	done
 done
 
 start cpufreq=yes smp=64 vcpus=2 mitigations=on with="xl xenpm"
 must start_cpufreq
-target "--quick for 64 pCPUs, as root, with Xen's averages" "$(microseconds --quick) / 1e3" " ms" '<=' 300
+target "--quick for 64 pCPUs, as root, with Xen's averages" "$(microseconds --quick) / 1e3" " ms" '<=' 350
 says_like "the timed --quick asked Xen's cpufreq" 'cat /tmp/said' 'All 64 online pCPUs.*not busy'
+
+# The sample alone: a user's check without the module, against the same with no sample to take.
+sample_ms() {
+	local whole without
+
+	whole=$(WHO=nobody microseconds --quick)
+	must 'cp /tmp/said /tmp/sampled'
+	without=$(WHO=nobody SETTING=XEN_MSRSHIM_ROOT=/ microseconds --quick)
+	calc %.1f "($whole - $without) / 1e3"
+}
+
+start cpufreq=yes smp=16 mitigations=on with=xenpm
+must 'rmmod xen-msrshim; start_cpufreq; sleep 1'
+target "the sample of an idle, healthy host under ondemand" "$(sample_ms)" " ms" '<=' 50
+says_like "the timed sample was of eight vCPUs" 'grep ^Sample /tmp/sampled' 'on 8 of .*no regular gaps'
+set_cap all:400
+target "the sample of a host whose clock stays low" "$(sample_ms)" " ms" '<=' 300
+set_cap all:2700
+poke "$THROTTLED"
+target "the sample of a throttled host" "$(sample_ms)" " ms" '<=' 300
+says_like "the timed sample found the throttling" 'cat /tmp/sampled' '^CRITICAL: .*clock modulation'
 
 done_testing

@@ -80,7 +80,7 @@ make_initrd() {
 	add_modules "$root" "$3"
 	shift 3
 	own=$(cached layer-own "$(digest "$RIG/root" "$RIG/helpers" "$TOP/tools" "$TOP/include" \
-		"$TOP/Makefile")" "" own_layer_build) || exit
+		"${CHECK_SOURCES[@]}")" "" own_layer_build) || exit
 	# Our programs are linked against this machine's C library.
 	[ "$HOST_RELEASE" != trixie ] || set -- "$@" libc-trixie
 	for name in base "$@"; do

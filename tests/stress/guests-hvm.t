@@ -3,6 +3,7 @@
 # HVM guests with Debian's device model, as a module and built in. The host's energy bias is 13.
 . "${0%/*}/../system/requests.sh"
 
+need jq
 TIMEOUT=900
 
 boot icount=yes smp=2 memory=1024 cpu=hybrid xen=patched with=hvm guests="5.10 6.12+y" power_on=all:0x1b0=13
@@ -15,6 +16,11 @@ is "in an HVM guest the module answers by fixup, with the stub" \
 holds "an HVM guest's reads do fault under the module" "$(traps 0x1b0) >= $trapped + 2"
 like "the summary knows an HVM guest" "$(guest m 'grep ^domain $DEBUG/summary')" 'HVM guest$'
 answers_in_caller "an HVM guest" guest m
+verdict_in_guest() { slowed guest m 'xen-msrshim-check --json; true' | verdict_line; }
+like "the check finds an HVM guest on a healthy host OK" "$(verdict_in_guest)" '^OK \|'
+poke "$THROTTLED"
+like "the check finds the throttling under an HVM guest" "$(verdict_in_guest)" '^CRITICAL modulation: \|[^|]*\| Tell the provider'
+poke all:0x19a=0
 must xl destroy m
 
 start_guest b hvm 6.12+y "" "vcpus = 2"

@@ -1,6 +1,6 @@
 #!/bin/bash
 # SPDX-License-Identifier: GPL-2.0-only
-# 500 checks, quick and measuring, raise no alarm on healthy hosts where ondemand rightly asks for little.
+# 625 checks, quick and measuring, raise no alarm on healthy hosts where ondemand rightly asks for little.
 # On each, the same check sees a slow pCPU. ROUNDS=N shortens it, and STRESS_ONLY=NAME picks a host.
 . "${0%/*}/../system/causes.sh"
 
@@ -53,5 +53,10 @@ niced() {
 	says_like "a quick check at nice 10 sees that host slowed" 'niced xen-msrshim-check --quick' 'CRITICAL: .* slow'
 }
 
-for run in ${STRESS_ONLY:-idle_without_smt beside_a_guest capped niced}; do $run; done
+under_hwp() {
+	host smp=2 xen=4.20 cpufreq=hwp with=xl-4.20
+	rounds "idle, under HWP"
+}
+
+for run in ${STRESS_ONLY:-idle_without_smt beside_a_guest capped niced under_hwp}; do $run; done
 done_testing

@@ -41,9 +41,9 @@ guest_causes() {
 	keep=$1-well-used finds "$1: with as many busy vCPUs as pCPUs, the full host is merely well used" '^OK \|' --quick
 
 	must 'xl vcpu-set busy 1'
-	like "$1: a guest that gets its time sees little steal, and leaves the verdict to dom0" "$(steal)" '^UNKNOWN (1?[0-9])$'
+	like "$1: a guest that gets its time sees little steal, and is OK" "$(steal)" '^OK (1?[0-9])$'
 	must "xl sched-$1 -d busy -c 10"
-	like "$1: a guest that is capped at 10% sees most of its time stolen" "$(steal)" '^UNKNOWN ([7-9][0-9]|100)$'
+	like "$1: a guest that is capped at 10% sees most of its time stolen" "$(steal)" '^WARNING ([7-9][0-9]|100)$'
 	keep=$1-guest-capped finds "$1: a guest that is capped at 10% is named, and the host stays OK" \
 		"^OK cpu-cap:/d1 \\| Xen caps domain 1.* at 10% .*run xl sched-$1 -d 1 -c 0 >.*cap= "
 	take_step

@@ -9,7 +9,7 @@ trap 'rm -rf "$objects"' EXIT
 cd "$TOP/tools/check"
 for source in *.c */*.c; do
 	mkdir -p "$objects/$(dirname "$source")"
-	gcc -std=gnu99 -D_GNU_SOURCE -DVERSION='"0"' -DMSR_NAMES='{ 0, "" }' -I. -c "$source" -o "$objects/${source%.c}.o"
+	gcc -std=gnu99 -D_GNU_SOURCE -DVERSION='"0"' -DMSR_NAMES='{ 0, "" }' "${CHECK_INCLUDES[@]}" -c "$source" -o "$objects/${source%.c}.o"
 done
 cd "$objects"
 
@@ -21,7 +21,7 @@ users_of() { awk -v file="$1" '$2 == file { print $1 }' <<<"$uses" | sort -u | x
 
 holds "nm finds the calls between the check's files" "$(wc -l <<<"$uses") > 200"
 is "no files call each other in a circle" "$(cut -d' ' -f1,2 <<<"$uses" | tsort 2>&1 >/dev/null || true)" ""
-is "the judge neither reads the host nor prints" "$(used_by judge/ | grep -v ^judge/ | xargs)" "host.o idset.o pool.o text.o"
+is "the judge neither reads the host nor prints" "$(used_by judge/ | grep -v ^judge/ | xargs)" "host.o idset.o pool.o sample.o text.o"
 is "the printers read nothing of the host" "$(used_by print/ | grep -E '^(read|source)/' || true)" ""
 is "only the table names an examiner" "$(awk '$3 ~ /^examine_/ { print $1 }' <<<"$uses" | sort -u)" judge/checks.o
 is "the table names every examiner" "$(awk '$3 ~ /^examine_/ { print $3 }' <<<"$uses" | sort)" \

@@ -28,9 +28,9 @@ is "a PV guest's rules survive vCPU hotplug" "$(guest g "$both")" "0x3 0x3"
 trapped=$(traps 0x611)
 like "a storm ends in a guest" "$(guest g 'modprobe msr; poll-msr 1 5000 0 0x611') $(($(traps 0x611) - trapped))" '^5000 reads failed 2[0-4][0-9]$'
 expect_message 'reads of MSR 0x611 .* a pass rule exempts it'
-like "in a guest the check gives the steal time, and names a storm that goes on" \
+like "in a guest the check names a storm that goes on" \
 	"$(guest g 'echo +0x611=pass >$PARAM/rules; poll-msr 1 9999999 0 0x611 >/dev/null & sleep 0.1; xen-msrshim-check; echo "exit $?"
-		kill $!; echo 0x606=stub:3 >$PARAM/rules')" 'WARNING: Xen refuses .*reads of MSR 0x611.*Xen guest.* steal time.* is [0-9]+%.*exit 1$'
+		kill $!; echo 0x606=stub:3 >$PARAM/rules')" 'WARNING: Xen refuses .*reads of MSR 0x611.*exit 1$'
 guest g probe straddle 0x60b >/dev/null
 trapped=$(traps 0x60b)
 save_and_restore g

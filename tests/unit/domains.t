@@ -136,7 +136,26 @@ rm -r "$XEN_MSRSHIM_ROOT/sys"
 host_file /sys/hypervisor/type xen
 host_file /proc/stat ''
 answers "$XEN_MSRSHIM_ROOT/proc/stat" 'cpu  10 0 10 80 0 0 0 100 5 5' 'cpu  15 0 15 140 0 0 0 130 9 9'
-quick "a guest gets its steal time, and is sent to dom0" '^UNKNOWN \| This is a Xen guest.* steal time.* is 30%.*\|.*go to dom0'
+quick "a guest that is mostly idle is not warned of its steal time" '^UNKNOWN \|'
+busy_guest() { answers "$XEN_MSRSHIM_ROOT/proc/stat" 'cpu  10 0 10 80 0 0 0 100 5 5' 'cpu  75 0 15 180 0 0 0 130 9 9'; }
+busy_guest
+quick "a busy guest's steal time is a share of the time that it wanted" '^WARNING steal: \| [^|]* 30% less[^|]*\|[^|]*--report'
+busy_guest
+is "the metrics have the steal time as a share of all time, and the cause" \
+	"$(check --prometheus | grep -E '^xen.*steal(_ratio|"} 1)' | xargs)" 'xen_msrshim_steal_ratio 0.15 xen_msrshim_cause_found{cause=steal} 1'
+busy_guest
+quick "steal can be accepted" '^UNKNOWN steal: ' --accept steal
+rm "$XEN_MSRSHIM_ROOT/proc/stat"
+
+# clocksource_lead CURRENT AVAILABLE: the leads' words, live and from a report
+clocksource_lead() {
+	host_file /sys/devices/system/clocksource/clocksource0/current_clocksource "$1"
+	host_file /sys/devices/system/clocksource/clocksource0/available_clocksource "$2"
+	echo "$(json '[.leads[].lead]') $({ "$CHECK" --report || true; } | json '[.leads[].lead]' --replay -)"
+}
+is "a guest that keeps time by xen, and could use tsc, gets the lead" "$(clocksource_lead xen 'xen tsc hpet ')" '["clocksource"] ["clocksource"]'
+is "one that has no tsc does not" "$(clocksource_lead xen 'xen tsc-early hpet')" '[] []'
+is "one that uses tsc does not" "$(clocksource_lead tsc 'tsc xen')" '[] []'
 like "a guest cannot repair" "$(check --repair)" '^UNKNOWN: This is not the dom0.*exit 3$'
 
 done_testing

@@ -16,7 +16,8 @@
 
 /*
  * @host is words: nominal=MHZ (default 2100), quick, repair, failed=ERRNO, hypercall, pin=N,
- * alike, parked_at=COUNT, capped, no_p_states, cores (sched-gran=core).
+ * alike, parked_at=COUNT, capped, no_p_states, cores (sched-gran=core); unloaded, installed,
+ * guest, steal=TICKS of wanted=TICKS; and for a sample of one vCPU the words of parse_sample().
  * Each pCPU is "[Nx ]STATE [MHZ] [WORD...]", with ";" between them; parse_pcpu()
  * has the words.
  * @findings has the level, id, pCPUs and command of the verdict and then of each note. Only where
@@ -25,6 +26,65 @@
 static const struct row {
 	const char *name, *host, *pcpus, *findings, *words;
 } rows[] = {
+	{ "gaps in the sample are modulation that has come back",
+	  "quick searches=AAAAAAAAAAAAAAA", "2x cleared", "CRITICAL modulation `--repair`",
+	  "stands still for 50%" },
+	{ "mild gaps are a warning",
+	  "quick searches=BBBBBBBBBBBBBBB", "cleared", "WARNING modulation `--repair`", NULL },
+	{ "gaps that take a tenth of the time are no alarm",
+	  "quick searches=CCCCCCCCCCCCCCC", "cleared", "OK health", NULL },
+	{ "most searches are enough where the others were disturbed",
+	  "quick searches=A?A?A?A?A?A?A?A", "cleared", "CRITICAL modulation `--repair`", NULL },
+	{ "less than half of the searches are not",
+	  "quick searches=A?A?A?A?A?A?A??", "cleared", "OK health", NULL },
+	{ "searches that disagree are no evidence",
+	  "quick searches=AAAAADDDDDBBBBB", "cleared", "OK health", NULL },
+	{ "three searches without gaps outweigh the rest",
+	  "quick searches=AAAAAAAAAAAA...", "cleared", "OK health", NULL },
+	{ "a few searches are no evidence",
+	  "quick searches=AAAAAAAA", "cleared", "OK health", NULL },
+	{ "gaps beside frequent interrupts are no evidence",
+	  "quick searches=AAAAAAAAAAAAAAA irqs=20000", "cleared", "OK health", NULL },
+	{ "gaps explain a pCPU that gets less than Xen asks for",
+	  "searches=AAAAAAAAAAAAAAA", "cleared 400 asked=800", "CRITICAL modulation `--repair`",
+	  NULL },
+	{ "gaps are not blamed on a missing cpufreq driver",
+	  "no_p_states searches=DDDDDDDDDDDDDDD", "cleared 262",
+	  "CRITICAL modulation `--repair` | note missing-driver", NULL },
+	{ "a pCPU that is read as throttled says more than the sample",
+	  "hypercall quick searches=AAAAAAAAAAAAAAA", "throttled",
+	  "CRITICAL modulation:0 `--repair`", NULL },
+	{ "gaps of a hot CPU are not called modulation",
+	  "searches=AAAAAAAAAAAAAAA", "cleared 900 therm=0x88000003 temp=100000",
+	  "CRITICAL overheating:0", NULL },
+	{ "gaps where each register reads as off are not sent to --repair",
+	  "hypercall quick searches=AAAAAAAAAAAAAAA", "2x ok", "CRITICAL hardware", NULL },
+	{ "a clock that stays low under load is critical",
+	  "alike quick searches=... clock=800 loaded_ms=200", "cleared",
+	  "CRITICAL unknown `--measure`", NULL },
+	{ "a low clock is no finding before a governor could raise it",
+	  "alike quick searches=... clock=800 loaded_ms=90", "cleared", "OK health", NULL },
+	{ "a low clock is no finding where the check got little time",
+	  "alike quick searches=... clock=800 loaded_ms=200 ran=50", "cleared", "OK health", NULL },
+	{ "a low clock is no finding on a CPU with small cores",
+	  "quick searches=... clock=800 loaded_ms=200", "cleared", "OK health", NULL },
+	{ "a host without the module is OK by its sample",
+	  "unloaded quick searches=...", "2x unknown", "OK sampled-health", NULL },
+	{ "a module that is installed but not loaded is not OK",
+	  "unloaded installed quick searches=...", "2x unknown",
+	  "UNKNOWN not-loaded `modprobe xen-msrshim`", NULL },
+	{ "a disturbed sample does not make a host without the module OK",
+	  "unloaded quick searches=?.?????????????", "2x unknown", "UNKNOWN not-loaded", NULL },
+	{ "a guest that loses a fifth of the time that it wants is warned",
+	  "guest searches=... steal=20 wanted=100", "", "WARNING steal `--report >report.txt`",
+	  NULL },
+	{ "a guest that loses less is OK",
+	  "guest searches=... steal=19 wanted=100", "", "OK sampled-health", NULL },
+	{ "an idle guest's short waits are no alarm",
+	  "guest searches=... steal=9 wanted=10", "", "OK sampled-health", NULL },
+	{ "a guest without a sample is not called OK", "guest", "",
+	  "UNKNOWN unsampled-guest `xen-msrshim-check`", NULL },
+
 	{ "a hybrid CPU's small cores are OK after the boot's repair",
 	  "nominal=2995", "cleared 4500 count=0; cleared 2500 count=0", "OK small-cores:1",
 	  "a repair gained nothing" },
@@ -381,6 +441,31 @@ static struct pcpu parse_pcpu(int nr, const char *words)
 	return pcpu;
 }
 
+/*
+ * searches= has a letter for each: "." found no gaps, "?" was disturbed, and A to D found gaps
+ * that take a half, a quarter, a tenth and seven eighths of the time. The other words are
+ * clock=MHZ, irqs=PER-SECOND, loaded_ms=MS and ran=PERCENT.
+ */
+static struct sample parse_sample(const char *words)
+{
+	static const int speedups[] = {
+		['?'] = 0, ['.'] = 100, ['A'] = 200, ['B'] = 133, ['C'] = 111, ['D'] = 800,
+	};
+	const char *letters = strstr(words, "searches=");
+	struct sample sample = { .tsc_mhz = 2100, .nr_vcpus = !!letters };
+	struct sampled_vcpu *vcpu = &sample.vcpus[0];
+
+	if (!letters)
+		return sample;
+	for (letters += strlen("searches="); *letters && *letters != ' '; letters++)
+		vcpu->speedups[vcpu->nr_searches++] = speedups[(int)*letters];
+	vcpu->mhz = value_in(words, "clock", 2100);
+	vcpu->interrupts_per_second = value_in(words, "irqs", 0);
+	vcpu->loaded_ms = value_in(words, "loaded_ms", 0);
+	vcpu->ran_percent = value_in(words, "ran", 100);
+	return sample;
+}
+
 static struct host parse_host(const struct row *row)
 {
 	struct host host = blank_host();
@@ -394,7 +479,12 @@ static struct host parse_host(const struct row *row)
 	host.hypercall = !!strstr(row->host, "hypercall");
 	host.pinning = strstr(row->host, "pin=N") ? PINS_FORBIDDEN : PINS_ALLOWED;
 	host.cpu.is_hybrid = !strstr(row->host, "alike");
-	host.loaded = true;
+	host.loaded = !strstr(row->host, "unloaded") && !strstr(row->host, "guest");
+	host.setup.in_running_kernel = strstr(row->host, "installed");
+	host.obstacle = strstr(row->host, "guest") ? IN_GUEST : NO_OBSTACLE;
+	host.own.stolen_ticks = value_in(row->host, "steal", 0);
+	host.own.wanted_ticks = value_in(row->host, "wanted", 0);
+	host.sample = parse_sample(row->host);
 	snprintf(host.distro_id, sizeof(host.distro_id), "debian");
 	host.schedules_cores = strstr(row->host, "cores");
 	host.parked_repaired_at = value_in(row->host, "parked_at", NOT_KNOWN);

@@ -19,9 +19,12 @@
 #include <string.h>
 #include <sys/param.h>
 
+#include "sample.h"
+
 #define PROGRAM		"xen-msrshim-check"
 #define PARAMETERS	"/sys/module/xen_msrshim/parameters"
 #define BIT(nr)		(1U << (nr))
+#define CLOCKSOURCE	"/sys/devices/system/clocksource/clocksource0"
 #define ARRAY_SIZE(a)	((int)(sizeof(a) / sizeof(*(a))))
 
 /* A number that this Xen, this version of the module or this user cannot read. */
@@ -108,6 +111,7 @@ struct activity {
 	long asked_mhz, given_mhz;	/* the means while it was awake */
 	long asked_last_mhz;
 	long deep_percent;		/* of the time, in C-states beyond C1 */
+	bool by_idle_counter;		/* busy_percent is by Xen's clock alone, and so is certain */
 };
 
 /* What Xen's average is evidence of. */
@@ -141,6 +145,7 @@ struct pcpu {
 	struct activity activity;
 	struct counters counters;
 	double deep_ms, all_ms;		/* since the boot: in C-states beyond C1, and in any */
+	double running_ms;		/* and in C0, which is not idle */
 	int crowded;			/* in how many samples too many vCPUs wanted it */
 	enum load load;
 	bool resting;			/* a measurement did not make the governor raise it */
@@ -246,13 +251,16 @@ struct domain {
 
 /* A reading of /proc/stat. */
 struct ticks {
-	long all, iowait, steal;	/* over all vCPUs, since the boot */
+	long all, idle, iowait, steal;	/* over all vCPUs, since the boot */
 	long tasks;			/* that want to run now, but for the check */
 };
 
 /* What Linux says of the domain that the check runs in. Any may be NOT_KNOWN. */
 struct own_domain {
-	long steal_percent;
+	long steal_percent;		/* of a guest's whole time, in one second */
+	long wanted_ticks;		/* how much of that second its vCPUs wanted to run, or 0 */
+	long stolen_ticks;		/* and how much of it they had to wait */
+	bool could_use_tsc;		/* a guest keeps time by "xen", and Linux offers "tsc" */
 	long total_kb, available_kb, balloon_kb, target_kb;
 	long stalled_percent;		/* of the last minute, for lack of memory */
 	long io_stalled_percent;	/* and with every task waiting for I/O */
@@ -292,6 +300,7 @@ struct host {
 	struct domain *domains;		/* by their ids */
 	bool domains_unseen;
 	struct own_domain own;
+	struct sample sample;
 
 	int nr_settings, nr_stored;
 	struct setting settings[MAX_SETTINGS];

@@ -43,30 +43,67 @@ static void add_item(const char **list, const char *what, const char *why)
 	*list = joined(*list, "; ", formatted("%s (%s)", what, why));
 }
 
-void examine_blind_spots(const struct facts *facts, struct findings *found)
+static void add_sample_items(const struct facts *facts, const char **list)
 {
+	const struct host *host = facts->host;
+	const struct sample *sample = &host->sample;
+
+	if (!host->nr_pcpus && sample->nr_vcpus &&
+	    sample_mhz(sample) * 100 < sample->tsc_mhz * SLOW_PERCENT)
+		add_item(list, "why the sample was slow",
+			 "a small core, a cap or other load can be the reason");
+	if (!host->loaded && facts->modulates && facts->sample_is_healthy &&
+	    host->obstacle != IN_GUEST)
+		add_item(list, "clock modulation on pCPUs that were not sampled",
+			 "that takes xen-msrshim");
+}
+
+static void add_dom0_items(const struct facts *facts, const char **list)
+{
+	const char *came_back = "whether clock modulation came back";
 	const struct host *host = facts->host;
 	struct idset unmeasured = { 0 };
 	const struct pcpu *pcpu;
-	const char *list = NULL;
 
 	for_each_pcpu(pcpu, host)
 		if (is_unmeasured(pcpu))
 			idset_add(&unmeasured, pcpu->nr);
+	if (facts->sample_is_healthy)
+		came_back = joined(came_back, " ", "on pCPUs that were not sampled");
 
 	if (unmeasured.count)
-		add_item(&list, formatted("the speed of %s", pcpus_name(&unmeasured)),
+		add_item(list, formatted("the speed of %s", pcpus_name(&unmeasured)),
 			 why_no_speed(host));
 	if (!host->repaired && count_pcpus(host, pcpu->state == STATE_CLEARED))
-		add_item(&list, "whether clock modulation came back", "this Xen hides it");
+		add_item(list, came_back, "this Xen hides it");
 	if (count_pcpus(host, is_online(pcpu) && pcpu->thermal_status == NOT_KNOWN))
-		add_item(&list, "thermal and power limits", why_no_limits(facts));
+		add_item(list, "thermal and power limits", why_no_limits(facts));
 	if (host->cpufreq_unseen[0])
-		add_item(&list, "Xen's cpufreq", host->cpufreq_unseen);
+		add_item(list, "Xen's cpufreq", host->cpufreq_unseen);
 	else if (host->cpufreq == CPUFREQ_NOT_SEEN)
-		add_item(&list, "Xen's cpufreq, caps and waiting vCPUs", TAKES_ROOT);
+		add_item(list, "Xen's cpufreq, caps and waiting vCPUs", TAKES_ROOT);
 	if (host->domains_unseen)
-		add_item(&list, "caps and waiting vCPUs", "xl did not show them");
+		add_item(list, "caps and waiting vCPUs", "xl did not show them");
+}
+
+static void add_guest_items(const struct host *host, const char **list)
+{
+	add_item(list, "the host's other CPUs, and its limits", "that takes dom0");
+	if (host->own.steal_percent == NOT_KNOWN)
+		add_item(list, "steal time", "/proc/stat did not show it");
+	if (host->refused_count == NOT_KNOWN)
+		add_item(list, "storms of refused MSR accesses", "that takes xen-msrshim");
+}
+
+void examine_blind_spots(const struct facts *facts, struct findings *found)
+{
+	const char *list = NULL;
+
+	add_sample_items(facts, &list);
+	if (facts->host->obstacle == IN_GUEST)
+		add_guest_items(facts->host, &list);
+	else
+		add_dom0_items(facts, &list);
 
 	if (list)
 		add_finding(found, NOTE, "Could not see: %s.", list);

@@ -16,6 +16,10 @@
 #define ANY_OBSTACLE		(~0U)
 #define GUEST			BIT(IN_GUEST)
 #define NO_MODULE		BIT(NOT_LOADED)
+/* The sample needs no dom0, no module and no root. */
+#define WITH_SAMPLE		(GUEST | NO_MODULE | BIT(NOT_ROOT))
+/* What is known of single pCPUs says more about the sample's gaps. */
+#define CAUSES_OF_GAPS		"modulation", "acpi-tpc", "overheating", "prochot", "power-limit"
 
 const struct check checks[] = {
 	/* This run. */
@@ -40,6 +44,8 @@ const struct check checks[] = {
 	{ CAUSE("governor", 6), .examine_pcpu = examine_sluggish_governor, .is_fallback = true },
 	{ CAUSE("governor", 6), .examine_pcpu = examine_hwp_preference, .is_fallback = true },
 	{ CAUSE("parked", 7), .examine_pcpu = examine_parked_sibling, .is_fallback = true },
+	{ CAUSE("modulation", 0), .examine = examine_sampled_modulation, .despite = WITH_SAMPLE,
+	  .hidden_by = WORDS(CAUSES_OF_GAPS, "parked") },
 	{ CAUSE("parked", 7), .examine_pcpu = examine_suspect_parked,
 	  .hidden_by = WORDS("parked") },
 	{ CAUSE("no-cpufreq", 8), .examine_pcpu = examine_no_cpufreq, .is_fallback = true },
@@ -47,6 +53,10 @@ const struct check checks[] = {
 	{ CAUSE("overheating", 2), .examine_pcpu = examine_heat_in_log, .is_fallback = true },
 	{ CAUSE("hardware", 9), .examine_pcpu = examine_hardware, .is_fallback = true },
 	{ CAUSE("unknown", 10), .examine_pcpu = examine_unknown, .is_fallback = true },
+	{ CAUSE("hardware", 9), .examine = examine_sampled_gaps, .despite = WITH_SAMPLE,
+	  .hidden_by = WORDS(CAUSES_OF_GAPS) },
+	{ CAUSE("unknown", 10), .examine = examine_sampled_clock, .despite = WITH_SAMPLE,
+	  .hidden_by = WORDS(CAUSES_OF_GAPS, "acpi-ppc", "governor") },
 	{ CAUSE("turbo-off", 11), .examine_pcpu = examine_turbo },
 
 	/* pCPUs of which too little is known. */
@@ -61,7 +71,8 @@ const struct check checks[] = {
 	{ CAUSE("cpu-cap", 13), .examine = examine_guest_caps },
 	{ CAUSE("cpu-contention", 14), .examine = examine_pins },
 	{ CAUSE("cpu-contention", 14), .examine = examine_crowd },
-	{ STATUS("guest"), .examine = examine_guest, .despite = GUEST },
+	{ CAUSE("steal", 15), .examine = examine_steal, .despite = GUEST },
+	{ STATUS("unsampled-guest"), .examine = examine_unsampled_guest, .despite = GUEST },
 
 	/* The module, and what its repairs have gained. */
 	{ STATUS("not-loaded"), .examine = examine_not_loaded, .despite = NO_MODULE },
@@ -90,13 +101,17 @@ const struct check checks[] = {
 	{ STATUS("newest-kernel"), .examine = examine_newest_kernel, .despite = NO_MODULE },
 
 	/* The sentences of an OK. */
+	{ "sampled-health", KIND_SUMMARY, .examine = examine_sampled_health,
+	  .despite = GUEST | NO_MODULE },
 	{ "full-speed", KIND_SUMMARY, .examine = examine_full_speed,
 	  .hidden_by = WORDS("turbo-off") },
 	{ "health", KIND_SUMMARY, .examine = examine_health },
 	{ "no-waiting", KIND_SCOPE, .examine = examine_no_waiting,
 	  .hidden_by = WORDS("cpu-cap", "cpu-contention") },
-	{ "scope", KIND_SCOPE, .examine = examine_scope },
+	{ "guest-scope", KIND_SCOPE, .examine = examine_guest_scope, .despite = GUEST },
+	{ "scope", KIND_SCOPE, .examine = examine_scope, .despite = GUEST | NO_MODULE },
 	{ "blind-spots", KIND_BLIND_SPOT, .examine = examine_blind_spots,
+	  .despite = GUEST | NO_MODULE,
 	  .matters_to = WORDS("hardware", "unknown") },
 
 	/* Of the leads that share a word, only the first that is seen counts. */
@@ -106,6 +121,7 @@ const struct check checks[] = {
 	{ LEAD("timer"), .examine = examine_suspend },
 	{ LEAD("timer"), .examine = examine_refused_hpet, .is_common = true },
 	{ LEAD("disk-wait"), .examine = examine_disk_wait, .despite = GUEST },
+	{ LEAD("clocksource"), .examine = examine_clocksource, .despite = GUEST },
 	{ LEAD("c-states"), .examine = examine_c_states, .is_common = true },
 	{ LEAD("debug-build"), .examine = examine_debug_build },
 	{ LEAD("dom0-memory"), .examine = examine_scarce_memory },

@@ -63,7 +63,8 @@ void examine_no_cpufreq(const struct facts *facts, const struct pcpu *pcpu, stru
 	struct diagnosis diagnosis;
 	struct finding *finding;
 
-	if (!is_too_low(facts, pcpu) || !lacks_cpufreq(facts->host))
+	if (!is_too_low(facts, pcpu) || !lacks_cpufreq(facts->host) ||
+	    may_have_the_gaps(facts, pcpu))
 		return;
 	/* On a host that was found throttled, a thread that no repair has reached comes first. */
 	if (facts->any_was_throttled && has_unreachable_sibling(facts, pcpu))

@@ -25,6 +25,12 @@ pcpu_examiner examine_sluggish_governor;
 pcpu_examiner examine_hwp_preference;
 pcpu_examiner examine_turbo;
 
+/* guest.c */
+examiner examine_steal;
+examiner examine_unsampled_guest;
+examiner examine_guest_scope;
+examiner examine_clocksource;
+
 /* health.c */
 examiner examine_no_pcpu;
 examiner examine_full_speed;
@@ -68,7 +74,6 @@ examiner examine_newest_kernel;
 
 /* obstacles.c */
 examiner examine_obstacle;
-examiner examine_guest;
 
 /* parked.c */
 pcpu_examiner examine_parked_sibling;
@@ -92,6 +97,12 @@ examiner examine_cured_earlier;
 examiner examine_faster_now;
 pcpu_examiner examine_ended_by_itself;
 pcpu_examiner examine_small_core;
+
+/* sample.c */
+examiner examine_sampled_modulation;
+examiner examine_sampled_gaps;
+examiner examine_sampled_clock;
+examiner examine_sampled_health;
 
 /* settings.c */
 examiner examine_odd_settings;

@@ -47,6 +47,20 @@ bool modulation_is_off(const struct host *host, const struct pcpu *pcpu)
 	return (host->repaired && !host->repair_error) || pcpu->tried;
 }
 
+bool may_have_the_gaps(const struct facts *facts, const struct pcpu *pcpu)
+{
+	return facts->sample_has_gaps && facts->modulates && !modulation_is_off(facts->host, pcpu);
+}
+
+const char *why_no_sample(const struct sample *sample)
+{
+	if (sample->tsc_is_emulated)
+		return "Xen emulates RDTSC here, so no sample could be taken";
+	if (!sample->nr_vcpus)
+		return "no sample was taken";
+	return "the sample was disturbed";
+}
+
 /* Xen gives the two threads of a core neighbouring numbers, and parks the second. */
 static bool are_siblings(const struct pcpu *pcpu, const struct pcpu *neighbour)
 {
@@ -207,18 +221,24 @@ struct facts gather_facts(const struct host *host)
 		.host = host,
 		.distro = find_distro(host->distro_id),
 		.small_cores = pool_alloc(host->nr_pcpus * sizeof(*facts.small_cores)),
+		.modulates = !host->cpu.is_amd,
 		.all_were_throttled = true,
 		.all_untouched = true,
 	};
 	struct speeds speeds = { .fastest = 0 };
+	long duty = sample_duty(&host->sample);
 	const struct pcpu *pcpu;
+
+	/* Frequent interrupts that only Xen sees can take a few percent, in gaps that are regular. */
+	facts.sample_has_gaps = duty != NOT_KNOWN && duty < LOW_PERCENT;
+	facts.sample_is_healthy = duty >= LOW_PERCENT;
 
 	count_speeds(host, &speeds);
 	for_each_pcpu(pcpu, host) {
 		facts.small_cores[pcpu - host->pcpus] = looks_like_small_core(host, &speeds, pcpu);
 		facts.online += is_online(pcpu);
 		/* The module has that count only where the CPU has the register. */
-		facts.modulates |= !host->cpu.is_amd || pcpu->throttled_count != NOT_KNOWN;
+		facts.modulates |= pcpu->throttled_count != NOT_KNOWN;
 		facts.any_measured |= pcpu->mhz != NOT_KNOWN;
 		facts.any_at_heat_limit |= (limits_now(pcpu) & HEAT_LIMITS) != 0;
 		facts.any_unreachable |= pcpu->state == STATE_UNREACHABLE;

@@ -25,6 +25,8 @@ struct facts {
 	const char *parked_name;	/* like "pCPUs 1, 3" */
 	int online;
 	bool modulates;			/* the CPU may have clock modulation */
+	bool sample_has_gaps;		/* regular ones, which take a notable share of the time */
+	bool sample_is_healthy;		/* it is known to have no such gaps */
 	bool none_has_turbo;		/* as far as the speeds of all pCPUs show */
 	bool any_measured;
 	bool any_at_heat_limit;
@@ -53,6 +55,10 @@ bool is_slow(const struct facts *facts, const struct pcpu *pcpu);
 bool was_treated(const struct pcpu *pcpu);
 /* Clock modulation cannot be why the pCPU is slow now. */
 bool modulation_is_off(const struct host *host, const struct pcpu *pcpu);
+/* The sample shows gaps, and this pCPU may be where they are. */
+bool may_have_the_gaps(const struct facts *facts, const struct pcpu *pcpu);
+/* Why the sample does not say whether there are gaps, as the end of a sentence. */
+const char *why_no_sample(const struct sample *sample);
 bool has_sibling_in(const struct host *host, const struct pcpu *pcpu, enum state state);
 /* Whether its own core has a parked thread that no repair is known to have reached. */
 bool has_parked_sibling(const struct facts *facts, const struct pcpu *pcpu);
@@ -94,6 +100,8 @@ struct step parked_step(const struct facts *facts, const char *purpose);
 /* Give Xen the hypercall. The second is for pCPUs that dom0 cannot reach without it. */
 struct step hypercall_step(const struct facts *facts, const char *why);
 struct step out_of_reach_step(const struct facts *facts);
+/* For a guest's owner. @news follows "Tell the provider". */
+struct step provider_step(const char *news);
 struct step uncap_dom0_step(const struct facts *facts);
 const char *uncap_command(const struct host *host, int id);
 /* These are for a step's lasting part. */

@@ -72,17 +72,31 @@ static struct finding *add_not_loaded(const struct host *host, struct findings *
 	return finding;
 }
 
+static bool is_installed(const struct setup *setup)
+{
+	return setup->in_running_kernel || setup->in_newest_kernel || setup->by_dkms ||
+	       setup->without_dkms || setup->from_module_rpm || setup->refused == BAD_SETTING ||
+	       setup->refused == LOGGED_ERROR;
+}
+
+/* Whether a host on which the module is not loaded can be OK all the same. */
+static bool can_do_without(const struct facts *facts)
+{
+	if (!facts->modulates)
+		return facts->host->nr_pcpus || facts->sample_is_healthy;
+	/* Whoever installed the module counts on it. */
+	return facts->sample_is_healthy && !is_installed(&facts->host->setup);
+}
+
 void examine_not_loaded(const struct facts *facts, struct findings *found)
 {
 	const struct host *host = facts->host;
 
 	if (host->loaded)
 		return;
-	if (host->obstacle) {
-		add_not_loaded(host, found);
-	} else if (facts->modulates) {
-		/* Xen alone cannot rule modulation out, but an alarm that it shows comes first. */
-		add_not_loaded(host, found)->yields = true;
+	if (!can_do_without(facts)) {
+		/* An alarm that Xen or the sample shows comes first. */
+		add_not_loaded(host, found)->yields = !host->obstacle || facts->sample_has_gaps;
 	} else if (host->setup.refused == BAD_SETTING) {
 		add_not_loaded(host, found)->level = NOTE;
 	}
@@ -129,7 +143,7 @@ void examine_newest_kernel(const struct facts *facts, struct findings *found)
 	const char *release = host->setup.kernel_without;
 	struct finding *finding;
 
-	if (!release[0] || (!host->loaded && !host->obstacle))
+	if (!release[0] || (!host->loaded && (!host->obstacle || can_do_without(facts))))
 		return;
 	if (facts->distro->keeps_default_kernel && !host->setup.runs_newest_kernel) {
 		add_finding(found, NOTE,

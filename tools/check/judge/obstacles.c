@@ -64,26 +64,3 @@ void examine_obstacle(const struct facts *facts, struct findings *found)
 	else
 		finding->step.now = obstacles[host->obstacle].action;
 }
-
-/* A guest cannot see why its time is stolen, nor how fast the CPUs run. */
-void examine_guest(const struct facts *facts, struct findings *found)
-{
-	const struct host *host = facts->host;
-	const char *steal = "not known";
-	struct finding *finding;
-
-	if (host->obstacle != IN_GUEST)
-		return;
-	if (host->own.steal_percent != NOT_KNOWN)
-		steal = formatted("%ld%%", host->own.steal_percent);
-	finding = add_finding(found, UNKNOWN,
-			      "This is a Xen guest. Its steal time, spent waiting for a pCPU, is %s.",
-			      steal);
-	if (host->refused_count == NOT_KNOWN)
-		finding->detail = "Only the module sees storms.";
-	else if (host->refused_per_second <= STORM_RATE)
-		finding->detail = "No MSR storm goes on.";
-	finding->step.now = run("For caps, contention and the CPUs' speed, go to dom0, and",
-				PROGRAM);
-	finding->yields = true;
-}

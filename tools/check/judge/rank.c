@@ -164,7 +164,7 @@ static struct findings gravest_first(const struct findings *all)
 	return sorted;
 }
 
-/* The table's last summary fits any host, so there always is a headline. */
+/* Each host has a summary in the table, or else a finding that is no note. */
 static void choose_headline(const struct host *host, const struct findings *kept,
 			    struct verdict *verdict)
 {

@@ -99,6 +99,13 @@ struct step parked_step(const struct facts *facts, const char *purpose)
 	};
 }
 
+struct step provider_step(const char *news)
+{
+	const char *words = formatted("Tell the provider %s. For the evidence to send,", news);
+
+	return (struct step) { .now = run(words, PROGRAM " --report >report.txt") };
+}
+
 const char *uncap_command(const struct host *host, int id)
 {
 	return formatted("xl sched-%s -d %d -c 0", host->domains[id].scheduler, id);

@@ -50,7 +50,8 @@ void examine_hardware(const struct facts *facts, const struct pcpu *pcpu, struct
 	long asked = pcpu->activity.asked_mhz;
 	const char *rest;
 
-	if (!is_too_low(facts, pcpu) || asked == NOT_KNOWN || gets_what_is_asked(pcpu))
+	if (!is_too_low(facts, pcpu) || asked == NOT_KNOWN || gets_what_is_asked(pcpu) ||
+	    may_have_the_gaps(facts, pcpu))
 		return;
 	rest = formatted(": Xen asks for %ld MHz and gets %ld, and does not show why.", asked,
 			 pcpu->mhz);
@@ -61,6 +62,6 @@ void examine_unknown(const struct facts *facts, const struct pcpu *pcpu, struct 
 {
 	const char *rest = ", and nothing that can be seen explains that.";
 
-	if (is_too_low(facts, pcpu))
+	if (is_too_low(facts, pcpu) && !may_have_the_gaps(facts, pcpu))
 		advise_search(facts, pcpu, add_slow_pcpu(found, facts, pcpu, rest));
 }

@@ -121,6 +121,18 @@ static void print_storms(FILE *out, const struct host *host)
 	fputc(']', out);
 }
 
+static void print_sample(FILE *out, const struct sample *sample)
+{
+	if (!sample->nr_vcpus) {
+		put_word(out, "sample", "null");
+		return;
+	}
+	put_word(out, "sample", "{");
+	fprintf(out, "\"mhz\": %ld", sample_mhz(sample));
+	put_number(out, "duty_percent", sample_duty(sample));
+	fputc('}', out);
+}
+
 static void print_settings(FILE *out, const struct host *host)
 {
 	put_word(out, "settings", "{");
@@ -156,6 +168,7 @@ void print_json(FILE *out, const struct host *host, const struct verdict *verdic
 	print_settings(out, host);
 	print_storms(out, host);
 	put_number(out, "steal_percent", host->own.steal_percent);
+	print_sample(out, &host->sample);
 
 	put_word(out, "pcpus", "[");
 	for (int i = 0; i < host->nr_pcpus; i++) {

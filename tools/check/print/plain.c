@@ -59,6 +59,27 @@ static void print_notes(FILE *out, int width, const struct host *host,
 	}
 }
 
+static const char *gaps_words(long duty)
+{
+	if (duty == NOT_KNOWN)
+		return "too disturbed to tell whether there are regular gaps";
+	if (duty == FULL_DUTY)
+		return "with no regular gaps";
+	return formatted("with regular gaps that take %ld%% of the time", FULL_DUTY - duty);
+}
+
+static void print_sample(FILE *out, int width, const struct sample *sample)
+{
+	if (sample->tsc_is_emulated)
+		print_wrapped(out, width, "Sample: ",
+			      "none could be taken, since RDTSC is emulated.");
+	if (sample->nr_vcpus)
+		print_wrapped(out, width, "Sample: ",
+			      formatted("%ld MHz on %d of this system's CPUs, %s.",
+					sample_mhz(sample), sample->nr_vcpus,
+					gaps_words(sample_duty(sample))));
+}
+
 void print_verdict(FILE *out, const struct host *host, const struct verdict *verdict, bool verbose)
 {
 	const struct finding *headline = verdict->headline;
@@ -80,6 +101,7 @@ void print_verdict(FILE *out, const struct host *host, const struct verdict *ver
 		print_table(out, host, verdict, verbose);
 	}
 
+	print_sample(out, width, &host->sample);
 	print_notes(out, width, host, verdict, false);
 	if (verdict->blind_spots)
 		print_finding(out, width, "", host, verdict->blind_spots);

@@ -92,6 +92,13 @@ static void print_host(FILE *out, const struct host *host, const struct verdict 
 		  host->nominal_mhz, 1e6);
 	print_one(out, "requested_energy_perf_bias", "gauge",
 		  "The energy bias that root asked for, for all pCPUs.", host->energy_perf_bias, 1);
+	print_one(out, "sample_speed_hertz", "gauge", "The speed of the CPU that the check ran on.",
+		  sample_mhz(&host->sample), 1e6);
+	print_one(out, "sample_duty_ratio", "gauge",
+		  "The share of the time in which that CPU ran; 1 if it had no regular gaps.",
+		  sample_duty(&host->sample), 0.01);
+	print_one(out, "steal_ratio", "gauge", "The share of a guest's time that was stolen.",
+		  host->own.steal_percent, 0.01);
 }
 
 static void print_words(FILE *out, const struct host *host)
@@ -176,10 +183,12 @@ static void print_causes(FILE *out, const struct host *host, const struct verdic
 void print_prometheus(FILE *out, const struct host *host, const struct verdict *verdict)
 {
 	print_host(out, host, verdict);
+	/* Without a pCPU to look at, the check may have had nothing to go by. */
+	if (host->nr_pcpus || verdict->headline->level != UNKNOWN)
+		print_causes(out, host, verdict);
 	if (!host->nr_pcpus)
 		return;
 	print_settings(out, host);
-	print_causes(out, host, verdict);
 	print_words(out, host);
 	for (int i = 0; i < ARRAY_SIZE(numbers); i++)
 		print_number(out, host, &numbers[i]);

@@ -27,7 +27,7 @@ void read_cpufreq(struct host *host);
 void read_topology(struct host *host);
 /* Fill in each pCPU's activity since the last call, and @host->window. */
 void read_activity(struct host *host);
-/* Add the time in deep C-states, where that call has not. */
+/* Add the time in each C-state, where that call has not. */
 void read_sleep(struct host *host);
 
 /* xl.c */
@@ -49,6 +49,7 @@ void sample_vcpus(struct host *host);
 /* linux.c: the domain that the check runs in. */
 struct ticks read_ticks(struct own_domain *own);
 void read_steal(struct own_domain *own);
+void read_clocksource(struct own_domain *own);
 void read_disk_stalls(struct own_domain *own);
 void read_memory(struct own_domain *own);
 
@@ -70,6 +71,9 @@ void read_storms(struct host *host);
 
 /* cpu.c */
 void read_cpu(struct cpu *cpu);
+
+/* sample.c */
+void read_sample(struct sample *sample);
 
 /* parked.c: these set @host->obstacle if they refuse. */
 void check_parked_may_wake(struct host *host);

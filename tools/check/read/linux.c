@@ -6,7 +6,7 @@
 #define STEAL_SECONDS	1
 
 /* The columns of /proc/stat. Those after the stolen time are already part of the first. */
-enum { TIME_IOWAIT = 4, TIME_STEAL = 7, NR_TIMES };
+enum { TIME_IDLE = 3, TIME_IOWAIT = 4, TIME_STEAL = 7, NR_TIMES };
 
 static void keep_figures(FILE *out, char *text, size_t length __always_unused)
 {
@@ -44,6 +44,7 @@ struct ticks read_ticks(struct own_domain *own)
 			rest += length;
 		}
 	}
+	ticks.idle = times[TIME_IDLE];
 	ticks.iowait = times[TIME_IOWAIT];
 	ticks.steal = times[TIME_STEAL];
 
@@ -59,8 +60,26 @@ void read_steal(struct own_domain *own)
 
 	rest(STEAL_SECONDS);
 	after = read_ticks(own);
-	if (after.all > before.all && after.steal >= before.steal)
-		own->steal_percent = 100 * (after.steal - before.steal) / (after.all - before.all);
+	if (after.all <= before.all || after.steal < before.steal)
+		return;
+	own->stolen_ticks = after.steal - before.steal;
+	own->wanted_ticks = (after.all - after.idle - after.iowait) -
+			    (before.all - before.idle - before.iowait);
+	own->steal_percent = 100 * own->stolen_ticks / (after.all - before.all);
+}
+
+void read_clocksource(struct own_domain *own)
+{
+	char current[WORD_SIZE], available[LINE_SIZE];
+	char *rest = available;
+
+	read_line(current, sizeof(current), CLOCKSOURCE "/current_clocksource");
+	read_line(available, sizeof(available), CLOCKSOURCE "/available_clocksource");
+	if (strcmp(current, "xen"))
+		return;
+	while (rest)
+		if (!strcmp(strsep(&rest, " "), "tsc"))
+			own->could_use_tsc = true;
 }
 
 void read_disk_stalls(struct own_domain *own)

@@ -69,10 +69,18 @@ static enum load load_of(const struct host *host, const struct pcpu *pcpu)
 	return is_starved(host, pcpu) ? LOAD_STARVED : LOAD_UNPROVEN;
 }
 
+static bool may_be_saturated(const struct window *window, const struct activity *activity)
+{
+	if (activity->by_idle_counter)
+		return activity->busy_percent >= BUSY_PERCENT;
+	return activity->awake_ms >= (window->ms - window->doubt_ms) * BUSY_PERCENT / 100;
+}
+
 /*
  * A good average counts at once. A low one would raise an alarm, so it counts only if the window
- * before had one too, and if it is starved or its window's length is not in doubt. @suspects has
- * the pCPUs that had one. Returns whether another window is needed.
+ * before had one too, and if the pCPU is starved or its load is not in doubt. Xen's idle counter
+ * leaves no doubt; without that, the window's length must be known. @suspects has the pCPUs that
+ * had a low average. Returns whether another window is needed.
  */
 static bool weigh_window(struct host *host, bool *suspects)
 {
@@ -85,14 +93,13 @@ static bool weigh_window(struct host *host, bool *suspects)
 		bool low = is_below(host, activity->given_mhz, LOW_PERCENT);
 		enum load load = load_of(host, pcpu);
 
-		if (low && !certain)
+		if (low && !certain && !activity->by_idle_counter)
 			load = is_starved(host, pcpu) ? LOAD_STARVED : LOAD_UNPROVEN;
 		pcpu->load = (low ? suspects[i] : load == LOAD_SATURATED) ? load : LOAD_UNPROVEN;
 		pcpu->mhz = pcpu->load ? activity->given_mhz : NOT_KNOWN;
 		pcpu->speed_error = 0;
 		pcpu->resting = false;
-		suspects[i] = low && (is_starved(host, pcpu) || activity->awake_ms >=
-				      (window->ms - window->doubt_ms) * BUSY_PERCENT / 100);
+		suspects[i] = low && (is_starved(host, pcpu) || may_be_saturated(window, activity));
 		pending |= suspects[i] && !pcpu->load;
 	}
 	return pending;
@@ -106,6 +113,8 @@ static void take_averages(struct host *host)
 	for (int i = 0; i < MAX_WINDOWS && (i < 2 || host->window.end_ms + ms < end); i++) {
 		rest((host->window.end_ms + ms - now_ms("clock before a rest")) / 1000);
 		read_activity(host);
+		if (count_pcpus(host, is_below(host, pcpu->activity.given_mhz, LOW_PERCENT)))
+			read_sleep(host);
 		if (!weigh_window(host, suspects))
 			break;
 		/* Long enough, with room to spare, if the next reading is as slow as this one. */

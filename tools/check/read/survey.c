@@ -23,6 +23,8 @@ static enum obstacle find_obstacle(const struct options *options, struct host *h
 		read_line(type, sizeof(type), "/sys/hypervisor/type");
 		if (strcmp(type, "xen") || options->repair || options->interval)
 			return NOT_DOM0;
+		read_cpu(&host->cpu);
+		read_clocksource(&host->own);
 		read_steal(&host->own);
 		return IN_GUEST;
 	}
@@ -157,6 +159,14 @@ static void look_at_pcpus(const struct options *options, struct host *host)
 	remember_attempts(host, options->parked);
 }
 
+static bool wants_sample(const struct options *options, const struct host *host)
+{
+	if (options->interval || deadline_passed())
+		return false;
+	/* A repair that could not be made has its own answer. */
+	return !options->repair || !host->obstacle;
+}
+
 void survey(const struct options *given, struct host *host)
 {
 	static struct pcpu pcpus[MAX_PCPUS];
@@ -183,6 +193,9 @@ void survey(const struct options *given, struct host *host)
 		read_ticks(&host->own);
 	}
 	read_disk_stalls(&host->own);
+	/* This comes last, since it keeps a pCPU busy, and must see what a repair has done. */
+	if (wants_sample(&options, host))
+		read_sample(&host->sample);
 
 	if (own_number("timed out", deadline_passed()))
 		host->obstacle = TIMED_OUT;

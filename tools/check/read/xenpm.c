@@ -7,6 +7,8 @@
 
 #define CLOCK		"clock, in microseconds"
 #define MAX_MHZ		100000
+/* Xen gives each time in whole milliseconds, which blurs a shorter window. */
+#define MIN_WINDOW_MS	50
 /* A P-state's figure and the TSC's rate that differ by less than this are one clock. */
 #define SAME_CLOCK	0.02
 
@@ -30,7 +32,7 @@ struct record {
 	struct counters counters;
 	long total, usable, mhz, transitions;
 	long c_state;
-	double deep_ms, all_ms;
+	double running_ms, deep_ms, all_ms;
 	long highest_level, maximum_level, desired_level;
 };
 
@@ -280,23 +282,40 @@ static void take_p_state(struct record *record, const char *line)
 	}
 }
 
-static void take_sleep(struct record *record, const char *line)
+/* The C-states' times add up to the time between two readings, so the check's clock is not needed. */
+static void finish_sleep(const struct record *record)
 {
 	struct pcpu *pcpu = record->pcpu;
+	struct activity *activity = &pcpu->activity;
+	double running = record->running_ms - pcpu->running_ms;
+	double deep = record->deep_ms - pcpu->deep_ms;
+	double all = record->all_ms - pcpu->all_ms;
+
+	if (all > 0 && deep >= 0 && deep <= all)
+		activity->deep_percent = 100 * deep / all + 0.5;
+	if (pcpu->all_ms > 0 && all >= MIN_WINDOW_MS && running >= 0 && running <= all) {
+		activity->busy_percent = 100 * running / all + 0.5;
+		activity->by_idle_counter = true;
+	}
+	pcpu->running_ms = record->running_ms;
+	pcpu->deep_ms = record->deep_ms;
+	pcpu->all_ms = record->all_ms;
+}
+
+static void take_sleep(struct record *record, const char *line)
+{
 	long number;
 
 	if (!line) {
-		double deep = record->deep_ms - pcpu->deep_ms, all = record->all_ms - pcpu->all_ms;
-
-		if (all > 0 && deep >= 0 && deep <= all)
-			pcpu->activity.deep_percent = 100 * deep / all + 0.5;
-		pcpu->deep_ms = record->deep_ms;
-		pcpu->all_ms = record->all_ms;
+		finish_sleep(record);
 	} else if (sscanf(line, "C%2ld", &number) == 1) {
 		record->c_state = number;
 	} else if (sscanf(line, " residency [%15ld ms]", &number) == 1) {
 		record->all_ms += number;
-		record->deep_ms += record->c_state > 1 ? number : 0;
+		if (record->c_state == 0)
+			record->running_ms += number;
+		if (record->c_state > 1)
+			record->deep_ms += number;
 	}
 }
 
@@ -304,11 +323,11 @@ static void take_idle_time(struct record *record, const char *line)
 {
 	long ms;
 
-	take_sleep(record, line);
 	if (!line)
 		take_counters(record);
 	else if (sscanf(line, "idle time(ms) : %15ld", &ms) == 1)
 		record->counters = (struct counters) { true, true, ms, 0 };
+	take_sleep(record, line);
 }
 
 static bool has_p_states(const struct host *host)

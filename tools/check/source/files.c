@@ -26,13 +26,18 @@ struct request {
 	va_end(args);						\
 } while (0)
 
+const char *made_up_root(void)
+{
+	return getenv("XEN_MSRSHIM_ROOT") ?: "";
+}
+
 static const char *rooted(const char *path)
 {
 	char *real __free(text) = resolve_aliases(path);
 	/* One byte more than the kernel takes, so that a path that was cut names no file. */
 	static char whole[PATH_MAX + 1];
 
-	snprintf(whole, sizeof(whole), "%s%s", getenv("XEN_MSRSHIM_ROOT") ?: "", real);
+	snprintf(whole, sizeof(whole), "%s%s", made_up_root(), real);
 	return whole;
 }
 

@@ -89,6 +89,9 @@ const char *diagnose_file(const char *bytes, size_t length);
 const char *diagnose_text(const char *text);
 const char *diagnose_format_1(const struct tape *tape);
 
+/* files.c: the folder of a host that a test has made up, or "" on a real host. */
+const char *made_up_root(void);
+
 /* These bypass the tape. */
 int fetch_line(FILE *out, const void *path);
 /*

@@ -83,6 +83,8 @@
 			"IBPB(-ctxt|-entry)?|BRANCH_HARDEN|LOCK_HARDEN|MSR_(VIRT_)?SPEC_CTRL|" \
 			"RSB|EAGER_FPU|MD_CLEAR|BHB-entry)[-+]?,?"
 
+#define CLOCKSOURCES	"(xen|tsc(-early)?|hpet|acpi_pm)"
+
 #define TOOLS		"xl *|xenpm *|wake the parked threads"
 
 const struct public_line public_lines[] = {
@@ -92,6 +94,11 @@ const struct public_line public_lines[] = {
 	{ "write to /*", .starts = WORDS("done") },
 	{ "threads that could not be parked again", .starts = WORDS("(-?[0-9]+ ?)+") },
 	{ "/run/" PROGRAM, .starts = WORDS("(load|parked|count|tried)( " NUMBER ")+") },
+
+	{ "sample of the CPU",
+	  .starts = WORDS("TSC (emulated|" N " MHz)",
+			  "vCPU " N ": " N " MHz, " N " interrupts/s, loaded " N " ms, "
+				"ran " N "%, searches( " N ")*") },
 
 	/* The module. */
 	{ "ls " SHIM, .starts = WORDS("pcpu" N "$") },
@@ -107,6 +114,8 @@ const struct public_line public_lines[] = {
 	{ DEBUGFS "/summary",
 	  .starts = WORDS("domain: (PV|PVH|HVM) (dom0|guest)",
 			  "hook: " HOOK,
+			  "/dev/cpu: (known answers are given in the caller|"
+				"each read goes to its vCPU)",
 			  "(hypercall|repairs): " N,
 			  "rules: (none|" RULES ")",
 			  "reads:( " N " (stubbed|forwarded|failed|spared),?)+",
@@ -144,6 +153,7 @@ const struct public_line public_lines[] = {
 	{ "/proc/meminfo", .starts = WORDS("(Mem|Swap)(Total|Free|Available): " N "( kB)?") },
 	{ "/proc/pressure/*", .starts = WORDS("(some|full)( (avg" N "|total)=" DECIMAL ")+") },
 	{ "/sys/devices/system/xen_memory/*|/sys/bus/xen_cpu/devices/*", .starts = WORDS(N) },
+	{ CLOCKSOURCE "/*", .starts = WORDS(CLOCKSOURCES), .words = CLOCKSOURCES },
 	{ "/sys/hypervisor/type", .starts = WORDS("xen") },
 	{ "/sys/hypervisor/version/*", .starts = WORDS(XEN_VERSION) },
 
@@ -181,6 +191,7 @@ const struct public_line public_lines[] = {
 			  DRIVER OCCASION "; this is a guest",
 			  DRIVER PCPUS ": cannot set the energy bias: error " NUMBER,
 			  DRIVER PCPUS_ARE "no longer (throttled|held by ACPI, but " STATE ")",
+			  DRIVER PCPUS_ARE "at a thermal limit or under PROCHOT",
 			  DRIVER PCPUS_ARE "still slowed after the repair",
 			  DRIVER PCPUS_ARE "at a hardware limit \\((power|prochot|thermal)\\)",
 			  DRIVER PCPUS_ARE "throttled(, and (is|are) repaired)?" MODULATION_WAS,
@@ -195,6 +206,8 @@ const struct public_line public_lines[] = {
 			  DRIVER "cannot start( the threads that a pin needs)?: error " NUMBER,
 			  DRIVER "cannot (pause dom0|create the files)",
 			  DRIVER "cannot hook the paravirt read \\(error " NUMBER "\\)",
+			  DRIVER "cannot hook rdmsr_safe_on_cpu\\(\\) \\(error " NUMBER "\\)",
+			  DRIVER "a live patch or a BPF program has rdmsr_safe_on_cpu",
 			  DRIVER "cannot use ftrace \\(error " NUMBER "\\)",
 			  DRIVER "(built without a hook|this kernel has no dynamic ftrace)",
 			  KERNEL MODULE ":",

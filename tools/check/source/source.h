@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
 /*
- * The one door to the host: its files, its tools and its clock. For a report, each answer is cut
+ * The one door to the host: its files, tools, clock and CPU. For a report, each answer is cut
  * down to what public.c lists, and that is both recorded and given to the reader. In a replay
  * each answer comes from a report, and the host is not touched.
  *
@@ -69,6 +69,9 @@ int run_tool_for_sift(char **text, const char *command);
  */
 int wake_threads(char **text, const int *numbers, int count);
 void park_threads(char *failed, size_t size);
+
+/* Time the vCPUs that this process may run on. cpu.c shows the answer's lines. */
+int sample_cpu(char **text);
 
 /* A fact about this process or its kernel: @value, or in a replay the one that was recorded. */
 long own_number(const char *name, long value);

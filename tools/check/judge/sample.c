@@ -1,0 +1,143 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/* Causes, and the sentence of an OK, from the check's own timing of the vCPUs that it runs on. */
+#include "examiners.h"
+
+/* With less of the time, the check cannot have made a governor raise the clock. */
+#define RAN_PERCENT	90
+
+#define OTHER_CLOCK_STEP	"Look at the cooling, and at the BMC's event log and power cap."
+
+static const char *gaps_sentence(const struct sample *sample)
+{
+	return formatted("This CPU stands still for %ld%% of the time, in regular gaps",
+			 FULL_DUTY - sample_duty(sample));
+}
+
+static enum level level_by_duty(const struct sample *sample)
+{
+	return sample_duty(sample) < SLOW_PERCENT ? CRITICAL : WARNING;
+}
+
+/* Whether a pCPU that the module can look at or repair may be the one with the gaps. */
+static bool any_may_be_modulated(const struct facts *facts)
+{
+	const struct host *host = facts->host;
+
+	return !host->nr_pcpus ||
+	       count_pcpus(host, is_online(pcpu) && !modulation_is_off(host, pcpu));
+}
+
+static bool only_parked_may_be_modulated(const struct facts *facts)
+{
+	return facts->has_unrepaired_parked &&
+	       (parked_are_suspect(facts) || !any_may_be_modulated(facts));
+}
+
+/* Whether the gaps can be from clock modulation that somebody could switch off. */
+static bool gaps_are_modulation(const struct facts *facts)
+{
+	/* A guest cannot be sure what kind of CPU the host has. */
+	if (facts->host->obstacle == IN_GUEST)
+		return true;
+	return facts->modulates &&
+	       (any_may_be_modulated(facts) || only_parked_may_be_modulated(facts));
+}
+
+static struct step modulation_step(const struct facts *facts)
+{
+	const struct host *host = facts->host;
+	struct step step;
+
+	if (host->obstacle == IN_GUEST)
+		return provider_step("that the host's CPU is throttled");
+	if (only_parked_may_be_modulated(facts))
+		return parked_step(facts, "Parked threads can do that to their cores. To repair them,");
+	if (facts->any_unreachable && (host->repaired || host->schedules_cores))
+		return out_of_reach_step(facts);
+
+	step = repair_step(facts, host->repaired ? REPAIR_MISSED : "To switch it off,");
+	if (count_pcpus(host, pcpu->logged_hot && !pcpu->logged_cool))
+		step.caution = "Xen has logged a hot pCPU, and a hot CPU makes such gaps too.";
+	return step;
+}
+
+void examine_sampled_modulation(const struct facts *facts, struct findings *found)
+{
+	const struct sample *sample = &facts->host->sample;
+	struct finding *finding;
+
+	if (!facts->sample_has_gaps || !gaps_are_modulation(facts))
+		return;
+	finding = add_finding(found, level_by_duty(sample), "%s: clock modulation throttles it.",
+			      gaps_sentence(sample));
+	finding->step = modulation_step(facts);
+}
+
+void examine_sampled_gaps(const struct facts *facts, struct findings *found)
+{
+	const struct host *host = facts->host;
+	struct finding *finding;
+
+	/* Where a pCPU's own speed is known to be low, its finding says more. */
+	if (!facts->sample_has_gaps || gaps_are_modulation(facts) ||
+	    count_pcpus(host, is_too_low(facts, pcpu)))
+		return;
+	finding = add_finding(found, level_by_duty(&host->sample), "%s.",
+			      gaps_sentence(&host->sample));
+	finding->detail = "That is not from clock modulation which a repair could switch off.";
+	if (host->obstacle == IN_GUEST)
+		finding->step = provider_step("of these gaps");
+	else
+		finding->step.now = say(OTHER_CLOCK_STEP);
+}
+
+/* Whether the sampled CPU stayed slow, though it was busy for long enough for any governor. */
+static bool stayed_slow(const struct host *host)
+{
+	const struct sample *sample = &host->sample;
+	long nominal = host->rated_mhz ?: sample->tsc_mhz;
+
+	return sample->nr_vcpus && sample->vcpus[0].loaded_ms >= GOVERNOR_MS &&
+	       sample->vcpus[0].ran_percent >= RAN_PERCENT &&
+	       sample_mhz(sample) * 100 < nominal * SLOW_PERCENT;
+}
+
+void examine_sampled_clock(const struct facts *facts, struct findings *found)
+{
+	const struct host *host = facts->host;
+	struct finding *finding;
+
+	/* A small core is slow by design. A speed that is known for a pCPU is better evidence. */
+	if (!stayed_slow(host) || facts->sample_has_gaps || host->cpu.is_hybrid || host->measured ||
+	    count_pcpus(host, is_too_low(facts, pcpu)))
+		return;
+
+	finding = add_finding(found, CRITICAL,
+			      "This CPU is slow: under load it ran at %ld MHz, of a nominal %ld.",
+			      sample_mhz(&host->sample), host->sample.tsc_mhz);
+	if (host->obstacle == IN_GUEST)
+		finding->step = provider_step("that the host's CPU is slow");
+	else if (host->loaded)
+		finding->step.now = run("To look for the cause,", PROGRAM " --measure");
+	else if (!host->by_root)
+		finding->step.now = run("To look for the cause,", PROGRAM);
+	else if (facts->modulates)
+		finding->step = repair_step(facts, "To rule clock modulation out,");
+	else
+		finding->step.now = say(OTHER_CLOCK_STEP);
+}
+
+/* Where nothing but the sample has looked for clock modulation, an OK says just what it showed. */
+void examine_sampled_health(const struct facts *facts, struct findings *found)
+{
+	const struct host *host = facts->host;
+	const struct sample *sample = &host->sample;
+
+	if (!facts->sample_is_healthy || (host->nr_pcpus && (host->loaded || !facts->modulates)))
+		return;
+	if (sample->nr_vcpus == 1)
+		add_finding(found, OK, "The one vCPU that was sampled is not throttled.");
+	else
+		add_finding(found, OK, "None of the %d vCPUs that were sampled is throttled.",
+			    sample->nr_vcpus);
+}
