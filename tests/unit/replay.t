@@ -93,6 +93,7 @@ for format in 1 2; do
 	takes "with blanks for tabs, and empty lines between" sed 's/\t/    /g; G'
 	takes "with more blanks between its words" sed 's/ /  \t/g'
 	takes "with non-breaking spaces" sed 's/ /\xc2\xa0/g'
+	takes "with non-breaking spaces in Latin-1" sed 's/ /\xa0/g'
 
 	refuses "without its end" "end is cut off" sed '$d'
 	refuses "without its beginning" "beginning is cut off" tail -n 5

@@ -30,6 +30,16 @@ bool runs_without_gaps(const struct sampled_vcpu *vcpu)
 	return gapless >= FEW_GAPLESS && gapless > with_gaps;
 }
 
+int count_gapless(const struct sample *sample)
+{
+	int count = 0;
+
+	for (int i = 0; i < sample->nr_vcpus; i++)
+		if (runs_without_gaps(&sample->vcpus[i]))
+			count++;
+	return count;
+}
+
 static long duty_of(const struct sampled_vcpu *vcpu)
 {
 	if (runs_without_gaps(vcpu))

@@ -37,6 +37,7 @@ struct sample {
 
 /* Whether the searches so far rule regular gaps out. */
 bool runs_without_gaps(const struct sampled_vcpu *vcpu);
+int count_gapless(const struct sample *sample);
 
 /* The share of the time in which the vCPU with the longest gaps runs, in percent; or NOT_KNOWN. */
 long sample_duty(const struct sample *sample);

@@ -47,9 +47,14 @@ static void add_sample_items(const struct facts *facts, const char **list)
 {
 	const struct host *host = facts->host;
 	const struct sample *sample = &host->sample;
+	int disturbed = sample->nr_vcpus - count_gapless(sample);
 
-	if (!host->nr_pcpus && sample->nr_vcpus &&
-	    sample_mhz(sample) * 100 < sample->tsc_mhz * SLOW_PERCENT)
+	if (disturbed && !facts->sample_has_gaps)
+		add_item(list, formatted("regular gaps on %d of the sampled vCPUs", disturbed),
+			 "interrupts or other load were in the way");
+	if (sample->nr_vcpus && !facts->any_measured && !facts->sample_stayed_slow &&
+	    !facts->sample_has_gaps &&
+	    sample_mhz(sample) * 100 < nominal_of_sample(host) * SLOW_PERCENT)
 		add_item(list, "why the sample was slow",
 			 "a small core, a cap or other load can be the reason");
 	if (!host->loaded && facts->modulates && facts->sample_is_healthy &&

@@ -49,6 +49,8 @@ const struct check checks[] = {
 	{ CAUSE("parked", 7), .examine_pcpu = examine_suspect_parked,
 	  .hidden_by = WORDS("parked") },
 	{ CAUSE("no-cpufreq", 8), .examine_pcpu = examine_no_cpufreq, .is_fallback = true },
+	{ CAUSE("no-cpufreq", 8), .examine = examine_sampled_no_cpufreq,
+	  .hidden_by = WORDS(CAUSES_OF_GAPS) },
 	/* The heat in Xen's log may be long over, so every cause that shows now is above it. */
 	{ CAUSE("overheating", 2), .examine_pcpu = examine_heat_in_log, .is_fallback = true },
 	{ CAUSE("hardware", 9), .examine_pcpu = examine_hardware, .is_fallback = true },

@@ -83,6 +83,14 @@ void examine_no_cpufreq(const struct facts *facts, const struct pcpu *pcpu, stru
 	}
 }
 
+void advise_missing_driver(const struct facts *facts, struct finding *finding)
+{
+	struct diagnosis diagnosis = diagnose(facts);
+
+	finding->detail = formatted("Xen cannot raise the clock: %s.", diagnosis.reason);
+	finding->step = driver_step(facts, diagnosis.fix);
+}
+
 void examine_missing_driver(const struct facts *facts, struct findings *found)
 {
 	struct diagnosis diagnosis;

@@ -101,6 +101,7 @@ pcpu_examiner examine_small_core;
 /* sample.c */
 examiner examine_sampled_modulation;
 examiner examine_sampled_gaps;
+examiner examine_sampled_no_cpufreq;
 examiner examine_sampled_clock;
 examiner examine_sampled_health;
 

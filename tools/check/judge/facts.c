@@ -8,6 +8,10 @@
 #define MAX_MHZ			10000
 /* Xen's averages come in steps of 1%, and a measurement is a little below the clock. */
 #define DELIVERED_RATIO		0.9
+/* With less of the time, the sample cannot have made a governor raise the clock. */
+#define RAN_PERCENT		90
+/* Even the slowest kind of small core is faster than this share of the nominal speed. */
+#define BELOW_ANY_CORE_PERCENT	20
 
 /* The measured speeds of all pCPUs. */
 struct speeds {
@@ -52,12 +56,36 @@ bool may_have_the_gaps(const struct facts *facts, const struct pcpu *pcpu)
 	return facts->sample_has_gaps && facts->modulates && !modulation_is_off(facts->host, pcpu);
 }
 
+long nominal_of_sample(const struct host *host)
+{
+	return host->rated_mhz ?: host->sample.tsc_mhz;
+}
+
+static bool sample_stayed_slow(const struct host *host)
+{
+	int percent = host->cpu.is_hybrid ? BELOW_ANY_CORE_PERCENT : SLOW_PERCENT;
+	const struct sample *sample = &host->sample;
+
+	return sample->nr_vcpus && sample->vcpus[0].loaded_ms >= GOVERNOR_MS &&
+	       sample->vcpus[0].ran_percent >= RAN_PERCENT &&
+	       sample_mhz(sample) * 100 < nominal_of_sample(host) * percent;
+}
+
+static bool is_installed(const struct setup *setup)
+{
+	return setup->in_running_kernel || setup->in_newest_kernel || setup->by_dkms ||
+	       setup->without_dkms || setup->from_module_rpm || setup->refused == BAD_SETTING ||
+	       setup->refused == LOGGED_ERROR;
+}
+
 const char *why_no_sample(const struct sample *sample)
 {
 	if (sample->tsc_is_emulated)
 		return "Xen emulates RDTSC here, so no sample could be taken";
 	if (!sample->nr_vcpus)
 		return "no sample was taken";
+	if (sample_duty(sample) != NOT_KNOWN)
+		return "the sample has short gaps, which interrupts can make too";
 	return "the sample was disturbed";
 }
 
@@ -221,6 +249,7 @@ struct facts gather_facts(const struct host *host)
 		.host = host,
 		.distro = find_distro(host->distro_id),
 		.small_cores = pool_alloc(host->nr_pcpus * sizeof(*facts.small_cores)),
+		.is_installed = is_installed(&host->setup),
 		.modulates = !host->cpu.is_amd,
 		.all_were_throttled = true,
 		.all_untouched = true,
@@ -231,7 +260,8 @@ struct facts gather_facts(const struct host *host)
 
 	/* Frequent interrupts that only Xen sees can take a few percent, in gaps that are regular. */
 	facts.sample_has_gaps = duty != NOT_KNOWN && duty < LOW_PERCENT;
-	facts.sample_is_healthy = duty >= LOW_PERCENT;
+	facts.sample_is_healthy = duty == FULL_DUTY;
+	facts.sample_stayed_slow = sample_stayed_slow(host);
 
 	count_speeds(host, &speeds);
 	for_each_pcpu(pcpu, host) {

@@ -26,7 +26,9 @@ struct facts {
 	int online;
 	bool modulates;			/* the CPU may have clock modulation */
 	bool sample_has_gaps;		/* regular ones, which take a notable share of the time */
-	bool sample_is_healthy;		/* it is known to have no such gaps */
+	bool sample_is_healthy;		/* it is known to have no regular gaps at all */
+	bool sample_stayed_slow;	/* though it was busy for long enough for a governor */
+	bool is_installed;		/* the module, for any kernel */
 	bool none_has_turbo;		/* as far as the speeds of all pCPUs show */
 	bool any_measured;
 	bool any_at_heat_limit;
@@ -57,6 +59,8 @@ bool was_treated(const struct pcpu *pcpu);
 bool modulation_is_off(const struct host *host, const struct pcpu *pcpu);
 /* The sample shows gaps, and this pCPU may be where they are. */
 bool may_have_the_gaps(const struct facts *facts, const struct pcpu *pcpu);
+/* The speed, in MHz, that the sample is compared with. */
+long nominal_of_sample(const struct host *host);
 /* Why the sample does not say whether there are gaps, as the end of a sentence. */
 const char *why_no_sample(const struct sample *sample);
 bool has_sibling_in(const struct host *host, const struct pcpu *pcpu, enum state state);
@@ -71,6 +75,9 @@ bool lacks_cpufreq(const struct host *host);
 bool dom0_is_capped(const struct host *host);
 /* Whether the domain waits because of its cap. */
 bool is_held_by_cap(const struct host *host, const struct domain *domain);
+
+/* cpufreq.c: say why Xen has no cpufreq driver, and how it gets one. */
+void advise_missing_driver(const struct facts *facts, struct finding *finding);
 
 /* findings.c */
 void push_finding(struct findings *list, struct finding *finding);

@@ -72,20 +72,13 @@ static struct finding *add_not_loaded(const struct host *host, struct findings *
 	return finding;
 }
 
-static bool is_installed(const struct setup *setup)
-{
-	return setup->in_running_kernel || setup->in_newest_kernel || setup->by_dkms ||
-	       setup->without_dkms || setup->from_module_rpm || setup->refused == BAD_SETTING ||
-	       setup->refused == LOGGED_ERROR;
-}
-
 /* Whether a host on which the module is not loaded can be OK all the same. */
 static bool can_do_without(const struct facts *facts)
 {
 	if (!facts->modulates)
 		return facts->host->nr_pcpus || facts->sample_is_healthy;
 	/* Whoever installed the module counts on it. */
-	return facts->sample_is_healthy && !is_installed(&facts->host->setup);
+	return facts->sample_is_healthy && !facts->is_installed;
 }
 
 void examine_not_loaded(const struct facts *facts, struct findings *found)
@@ -95,8 +88,13 @@ void examine_not_loaded(const struct facts *facts, struct findings *found)
 	if (host->loaded)
 		return;
 	if (!can_do_without(facts)) {
+		struct finding *finding = add_not_loaded(host, found);
+
 		/* An alarm that Xen or the sample shows comes first. */
-		add_not_loaded(host, found)->yields = !host->obstacle || facts->sample_has_gaps;
+		finding->yields = !host->obstacle || facts->sample_has_gaps;
+		if (!facts->is_installed && host->sample.nr_vcpus && !facts->sample_has_gaps)
+			finding->detail = formatted("%s Without it nothing rules throttling out, since %s.",
+						    finding->detail, why_no_sample(&host->sample));
 	} else if (host->setup.refused == BAD_SETTING) {
 		add_not_loaded(host, found)->level = NOTE;
 	}

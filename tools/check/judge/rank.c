@@ -81,6 +81,18 @@ static void keep_or_merge(struct findings *kept, struct finding *finding)
 	push_finding(kept, finding);
 }
 
+/* A cause that hides another tells the same fault better, and must not make it look milder. */
+static void pass_level_on(const struct finding *hidden, const struct findings *kept)
+{
+	for (int i = 0; i < kept->count; i++) {
+		struct finding *other = kept->items[i];
+
+		if (has_id_in(other, hidden->check->hidden_by) &&
+		    gravity_of(other) < gravity_of(hidden))
+			other->level = hidden->level;
+	}
+}
+
 static struct findings drop_hidden(const struct host *host, const struct findings *found)
 {
 	bool *explained = pool_alloc(host->nr_pcpus * sizeof(*explained));
@@ -90,8 +102,11 @@ static struct findings drop_hidden(const struct host *host, const struct finding
 		struct finding *finding = found->items[i];
 		const struct check *check = finding->check;
 
-		if (another_row_has(&kept, check, check->hidden_by))
+		if (another_row_has(&kept, check, check->hidden_by)) {
+			if (check->kind == KIND_CAUSE)
+				pass_level_on(finding, &kept);
 			continue;
+		}
 		if (check->kind == KIND_CAUSE && finding->pcpu) {
 			int index = finding->pcpu - host->pcpus;
 

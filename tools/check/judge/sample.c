@@ -2,9 +2,6 @@
 /* Causes, and the sentence of an OK, from the check's own timing of the vCPUs that it runs on. */
 #include "examiners.h"
 
-/* With less of the time, the check cannot have made a governor raise the clock. */
-#define RAN_PERCENT	90
-
 #define OTHER_CLOCK_STEP	"Look at the cooling, and at the BMC's event log and power cap."
 
 static const char *gaps_sentence(const struct sample *sample)
@@ -13,9 +10,13 @@ static const char *gaps_sentence(const struct sample *sample)
 			 FULL_DUTY - sample_duty(sample));
 }
 
-static enum level level_by_duty(const struct sample *sample)
+/* Short gaps can cost much, since Xen's governor takes them for idle time and lowers the clock. */
+static enum level level_of_gaps(const struct facts *facts)
 {
-	return sample_duty(sample) < SLOW_PERCENT ? CRITICAL : WARNING;
+	if (sample_duty(&facts->host->sample) < SLOW_PERCENT || facts->sample_stayed_slow ||
+	    count_pcpus(facts->host, is_slow(facts, pcpu)))
+		return CRITICAL;
+	return WARNING;
 }
 
 /* Whether a pCPU that the module can look at or repair may be the one with the gaps. */
@@ -56,8 +57,11 @@ static struct step modulation_step(const struct facts *facts)
 		return out_of_reach_step(facts);
 
 	step = repair_step(facts, host->repaired ? REPAIR_MISSED : "To switch it off,");
-	if (count_pcpus(host, pcpu->logged_hot && !pcpu->logged_cool))
-		step.caution = "Xen has logged a hot pCPU, and a hot CPU makes such gaps too.";
+	/* A repair makes a host hotter. */
+	if (count_pcpus(host, pcpu->logged_hot && !pcpu->logged_cool)) {
+		step.otherwise = run(NULL, step.now.command);
+		step.now = say("Check the cooling first: Xen has logged a hot pCPU, and a hot CPU makes such gaps too.");
+	}
 	return step;
 }
 
@@ -68,7 +72,7 @@ void examine_sampled_modulation(const struct facts *facts, struct findings *foun
 
 	if (!facts->sample_has_gaps || !gaps_are_modulation(facts))
 		return;
-	finding = add_finding(found, level_by_duty(sample), "%s: clock modulation throttles it.",
+	finding = add_finding(found, level_of_gaps(facts), "%s: clock modulation throttles it.",
 			      gaps_sentence(sample));
 	finding->step = modulation_step(facts);
 }
@@ -82,7 +86,7 @@ void examine_sampled_gaps(const struct facts *facts, struct findings *found)
 	if (!facts->sample_has_gaps || gaps_are_modulation(facts) ||
 	    count_pcpus(host, is_too_low(facts, pcpu)))
 		return;
-	finding = add_finding(found, level_by_duty(&host->sample), "%s.",
+	finding = add_finding(found, level_of_gaps(facts), "%s.",
 			      gaps_sentence(&host->sample));
 	finding->detail = "That is not from clock modulation which a repair could switch off.";
 	if (host->obstacle == IN_GUEST)
@@ -91,15 +95,28 @@ void examine_sampled_gaps(const struct facts *facts, struct findings *found)
 		finding->step.now = say(OTHER_CLOCK_STEP);
 }
 
-/* Whether the sampled CPU stayed slow, though it was busy for long enough for any governor. */
-static bool stayed_slow(const struct host *host)
+/* A speed that is known for a pCPU is better evidence than the sample's. */
+static bool only_sample_is_slow(const struct facts *facts)
 {
-	const struct sample *sample = &host->sample;
-	long nominal = host->rated_mhz ?: sample->tsc_mhz;
+	return facts->sample_stayed_slow && !facts->sample_has_gaps && !facts->host->measured &&
+	       !count_pcpus(facts->host, is_too_low(facts, pcpu));
+}
 
-	return sample->nr_vcpus && sample->vcpus[0].loaded_ms >= GOVERNOR_MS &&
-	       sample->vcpus[0].ran_percent >= RAN_PERCENT &&
-	       sample_mhz(sample) * 100 < nominal * SLOW_PERCENT;
+static struct finding *add_slow_sample(const struct facts *facts, struct findings *found)
+{
+	return add_finding(found, CRITICAL,
+			   "This CPU is slow: under load it ran at %ld MHz, of a nominal %ld.",
+			   sample_mhz(&facts->host->sample), nominal_of_sample(facts->host));
+}
+
+void examine_sampled_no_cpufreq(const struct facts *facts, struct findings *found)
+{
+	struct finding *finding;
+
+	if (!only_sample_is_slow(facts) || !lacks_cpufreq(facts->host))
+		return;
+	finding = add_slow_sample(facts, found);
+	advise_missing_driver(facts, finding);
 }
 
 void examine_sampled_clock(const struct facts *facts, struct findings *found)
@@ -107,14 +124,9 @@ void examine_sampled_clock(const struct facts *facts, struct findings *found)
 	const struct host *host = facts->host;
 	struct finding *finding;
 
-	/* A small core is slow by design. A speed that is known for a pCPU is better evidence. */
-	if (!stayed_slow(host) || facts->sample_has_gaps || host->cpu.is_hybrid || host->measured ||
-	    count_pcpus(host, is_too_low(facts, pcpu)))
+	if (!only_sample_is_slow(facts) || lacks_cpufreq(host))
 		return;
-
-	finding = add_finding(found, CRITICAL,
-			      "This CPU is slow: under load it ran at %ld MHz, of a nominal %ld.",
-			      sample_mhz(&host->sample), host->sample.tsc_mhz);
+	finding = add_slow_sample(facts, found);
 	if (host->obstacle == IN_GUEST)
 		finding->step = provider_step("that the host's CPU is slow");
 	else if (host->loaded)
@@ -131,13 +143,13 @@ void examine_sampled_clock(const struct facts *facts, struct findings *found)
 void examine_sampled_health(const struct facts *facts, struct findings *found)
 {
 	const struct host *host = facts->host;
-	const struct sample *sample = &host->sample;
+	int count = count_gapless(&host->sample);
 
 	if (!facts->sample_is_healthy || (host->nr_pcpus && (host->loaded || !facts->modulates)))
 		return;
-	if (sample->nr_vcpus == 1)
+	if (count == 1)
 		add_finding(found, OK, "The one vCPU that was sampled is not throttled.");
 	else
 		add_finding(found, OK, "None of the %d vCPUs that were sampled is throttled.",
-			    sample->nr_vcpus);
+			    count);
 }

@@ -59,20 +59,24 @@ static bool can_repair(const struct host *host)
 }
 
 /* Loading the module repairs at once. */
-static struct action repair_action(const struct host *host, const char *purpose)
+static struct action repair_action(const struct facts *facts, const char *purpose)
 {
-	if (host->loaded)
+	const char *install = "install the module as Documentation/install.rst says, and";
+
+	if (facts->host->loaded)
 		return run(purpose, REPAIR);
-	if (host->setup.in_running_kernel)
+	if (facts->host->setup.in_running_kernel)
 		return run(purpose, LOAD_MODULE);
-	return run(joined(purpose, " ", "install the module as the note says, and"), LOAD_MODULE);
+	if (facts->is_installed)
+		install = "install the module as the note says, and";
+	return run(joined(purpose, " ", install), LOAD_MODULE);
 }
 
 struct step repair_step(const struct facts *facts, const char *purpose)
 {
 	if (!can_repair(facts->host))
 		return out_of_reach_step(facts);
-	return (struct step) { .now = repair_action(facts->host, purpose) };
+	return (struct step) { .now = repair_action(facts, purpose) };
 }
 
 bool repair_may_help(const struct facts *facts, const struct pcpu *pcpu)

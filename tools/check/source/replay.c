@@ -18,9 +18,13 @@ static char *normalise(const char *text)
 	size_t length;
 	FILE *out = or_exit(open_memstream(&normal, &length));
 
-	for (char *c = copy; *c; c++)
+	for (char *c = copy; *c; c++) {
+		/* In Latin-1 it is one byte. In UTF-8 that byte can be a part of another letter. */
 		if (starts_with(c, NO_BREAK_SPACE))
 			memset(c, ' ', strlen(NO_BREAK_SPACE));
+		else if (*c == '\xa0' && (c == copy || !(c[-1] & 0x80)))
+			*c = ' ';
+	}
 	for (char *line; (line = strsep(&rest, "\r\n"));) {
 		line += strspn(line, "> \t");
 		squeeze_blanks(line);

@@ -209,8 +209,8 @@ static void time_this_vcpu(struct stopwatch *stopwatch, int nr, unsigned int khz
 	}
 	__atomic_store_n(&stopwatch->sample.nr_vcpus, index + 1, __ATOMIC_RELEASE);
 
-	/* There is time to wait for the governor on the first vCPU alone. */
-	if (index == 0 && runs_without_gaps(vcpu) && is_slow(vcpu, khz)) {
+	/* There is time for this on the first vCPU alone. Long gaps explain a low speed anyway. */
+	if (index == 0 && is_slow(vcpu, khz) && sample_duty(&stopwatch->sample) >= SLOW_PERCENT) {
 		ask_for_time(stopwatch, true);
 		wait_for_governor(vcpu, khz);
 	}
