@@ -21,7 +21,8 @@ take_next_step
 is "the step after a refused load loads the module" "$said" "exit 0"
 
 check --quick
-like "throttled parked threads are named" "$said" 'WARNING: pCPUs 1, 3 are parked, and probably still throttled.*exit 1$'
+like "throttled parked threads are named, and the sample shows what they cost" "$said" \
+	'^CRITICAL: pCPUs 1, 3 are parked, and probably still throttled.*gaps that take 50%.*exit 2$'
 writes >/dev/null
 advice=$said
 must "xl create -qpe /dev/null 'name=\"web\"' 'kernel=\"/guests/6.1/vmlinux\"' memory=128"
@@ -58,7 +59,7 @@ says "the check leaves no vCPU pinned" affinity "$affinity"
 
 must 'echo nobody:x:1:1::/:/bin/sh >/etc/passwd; chmod 755 /'
 run 'su nobody -c /usr/bin/xen-msrshim-check'
-like "a user who would measure is sent to --quick" "$said" '^UNKNOWN: Only root.*--quick.exit 3$'
+like "a user who would measure is sent to --quick" "$said" '^UNKNOWN: Only root.*--quick.Sample: .*exit 3$'
 run 'su nobody -c "/usr/bin/xen-msrshim-check --quick"'
 like "a user learns from --quick what the module has cured, and what only root could see" "$said" \
 	'OK: pCPUs 0, 2 were throttled.*Could not see: the speed of pCPUs 0-3 .that takes root.*exit 0$'

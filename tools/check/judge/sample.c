@@ -30,8 +30,7 @@ static bool any_may_be_modulated(const struct facts *facts)
 
 static bool only_parked_may_be_modulated(const struct facts *facts)
 {
-	return facts->has_unrepaired_parked &&
-	       (parked_are_suspect(facts) || !any_may_be_modulated(facts));
+	return facts->has_unrepaired_parked && !any_may_be_modulated(facts);
 }
 
 /* Whether the gaps can be from clock modulation that somebody could switch off. */
