@@ -6,7 +6,7 @@
 hot=0x88000001 prochot=0x88020004 cool=0x883c0000
 
 # pCPU 1 has no throttling objects in ACPI.
-boot icount=yes vcpus=1 xen=patched tpc_only=1 power_on="all:0x19a=0x14 0:0x19a=0x10 0:0x19c=$hot 3:0x19c=$prochot"
+boot vcpus=1 xen=patched tpc_only=1 power_on="all:0x19a=0x14 0:0x19a=0x10 0:0x19c=$hot 3:0x19c=$prochot"
 expect_message 'xen-msrshim: pCPU [13] is throttled'
 must modprobe xen-msrshim watch=0
 is "a load clears the reserved level, even if hot, and a level that ACPI describes, if cool" "$(registers 0x19a)" "0x0 0x14 0x0 0x14"
