@@ -66,7 +66,7 @@ for affinity in unpinned pinned; do
 		"$(usually_late check) - $control" " ms" '<=' 5 0
 	says "the check never pauses dom0 beside a busy guest" pauses "$pauses"
 	says_like "the timed check has a speed for each pCPU, and names the crowd" 'cat /tmp/said' \
-		'( [0-3]  cleared +[0-9]{4} [^.]*){4}.*OK: vCPUs of domain 1.* wait'
+		'^OK: vCPUs of domain 1.* wait.*( [0-3]  cleared +[0-9]{4} [^.]*){4}'
 done
 model_set slow false
 must xl destroy busy

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* ticker MICROSECONDS: wake at that interval for good, which leaves regular gaps in others' work. */
+/* ticker MICROSECONDS: wake at that interval, which leaves regular gaps in other tasks' work. */
 #include <stdint.h>
 #include <stdlib.h>
 #include <sys/timerfd.h>

@@ -111,7 +111,7 @@ struct activity {
 	long asked_mhz, given_mhz;	/* the means while it was awake */
 	long asked_last_mhz;
 	long deep_percent;		/* of the time, in C-states beyond C1 */
-	bool by_idle_counter;		/* busy_percent is by Xen's clock alone, and so is certain */
+	bool by_idle_counter;		/* busy_percent is by Xen's own clock, and certain */
 };
 
 /* What Xen's average is evidence of. */

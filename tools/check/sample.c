@@ -9,7 +9,7 @@
 #define MIN_SEARCHES		9
 /* Two searches agree if their results are within an eighth. */
 #define AGREEMENT		8
-/* A search sees only gaps that come more often than this. So many interrupts could be all of them. */
+/* A search sees only gaps that come more often than this. So many interrupts could make them. */
 #define MAX_INTERRUPTS		5000
 
 static int count_between(const struct sampled_vcpu *vcpu, int least, int most)

@@ -258,7 +258,7 @@ struct facts gather_facts(const struct host *host)
 	long duty = sample_duty(&host->sample);
 	const struct pcpu *pcpu;
 
-	/* Frequent interrupts that only Xen sees can take a few percent, in gaps that are regular. */
+	/* Frequent interrupts that only Xen sees can take a few percent, in regular gaps. */
 	facts.sample_has_gaps = duty != NOT_KNOWN && duty < LOW_PERCENT;
 	facts.sample_is_healthy = duty == FULL_DUTY;
 	facts.sample_stayed_slow = sample_stayed_slow(host);

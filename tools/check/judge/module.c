@@ -93,8 +93,9 @@ void examine_not_loaded(const struct facts *facts, struct findings *found)
 		/* An alarm that Xen or the sample shows comes first. */
 		finding->yields = !host->obstacle || facts->sample_has_gaps;
 		if (!facts->is_installed && host->sample.nr_vcpus && !facts->sample_has_gaps)
-			finding->detail = formatted("%s Without it nothing rules throttling out, since %s.",
-						    finding->detail, why_no_sample(&host->sample));
+			finding->detail =
+				formatted("%s Without it nothing rules throttling out, since %s.",
+					  finding->detail, why_no_sample(&host->sample));
 	} else if (host->setup.refused == BAD_SETTING) {
 		add_not_loaded(host, found)->level = NOTE;
 	}

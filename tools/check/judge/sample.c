@@ -2,6 +2,7 @@
 /* Causes, and the sentence of an OK, from the check's own timing of the vCPUs that it runs on. */
 #include "examiners.h"
 
+#define COOLING_FIRST		"Check the cooling first: Xen has logged a hot pCPU, and a hot CPU makes such gaps too."
 #define OTHER_CLOCK_STEP	"Look at the cooling, and at the BMC's event log and power cap."
 
 static const char *gaps_sentence(const struct sample *sample)
@@ -51,7 +52,8 @@ static struct step modulation_step(const struct facts *facts)
 	if (host->obstacle == IN_GUEST)
 		return provider_step("that the host's CPU is throttled");
 	if (only_parked_may_be_modulated(facts))
-		return parked_step(facts, "Parked threads can do that to their cores. To repair them,");
+		return parked_step(facts,
+				   "Parked threads can do that to their cores. To repair them,");
 	if (facts->any_unreachable && (host->repaired || host->schedules_cores))
 		return out_of_reach_step(facts);
 
@@ -59,7 +61,7 @@ static struct step modulation_step(const struct facts *facts)
 	/* A repair makes a host hotter. */
 	if (count_pcpus(host, pcpu->logged_hot && !pcpu->logged_cool)) {
 		step.otherwise = run(NULL, step.now.command);
-		step.now = say("Check the cooling first: Xen has logged a hot pCPU, and a hot CPU makes such gaps too.");
+		step.now = say(COOLING_FIRST);
 	}
 	return step;
 }

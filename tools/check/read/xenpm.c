@@ -282,7 +282,7 @@ static void take_p_state(struct record *record, const char *line)
 	}
 }
 
-/* The C-states' times add up to the time between two readings, so the check's clock is not needed. */
+/* The C-states' times add up to the time between two readings, so no other clock is needed. */
 static void finish_sleep(const struct record *record)
 {
 	struct pcpu *pcpu = record->pcpu;

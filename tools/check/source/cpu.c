@@ -68,7 +68,7 @@ static int run_stopwatch(struct stopwatch *stopwatch)
 	child = fork();
 	error = child < 0 ? -errno : 0;
 	if (!child) {
-		/* Whoever reads the check's output must not have to wait for a child that is stuck. */
+		/* The reader of the check's output must not wait for a child that is stuck. */
 		close(STDOUT_FILENO);
 		close(STDERR_FILENO);
 		time_vcpus(stopwatch);
@@ -96,7 +96,8 @@ static void print_stopwatch(FILE *out, const struct stopwatch *stopwatch)
 	for (int i = 0; i < count; i++) {
 		const struct sampled_vcpu *vcpu = &stopwatch->sample.vcpus[i];
 
-		fprintf(out, "vCPU %d: %ld MHz, %ld interrupts/s, loaded %ld ms, ran %ld%%, searches",
+		fprintf(out,
+			"vCPU %d: %ld MHz, %ld interrupts/s, loaded %ld ms, ran %ld%%, searches",
 			vcpu->nr, vcpu->mhz, vcpu->interrupts_per_second, vcpu->loaded_ms,
 			vcpu->ran_percent);
 		for (int j = 0; j < vcpu->nr_searches; j++)

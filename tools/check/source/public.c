@@ -97,8 +97,8 @@ const struct public_line public_lines[] = {
 
 	{ "sample of the CPU",
 	  .starts = WORDS("TSC (emulated|" N " MHz)",
-			  "vCPU " N ": " N " MHz, " N " interrupts/s, loaded " N " ms, "
-				"ran " N "%, searches( " N ")*") },
+			  "vCPU " N ": " N " MHz, " N " interrupts/s, loaded " N " ms, ran " N
+				"%, searches( " N ")*") },
 
 	/* The module. */
 	{ "ls " SHIM, .starts = WORDS("pcpu" N "$") },
@@ -114,8 +114,8 @@ const struct public_line public_lines[] = {
 	{ DEBUGFS "/summary",
 	  .starts = WORDS("domain: (PV|PVH|HVM) (dom0|guest)",
 			  "hook: " HOOK,
-			  "/dev/cpu: (known answers are given in the caller|"
-				"each read goes to its vCPU)",
+			  "/dev/cpu: known answers are given in the caller",
+			  "/dev/cpu: each read goes to its vCPU",
 			  "(hypercall|repairs): " N,
 			  "rules: (none|" RULES ")",
 			  "reads:( " N " (stubbed|forwarded|failed|spared),?)+",

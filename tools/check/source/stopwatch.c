@@ -126,13 +126,14 @@ static void search_for_gaps(struct sampled_vcpu *vcpu, unsigned int khz)
 static long count_interrupts(int nr)
 {
 	char *heading __free(text) = format_text("CPU%d ", nr);
-	FILE *file = fopen("/proc/interrupts", "re");
 	char *line __free(text) = NULL;
 	const char *own_heading;
 	int column = 0;
 	size_t size = 0;
 	long sum = 0;
+	FILE *file;
 
+	file = fopen("/proc/interrupts", "re");
 	if (!file)
 		return 0;
 	/* The first line names the online vCPUs, in the order of the columns. */
@@ -173,8 +174,8 @@ static bool is_slow(const struct sampled_vcpu *vcpu, unsigned int khz)
 }
 
 /*
- * A governor keeps an idle CPU slow, and raises its clock only after it has been busy for a while.
- * A cap or a rival may keep this process from making it busy, so note how much of the time it ran.
+ * A governor keeps an idle CPU slow, and raises its clock only once it has been busy a while.
+ * A cap or a rival may keep this process from doing that, so note how much of the time it ran.
  */
 static void wait_for_governor(struct sampled_vcpu *vcpu, unsigned int khz)
 {

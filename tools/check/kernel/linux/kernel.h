@@ -14,7 +14,7 @@
 #define U32_MAX		UINT32_MAX
 
 #ifndef __always_inline
-#define __always_inline inline __attribute__((__always_inline__))
+#define __always_inline inline
 #endif
 
 #define min			MIN
