@@ -5,13 +5,18 @@
 
 need jq
 
+# keep_report FILE NAME REGEX REPORT: if $RIG_RECORD names a folder, keep the report there
+keep_report() {
+	[ -n "${RIG_RECORD:-}" ] || return 0
+	printf '%s\n' "SPDX-License-Identifier: GPL-2.0-only" "Recorded by ${0##*/}: $2" "Expect: $3" "" "$4" >"$RIG_RECORD/$1.txt"
+}
+
 # finds NAME REGEX [OPTION...]: about verdict_line. If $RIG_RECORD names a folder and the test has
 # set $keep, the report goes there under that name, for tests/unit/recorded.t.
 finds() {
 	if [[ ${RIG_RECORD:-} && ${keep:-} ]]; then
 		said=$(dom0 "xen-msrshim-check --report ${*:3} >/tmp/report; xen-msrshim-check --json --replay /tmp/report" || true)
-		printf '%s\n' "SPDX-License-Identifier: GPL-2.0-only" "Recorded by ${0##*/}: $1" "Expect: $2" "" \
-			"$(dom0 cat /tmp/report)" >"$RIG_RECORD/$keep.txt"
+		keep_report "$keep" "$1" "$2" "$(dom0 cat /tmp/report)"
 	else
 		said=$(dom0 xen-msrshim-check --json "${@:3}" || true)
 	fi

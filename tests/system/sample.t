@@ -15,7 +15,7 @@ hide_module='mv /lib/modules/*/xen-msrshim.ko /tmp; sed -i.all /msrshim/d /lib/m
 boot icount=yes cpufreq=yes smp=2 with="xl xenpm"
 must "start_cpufreq; $hide_module"
 slow_down
-finds "under ondemand, with no module, modulation is named, with the way to the cure" \
+keep=sample-no-module finds "under ondemand, with no module, modulation is named, with the way to the cure" \
 	'^CRITICAL modulation: \|[^|]*\|[^|]*install the module[^|]*modprobe xen-msrshim'
 near "the sample has the model's speed and duty" "$(sampled)" "400 50"
 must 'xenpm set-scaling-governor performance; spin'
@@ -23,7 +23,7 @@ finds "under performance, beside two busy tasks, modulation is named" '^CRITICAL
 near "busy tasks do not make the check throw Xen's averages away" "$(jq -r '[.pcpus[].mhz] | join(" ")' <<<"$said")" "1350 1350"
 must 'killall spin; xenpm set-scaling-governor ondemand'
 poke all:0x19a=0
-finds "a healthy Intel host where the module is not installed is OK, with what was looked at" \
+keep=sample-healthy finds "a healthy Intel host where the module is not installed is OK, with what was looked at" \
 	'^OK \| None of the 2 vCPUs that were sampled.*pCPUs that were not sampled'
 is "the sample of a healthy host has no gaps" "$(sampled | cut -d' ' -f2)" 100
 says "that host is OK for a user too" 'as_user xen-msrshim-check --plugin | head -n 1 | cut -d: -f1' OK
@@ -53,9 +53,10 @@ must spin
 finds "it is seen on a busy dom0" '^CRITICAL modulation: ' --quick
 must killall spin
 in_guest "a guest on a throttled host is told what to send to the provider" '^CRITICAL modulation: \|[^|]*\| Tell the provider.*--report'
-like "the guest's report gives the same verdict" \
-	"$(guest g 'xen-msrshim-check --report >/tmp/report; xen-msrshim-check --replay /tmp/report --json; true' | verdict_line)" \
-	'^CRITICAL modulation: \|'
+report=$(guest g 'xen-msrshim-check --report; true')
+like "the guest's report gives the same verdict on another machine" \
+	"$({ "$(check_program -O2)" --json --replay - <<<"$report" || true; } | verdict_line)" '^CRITICAL modulation: \|'
+keep_report guest-throttled "a guest on a throttled host" '^CRITICAL modulation: \|' "$report"
 
 poke all:0x19a=0 1:0x19a=0x10
 must set_affinity pinned

@@ -62,7 +62,9 @@ like "--prometheus succeeds on a critical host, and the verdict is a metric" "$(
 is "every metric, JSON key and label of performance data of release 2 is there" \
 	"$({ metrics . --measure | grep -o '^[a-z_]*'; json 'keys[], (.pcpus[0] | keys[])'; performance --measure | grep -oP '\w+(?==)'; } |
 		grep -vxFf - <(grep -v '^#' "$TOP/tests/releases/2/names" | xargs -n 1) || true)" ""
-is "the manual lists every metric" "$("$CHECK" --prometheus | sed -n 's/^# TYPE xen_msrshim_\([^ ]*\).*/\1/p' | sort)" \
+# A made-up host has no sample, and dom0 no steal time. The report of a real guest has both.
+every_metric() { "$CHECK" --prometheus && "$CHECK" --prometheus --replay "$TOP/tests/reports/guest-throttled.txt"; }
+is "the manual lists every metric" "$(every_metric | sed -n 's/^# TYPE xen_msrshim_\([^ ]*\).*/\1/p' | sort -u)" \
 	"$(sed -n '/^Metric  /,/^$/s/^``\([a-z_]*\)``.*/\1/p' "$TOP/Documentation/monitoring.rst" | sort)"
 
 like "the plugin's first line is the verdict, and its status the verdict's" "$(check --plugin)" \
@@ -139,7 +141,7 @@ is "text from the log stays one label in the metrics" "$(lint_metrics; metrics .
 is "text from the log starts no performance data, and moves no cursor" \
 	"$(check --plugin | sed -n 's/.*an error: //p')" "${safe/|/?}"
 is "the JSON has every key where the check cannot tell" "$(json 'keys_unsorted | join(" ")')" \
-	"result exit verdict next step notes version time status hypercall repairs energy_perf_bias nominal_mhz causes leads settings refused_count spared_count refused_per_second storms steal_percent pcpus"
+	"result exit verdict next step notes version time status hypercall repairs energy_perf_bias nominal_mhz causes leads settings refused_count spared_count refused_per_second storms steal_percent sample pcpus"
 
 pcpus=()
 for nr in {0..255}; do

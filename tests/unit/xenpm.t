@@ -141,7 +141,8 @@ host cleared
 sed -i 's/$(date +%s%3N)/5/' "$WORK/bin/xenpm"
 finds "an idle pCPU needs no average" '^OK \|.*not busy' --quick
 
-# governor BUSY_PERCENT DELAY: ondemand asks for 800 MHz and gets them. Each reading comes late by DELAY.
+# governor BUSY_PERCENT DELAY [with_idle_counter]: ondemand asks for 800 MHz and gets them.
+# Each reading of the P-states comes late by DELAY.
 governor() {
 	cat >"$WORK/bin/xenpm" <<-END
 		#!/bin/sh
@@ -150,6 +151,10 @@ governor() {
 		*-para) printf '%s\n' 'cpuinfo frequency : max [2100000] min [800000]' 'current_governor : ondemand' \\
 			'scaling frequency : max [2100000] min [800000]' ;;
 		*-average) echo 'average cpu frequency: 800000' ;;
+		get-cpuidle-states)
+			now=\$(date +%s%3N)
+			[ -z "${3:-}" ] || printf 'C%s\n residency [%s ms]\n' 0 \$((now * $1 / 100)) 1 \$((now * (100 - $1) / 100))
+			;;
 		*-states)
 			sleep $2
 			printf '%s\n' 'current frequency : 800 MHz' '*P0 [800 MHz]' " residency [\$((\$(date +%s%3N) * $1 / 100)) ms]"
@@ -162,6 +167,10 @@ governor 100 0
 finds "a governor that asks for little of a saturated pCPU is named" '^CRITICAL governor:0 \|' --quick
 governor 70 0.08
 finds "a slow xenpm does not make a pCPU that is 70% busy look saturated" '^OK \|' --quick
+governor 100 0.8 with_idle_counter
+finds "Xen's idle counter shows a saturated pCPU, however slow xenpm is" '^CRITICAL governor:0 \|' --quick
+governor 70 0.08 with_idle_counter
+finds "Xen's idle counter does not make a pCPU that is 70% busy look saturated" '^OK \|' --quick
 governor 20 0
 finds "a measurement that was too little load for ondemand is no alarm" '^OK \|.*too little load'
 echo 400 >"$SHIM/pcpu0/speed"

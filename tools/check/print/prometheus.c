@@ -183,12 +183,14 @@ static void print_causes(FILE *out, const struct host *host, const struct verdic
 void print_prometheus(FILE *out, const struct host *host, const struct verdict *verdict)
 {
 	print_host(out, host, verdict);
-	/* Without a pCPU to look at, the check may have had nothing to go by. */
-	if (host->nr_pcpus || verdict->headline->level != UNKNOWN)
-		print_causes(out, host, verdict);
-	if (!host->nr_pcpus)
+	if (!host->nr_pcpus) {
+		/* With nothing to go by, no cause is known to be absent. */
+		if (verdict->headline->level != UNKNOWN)
+			print_causes(out, host, verdict);
 		return;
+	}
 	print_settings(out, host);
+	print_causes(out, host, verdict);
 	print_words(out, host);
 	for (int i = 0; i < ARRAY_SIZE(numbers); i++)
 		print_number(out, host, &numbers[i]);

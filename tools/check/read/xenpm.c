@@ -31,7 +31,7 @@ struct record {
 	struct pcpu *pcpu;
 	struct counters counters;
 	long total, usable, mhz, transitions;
-	long c_state;
+	long c_state;		/* that the next residency belongs to, or NOT_KNOWN */
 	double running_ms, deep_ms, all_ms;
 	long highest_level, maximum_level, desired_level;
 };
@@ -75,7 +75,11 @@ static void parse_records(struct host *host, char *text, record_fn *take)
 		if (starts_with(line, "cpu id") && sscanf(line, "cpu id : %9ld", &nr) == 1) {
 			if (record.pcpu)
 				take(&record, NULL);
-			record = (struct record) { .host = host, .pcpu = pcpu_of(host, nr) };
+			record = (struct record) {
+				.host = host,
+				.pcpu = pcpu_of(host, nr),
+				.c_state = NOT_KNOWN,
+			};
 		} else if (record.pcpu) {
 			take(&record, line);
 		}
@@ -310,7 +314,7 @@ static void take_sleep(struct record *record, const char *line)
 		finish_sleep(record);
 	} else if (sscanf(line, "C%2ld", &number) == 1) {
 		record->c_state = number;
-	} else if (sscanf(line, " residency [%15ld ms]", &number) == 1) {
+	} else if (record->c_state >= 0 && sscanf(line, " residency [%15ld ms]", &number) == 1) {
 		record->all_ms += number;
 		if (record->c_state == 0)
 			record->running_ms += number;
