@@ -27,7 +27,7 @@ target "measuring 16 healthy pCPUs" "${took[16]} / 1e6" " s" '<=' 4
 target "measuring 16 pCPUs against 4, for each pCPU" "${took[16]} / ${took[4]} / 4" " times" '<=' 1.25
 poke "$THROTTLED"
 target "measuring 16 throttled pCPUs" "$(microseconds) / 1e6" " s" '<=' 4
-says_like "the timed check found all 16 pCPUs slow" 'cat /tmp/said' 'CRITICAL: pCPUs 0-15 are slow'
+says_like "the timed check found all 16 pCPUs slow" 'head -n 1 /tmp/said; grep -c " slow$" /tmp/said' '^CRITICAL: .*clock modulation.*.16$'
 
 # The limits of the quick checks include 50 ms for the sample of a healthy host.
 for xen in 4.17 patched; do

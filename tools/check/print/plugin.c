@@ -30,7 +30,9 @@ static void print_performance(FILE *out, const struct host *host, const struct v
 			slowest = pcpu->mhz;
 		if (pcpu->temperature != NOT_KNOWN && pcpu->temperature / 1000 > hottest)
 			hottest = pcpu->temperature / 1000;
-		slow += judged->slow && judged->causes & ~host->accepted;
+		/* A cause that the sample shows lists no pCPU. */
+		if (judged->slow && (judged->causes ?: verdict->causes) & ~host->accepted)
+			slow++;
 	}
 
 	fputs(" |", out);
