@@ -70,8 +70,8 @@ without_module() {
 	must spin
 	says_like "without the module the live view has Xen's figures" 'xen-msrshim-check --interval 0.2 --count 1' \
 		' 1  unknown +(9.|100)% +800 +(39.|40.) '
-	keep=no-module-throttled finds "without the module a throttled host is advised to load it" \
-		'^CRITICAL hardware:0,1 \|.*run modprobe xen-msrshim'
+	finds "without the module a throttled host is advised to load it" \
+		'^CRITICAL modulation: \|.*run modprobe xen-msrshim'
 	step_cures "loading the module cures that host"
 }
 
