@@ -156,7 +156,7 @@ static long count_interrupts(int nr)
 	return sum;
 }
 
-/* Search until gaps are ruled out. Frequent interrupts can leave regular gaps too, so count those. */
+/* Search until gaps are ruled out. Frequent interrupts leave regular gaps too, so count them. */
 static void search_thoroughly(struct sampled_vcpu *vcpu, unsigned int khz)
 {
 	u64 start = rdtsc_ordered();
@@ -174,8 +174,9 @@ static bool is_slow(const struct sampled_vcpu *vcpu, unsigned int khz)
 }
 
 /*
- * A governor keeps an idle CPU slow, and raises its clock only once it has been busy a while.
- * A cap or a rival may keep this process from doing that, so note how much of the time it ran.
+ * A governor keeps an idle CPU slow, and raises its clock only after it has been busy for a
+ * while. A cap or a rival may keep this process from making the CPU busy, so note how much of
+ * the time it ran.
  */
 static void wait_for_governor(struct sampled_vcpu *vcpu, unsigned int khz)
 {
