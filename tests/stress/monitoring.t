@@ -30,7 +30,7 @@ set_up_nrpe() {
 both_catch() {
 	like "NRPE catches $1" "$(nrpe)" "^$2: .*exit $3\$"
 	says_like "the timer catches $1" "$(unit Environment); $(unit ExecStart) && cat \$METRICS_FILE" \
-		"_check_result $3.*_cause_pcpus\{cause=\"$4\"\} [1-9]"
+		"_check_result $3.*_cause_found\{cause=\"$4\"\} 1"
 }
 
 # busy_host XEN: cured at the load, with Xen's cpufreq, and no pCPU idle
@@ -79,7 +79,7 @@ busy_host 4.17
 like "NRPE says OK for a busy host that was cured, and what it could not see" "$(nrpe)" \
 	'^OK: No pCPU is slow.*Could not see: whether clock modulation came back.*exit 0$'
 poke all:0x19a=0x14
-both_catch "throttling that came back on stock Xen" CRITICAL 2 hardware
+both_catch "throttling that came back on stock Xen" CRITICAL 2 modulation
 
 busy_host patched
 poke all:0x1b1=0x88370c00
