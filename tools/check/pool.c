@@ -43,12 +43,10 @@ void *pool_grow(void *array, int count, size_t item_size)
 
 const char *vformatted(const char *format, va_list args)
 {
-	char *text __free(text) = NULL;
-	int length = vasprintf(&text, format, args);
+	char *text __free(text) = vformat_text(format, args);
+	size_t size = strlen(text) + 1;
 
-	if (length < 0)
-		or_exit(NULL);
-	return memcpy(pool_alloc(length + 1), text, length);
+	return memcpy(pool_alloc(size), text, size);
 }
 
 const char *formatted(const char *format, ...)

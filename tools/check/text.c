@@ -64,16 +64,24 @@ int compare_versions(const char *a, const char *b)
 	return 0;
 }
 
+char *vformat_text(const char *format, va_list args)
+{
+	char *text;
+
+	if (vasprintf(&text, format, args) < 0)
+		text = NULL;
+	return or_exit(text);
+}
+
 char *format_text(const char *format, ...)
 {
 	va_list args;
 	char *text;
 
 	va_start(args, format);
-	if (vasprintf(&text, format, args) < 0)
-		text = NULL;
+	text = vformat_text(format, args);
 	va_end(args);
-	return or_exit(text);
+	return text;
 }
 
 char *append(char *buffer, size_t size, const char *format, ...)

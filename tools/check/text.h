@@ -33,6 +33,7 @@ int compare_versions(const char *a, const char *b);
 
 /* A new string of any length, which the caller frees. */
 __printf(1, 2) char *format_text(const char *format, ...);
+char *vformat_text(const char *format, va_list args);
 
 /* Add to the string in @buffer. What does not fit is cut off. Returns @buffer. */
 __printf(3, 4) char *append(char *buffer, size_t size, const char *format, ...);

@@ -90,10 +90,7 @@ void examine_sampled_gaps(const struct facts *facts, struct findings *found)
 	finding = add_finding(found, level_of_gaps(facts), "%s.",
 			      gaps_sentence(&host->sample));
 	finding->detail = "That is not from clock modulation which a repair could switch off.";
-	if (host->obstacle == IN_GUEST)
-		finding->step = provider_step("of these gaps");
-	else
-		finding->step.now = say(OTHER_CLOCK_STEP);
+	finding->step.now = say(OTHER_CLOCK_STEP);
 }
 
 /* A speed that is known for a pCPU is better evidence than the sample's. */
