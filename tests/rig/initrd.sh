@@ -50,7 +50,7 @@ own_layer_build() {
 	done
 	check=$(check_program -O2)
 	cp "$check" root/usr/bin/
-	cp "$TOP"/tools/*.rules root/etc/udev/rules.d/
+	cp "$TOP"/tools/udev/*.rules root/etc/udev/rules.d/
 	pack root >layer.cpio
 }
 

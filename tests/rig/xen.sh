@@ -97,7 +97,7 @@ xen_dir() {
 
 LIVEPATCH_TOOL=$TOP/tools/xen-msrshim-livepatch
 # What the tool reads, which is installed under share/xen-msrshim.
-LIVEPATCH_DATA=("$TOP/xen" "$TOP/include/xen/interface/msr-op.h" "$TOP/scripts/graft-xen" "$TOP/scripts/graft.sh"
+LIVEPATCH_DATA=("$TOP/xen" "$TOP/tools/livepatch" "$TOP/include/xen/interface/msr-op.h" "$TOP/scripts/graft-xen" "$TOP/scripts/graft.sh"
 	"$TOP/scripts/series/xen")
 
 # For expect_message: what Xen logs when it could not stop its pCPUs in time.

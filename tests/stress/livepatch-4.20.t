@@ -9,7 +9,7 @@ with_vendors_build() {
 	cp -r root/usr vendor
 	cp "$RIG/vendor-patch.c" vendor/share/xen-msrshim/xen/livepatch/msr-op-payload.c
 	# Its symbols keep their plain names, one of which our source uses too.
-	edit vendor/share/xen-msrshim/xen/livepatch/build.sh '/^ *qualify_statics "/d'
+	edit vendor/share/xen-msrshim/tools/livepatch/build.sh '/^ *qualify_statics "/d'
 	PATH=/usr/bin:/bin vendor/sbin/xen-msrshim-livepatch build --image root/boot/xen-4.20-amd64.gz --source "$2/src" \
 		--output root/fix.livepatch
 }

@@ -4,7 +4,7 @@
 . "${0%/*}/../rig/rig.sh"
 
 nrpe() { dom0 '/usr/lib/nagios/plugins/check_nrpe -H 127.0.0.1 -t 120 -c check_xen_cpus; echo exit $?'; }
-unit() { sed -n "s/^$1=//p" "$TOP/tools/xen-msrshim-prometheus.service"; }
+unit() { sed -n "s/^$1=//p" "$TOP/tools/systemd/xen-msrshim-prometheus.service"; }
 # What the timer does, and then what Prometheus does.
 scrape() { dom0 "$(unit Environment); $(unit ExecStart) && wget -qO- http://127.0.0.1:9100/metrics"; }
 

@@ -38,7 +38,7 @@ is "every file has a licence tag" "$(sources .ci Kconfig Makefile dkms.conf Docu
 	rpm scripts tests tools xen | grep -v etc/motd | xargs grep -L SPDX-License-Identifier: || true)" ""
 is "the manual is valid reStructuredText" \
 	"$(for page in Documentation/*.rst; do /usr/bin/rst2html --strict "$page" 2>&1 >/dev/null || true; done)" ""
-is "the man pages are valid roff" "$(man --warnings -l tools/*.[1-8] 2>&1 >/dev/null)" ""
+is "the man pages are valid roff" "$(man --warnings -l tools/man/* 2>&1 >/dev/null)" ""
 is "every sysfs file is in the ABI file" \
 	"$(sed -n 's/.*__ATTR[A-Z_]*(\([a-z_]*\).*/\1/p' drivers/xen/msrshim/ui/sysfs*.c | sort -u | xargs)" \
 	"$(sed -n 's|^What:.*/||p' Documentation/ABI/testing/sysfs-hypervisor-msrshim | sort -u | xargs)"

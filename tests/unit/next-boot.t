@@ -58,7 +58,7 @@ is "that note ends once the unit is enabled" "$(notes)" OK
 
 for unit in parked livepatch; do
 	is "xen-msrshim-$unit.service runs before each toolstack" \
-		"$(sed -n 's/^Before=//p' "$TOP/tools/xen-msrshim-$unit.service" | xargs -n 1 | sed 's/\.service$//' | sort | xargs)" \
+		"$(sed -n 's/^Before=//p' "$TOP/tools/systemd/xen-msrshim-$unit.service" | xargs -n 1 | sed 's/\.service$//' | sort | xargs)" \
 		"libvirt-guests libvirtd qubesd virtxend xapi xendomains xenopsd-xc"
 done
 

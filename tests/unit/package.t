@@ -40,9 +40,9 @@ like "make install stages the package's sources, at any depth, and nothing that 
 	"$(diff -r "$work/deb/usr/src" "$work/root/usr/src" || true) $(files "$work/root" | grep -o 'deep/.*')" \
 	'^Only in [^ ]*/root/[^ ]*: deep deep/er/a.c$'
 is "the package has what the live patch is built from" "$(files "$work/deb/usr/share/xen-msrshim")" \
-	"$(cd "$TOP" && sources include scripts/{graft-xen,graft.sh,migrate-settings{,.awk},series/xen,warn-if-patched} xen)"
+	"$(cd "$TOP" && sources include scripts/{graft-xen,graft.sh,migrate-settings{,.awk},series/xen,warn-if-patched} tools/livepatch xen)"
 for place in root deb; do
-	is "$place: the pages that the man pages cite are installed" "$(sed 's/\\-/-/g' "$TOP"/tools/*.[48] |
+	is "$place: the pages that the man pages cite are installed" "$(sed 's/\\-/-/g' "$TOP"/tools/man/* |
 		grep -o '/usr/share/doc/[a-zA-Z/-]*\.rst' | sort -u | while read -r page; do
 			[ -f "$work/$place$page" ] && echo found || echo "$page"
 		done | uniq)" found
@@ -76,7 +76,7 @@ is "the package's check runs" "$("$work/deb/usr/sbin/xen-msrshim-check" --versio
 is "the check needs no library but libc" \
 	"$(readelf -d "$work/deb/usr/sbin/xen-msrshim-check" | sed -n 's/.*NEEDED.*\[\(.*\)\]/\1/p')" libc.so.6
 is "the man page of the module has every parameter" \
-	"$(sed -n '/^\.SH PARAMETERS/,/^\.SH/s/^\.BR \([a-z_]*\)= .*/\1/p' "$TOP/tools/xen-msrshim.4")" \
+	"$(sed -n '/^\.SH PARAMETERS/,/^\.SH/s/^\.BR \([a-z_]*\)= .*/\1/p' "$TOP/tools/man/xen-msrshim.4")" \
 	"$(modinfo -p "$(module_dir "$kernel")/xen-msrshim.ko" | cut -d: -f1 | sort)"
 
 logged "$work/log" make -C "$work/tree" install DESTDIR="$work/other" PREFIX="$work/opt"

@@ -38,7 +38,7 @@ is "a mistake in a plugin's options is its first line of output" "$("$CHECK" --f
 is "--version gives the Makefile's version" "$(check --version)" \
 	"xen-msrshim-check $(sed -n 's/^VERSION := //p' "$TOP/Makefile")"$'\nexit 0'
 is "the man page has every option that --help has" "$("$CHECK" --help | grep -oE -- '--[a-z]+' | sort -u)" \
-	"$(sed -n '/^\.SH OPTIONS/,/^\.SH/{/^\.TP/{n;s/\\//g;p}}' "$TOP/tools/xen-msrshim-check.8" | grep -oE -- '--[a-z]+' | sort)"
+	"$(sed -n '/^\.SH OPTIONS/,/^\.SH/{/^\.TP/{n;s/\\//g;p}}' "$TOP/tools/man/xen-msrshim-check.8" | grep -oE -- '--[a-z]+' | sort)"
 like "output that cannot be written is an error" "$("$CHECK" 2>&1 >/dev/full || echo "exit $?")" 'No space left.*exit 3$'
 
 host "ok speed=2700 temperature=41000 thermal_status=0x883b0400" "throttled speed=525 thermal_status=0x883b0004" "offline parked=0"
