@@ -219,7 +219,7 @@ static void evidence(void)
 	sweep(MSRSHIM_ARRIVAL);
 	is("gaps that go on count beside a parked thread, and not beside a repaired one",
 	   announced, "0+found");
-	ok(strstr(fake_log, "this repair made pCPU 3 no faster") &&
+	ok(strstr(fake_log, "pCPU 3 was not throttled just now") &&
 	   strstr(fake_log, "pCPUs 0,2 are still slowed after the repair"),
 	   "gaps that go on are logged as that, and not as a disturbance");
 
@@ -599,8 +599,8 @@ static void hardware_limits(void)
 	fake.pcpu[3].package_status = 0x88000001;
 	watch_times(1);
 	is("the start of a limit is logged, from either register", fake_log,
-	   "pCPU 0 is at a hardware limit (prochot); xen-msrshim-check says more\n"
-	   "pCPU 3 is at a hardware limit (thermal); xen-msrshim-check says more\n");
+	   "pCPU 0 is at a hardware limit (prochot); run xen-msrshim-check for details\n"
+	   "pCPU 3 is at a hardware limit (thermal); run xen-msrshim-check for details\n");
 	fake.pcpu[3].package_status = 0;
 	watch_times(1);
 	fake.pcpu[3].package_status = 0x88000001;
@@ -629,7 +629,7 @@ static void hardware_limits(void)
 	fake.hides_ratio = false;
 	watch_times(1);
 	is("a power limit that slows the package is an event", fake_log,
-	   "pCPUs 0-3 are at a hardware limit (power); xen-msrshim-check says more\n");
+	   "pCPUs 0-3 are at a hardware limit (power); run xen-msrshim-check for details\n");
 	watch_times(100);
 	ok(last->limited_count == 1, "a power limit that lasts counts once");
 }

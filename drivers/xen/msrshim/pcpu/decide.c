@@ -2,9 +2,7 @@
 /* What the facts about a pCPU mean, and whether to write to it. */
 #include "internal.h"
 
-const char * const msrshim_state_names[MSRSHIM_NR_STATES] = {
-	"unknown", "ok", "repaired", "cleared", "throttled", "held", "unreachable", "offline"
-};
+const char * const msrshim_state_names[MSRSHIM_NR_STATES] = MSRSHIM_STATE_NAMES;
 
 const char * const msrshim_status_names[] = { "ok", "unverified", "degraded" };
 const char * const msrshim_limit_names[] = { "none", "power", "prochot", "thermal" };

@@ -23,6 +23,7 @@
 
 #include "host/host.h"
 #include "speedup.h"
+#include "states.h"
 
 #define MSRSHIM_MAX_PCPUS	16384U	/* as in Xen */
 #define MSRSHIM_ALL_PCPUS	UINT_MAX
@@ -30,19 +31,6 @@
 #define MSRSHIM_EPB_MAX		15
 
 struct kobject;
-
-/* Documentation/admin-guide/xen-msrshim.rst explains each. */
-enum msrshim_state {
-	MSRSHIM_UNKNOWN,
-	MSRSHIM_OK,
-	MSRSHIM_REPAIRED,
-	MSRSHIM_CLEARED,
-	MSRSHIM_THROTTLED,
-	MSRSHIM_HELD,
-	MSRSHIM_UNREACHABLE,
-	MSRSHIM_OFFLINE,
-	MSRSHIM_NR_STATES
-};
 
 /* These two go from the best to the worst. */
 enum msrshim_status { MSRSHIM_HEALTHY, MSRSHIM_UNVERIFIED, MSRSHIM_DEGRADED };

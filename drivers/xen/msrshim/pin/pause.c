@@ -355,7 +355,7 @@ int msrshim_pause_call(unsigned int cpu, int (*fn)(void *arg), void *arg, unsign
 	msrshim_unlock(&pause_lock);
 
 	if (err == -EBUSY && timeout > STARVED)
-		pr_notice_ratelimited("cannot pause dom0: its vCPUs did not all get to run at one time within %lu s\n",
+		pr_notice_ratelimited("cannot pause dom0: its vCPUs did not all run at the same time within %lu s\n",
 				      timeout / HZ);
 	return err;
 }

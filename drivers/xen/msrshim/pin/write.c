@@ -82,7 +82,7 @@ const struct msrshim_blind_ops * __init msrshim_pin_init(void)
 {
 	msrshim_pin_obstacle = msrshim_pause_init();
 	if (msrshim_pin_obstacle) {
-		pr_warn("cannot start the threads that a pin needs: error %d\n",
+		pr_warn("cannot start the kernel threads for pinning: error %d\n",
 			msrshim_pin_obstacle);
 		return NULL;
 	}

@@ -189,9 +189,9 @@ static const char *why_no_sensors(void)
 	    msrshim_host_lacks(MSR_IA32_TEMPERATURE_TARGET))
 		return "none: these CPUs have no Intel thermal sensor";
 	if (err == -EOPNOTSUPP)
-		return "none: that takes an Intel CPU, and XENPF_msr_op or Xen 4.22";
+		return "none: reading them needs an Intel CPU, and XENPF_msr_op or Xen 4.22";
 	if (err == -ENODATA)
-		return "none: these CPUs give no TjMax, which their readings are relative to";
+		return "none: these CPUs do not report TjMax, so their readings cannot be converted";
 	return err == -EIO ? "none: no sensor could be read" : NULL;
 }
 
@@ -211,7 +211,7 @@ void msrshim_hwmon_update(void)
 			err = add_chip(pcpu->topology.package, by_pcpu);
 
 	if (err)
-		status = err == -EEXIST ? "none: the coretemp driver has the device's name" :
+		status = err == -EEXIST ? "none: the coretemp driver already uses the device name" :
 					  "a hwmon device could not be registered";
 	if (!status && by_pcpu)
 		status = "in hwmon by pCPU, since Xen gives no topology";

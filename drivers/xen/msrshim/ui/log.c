@@ -27,11 +27,11 @@ static DEFINE_RATELIMIT_STATE(watch_limit, 600 * HZ, 10);
 static const char *why_still_throttled(const struct msrshim_pcpu *pcpu)
 {
 	if (pcpu->state == MSRSHIM_HELD)
-		return "ACPI's _TPC asks for that";
+		return "ACPI's _TPC asks for throttling, so the driver leaves it on";
 	if (pcpu->outcome.waits_to_cool)
-		return "that may be protecting the CPU";
+		return "the throttling may be protecting a hot CPU";
 	if (pcpu->outcome.left_alone)
-		return "someone may have chosen that level, so it stays; " HOW_TO_CLEAR;
+		return "someone may have chosen that level, so the driver leaves it alone; " HOW_TO_CLEAR;
 	return HOW_TO_CLEAR;
 }
 
@@ -46,7 +46,7 @@ static int describe(const struct msrshim_pcpu *pcpu, enum topic topic, const cha
 	char old[24] = "";
 
 	if (topic == TOPIC_RELEASED && outcome->released)
-		return say("%s %s no longer held by ACPI, but %s", who, are,
+		return say("%s %s no longer held by ACPI; the state is now %s", who, are,
 			   msrshim_state_names[pcpu->state]);
 	if (topic == TOPIC_ENDED && outcome->ended && pcpu->id.online)
 		return say("%s %s no longer throttled", who, are);
@@ -57,21 +57,20 @@ static int describe(const struct msrshim_pcpu *pcpu, enum topic topic, const cha
 			   why_still_throttled(pcpu));
 	if (topic == TOPIC_WAITS_TO_COOL && outcome->waits_to_cool)
 		return say("%s %s at a thermal limit or under PROCHOT; %s", who, are,
-			   "the repair waits until that ends");
+			   "the repair waits until the limit ends");
 	if (topic == TOPIC_EPB_FAILED && outcome->epb_err)
 		return say("%s: cannot set the energy bias: error %d%s", who, outcome->epb_err,
 			   outcome->epb_err == -EPERM ? " (" MSRSHIM_PIN_BAN ")" : "");
 	if (topic == TOPIC_LIMITED && outcome->limit)
-		return say("%s %s at a hardware limit (%s); xen-msrshim-check says more", who, are,
+		return say("%s %s at a hardware limit (%s); run xen-msrshim-check for details", who, are,
 			   msrshim_limit_names[outcome->limit]);
 	if (topic == TOPIC_NO_GAIN && outcome->still_slowed)
 		return say("%s %s still slowed after the repair; %s", who, are,
-			   "a throttled sibling can do that, and so can heat");
+			   "possible causes are a throttled sibling thread and heat");
 	if (topic == TOPIC_NO_GAIN && blind && outcome->speedup == SPEEDUP_NONE)
-		return say("this repair made %s no faster; an earlier one since the boot may have",
-			   who);
+		return say("%s %s not throttled just now", who, were);
 	if (topic == TOPIC_NO_GAIN && blind && outcome->speedup == SPEEDUP_UNKNOWN)
-		return say("timing was disturbed, and cannot tell whether %s %s throttled", who,
+		return say("timing was disturbed, so it is unknown whether %s %s throttled", who,
 			   were);
 	if (topic != TOPIC_REPAIRED || !outcome->repaired)
 		return 0;
@@ -125,16 +124,16 @@ const char *msrshim_describe_route(void)
 	if (msrshim_op_can_write(MSR_IA32_THERM_CONTROL))
 		return "read and verified through XENPF_msr_op";
 	if (!msrshim_check_write(MSR_IA32_THERM_CONTROL))
-		return "writes are blind, since this Xen has no XENPF_msr_op";
+		return "dom0 can switch throttling off, but cannot read the setting back";
 	if (!xen_pv_domain())
-		return "a PVH dom0 needs a Xen with XENPF_msr_op to reach them";
+		return "a PVH dom0 needs a Xen with XENPF_msr_op to reach the pCPUs";
 	if (boot_cpu_data.x86_vendor != X86_VENDOR_INTEL)
 		return "only Intel CPUs can be reached without XENPF_msr_op";
 	if (msrshim_pin_check() == -EPERM)
-		return "with " MSRSHIM_PIN_BAN " dom0 needs a Xen with XENPF_msr_op to reach them";
+		return "with " MSRSHIM_PIN_BAN ", dom0 needs XENPF_msr_op to reach the pCPUs";
 	if (msrshim_pin_check() == -EOPNOTSUPP)
-		return "the scheduler is not known to take a pin, so that needs XENPF_msr_op";
-	return "the threads that a pin needs could not be started";
+		return "pinning may be unsafe with this Xen scheduler, so dom0 needs XENPF_msr_op";
+	return "the kernel threads for pinning could not be started";
 }
 
 unsigned int msrshim_count_parked(void)
@@ -150,7 +149,7 @@ unsigned int msrshim_count_parked(void)
 static void log_states(const struct msrshim_sweep *sweep)
 {
 	static const char parked_note[] =
-		"; parked siblings can't be reached, and a throttled one may still slow its core";
+		"; parked siblings can't be reached, and may slow their cores if they are throttled";
 	char states[MSRSHIM_NR_STATES * sizeof(", 99999 unreachable")] = "";
 	enum msrshim_status status = MSRSHIM_HEALTHY;
 	const char *reason = msrshim_describe_route();
@@ -171,7 +170,7 @@ static void log_states(const struct msrshim_sweep *sweep)
 
 	if (in_state[MSRSHIM_UNKNOWN] && sweep->event != MSRSHIM_REQUEST &&
 	    !READ_ONCE(msrshim_settings.repair))
-		reason = "with repair=N a pCPU is cleared only when root asks";
+		reason = "with repair=N, a pCPU is repaired only when root asks";
 
 	pr_notice("%s: pCPUs: %s; status %s (%s)%s\n", sweep->occasion, states,
 		  msrshim_status_names[status], reason, msrshim_count_parked() ? parked_note : "");

@@ -79,7 +79,7 @@ static int get_epb(char *buf, const struct kernel_param *kp)
 
 module_param_cb(repair, MSRSHIM_PARAM_OPS(set_and_sweep, param_get_bool),
 		&msrshim_settings.repair, 0644);
-MODULE_PARM_DESC(repair, "Clear throttling without being asked (default: Y)");
+MODULE_PARM_DESC(repair, "Switch CPU throttling off automatically; with N, only on request (default: Y)");
 module_param_cb(ignore_tpc, MSRSHIM_PARAM_OPS(set_and_sweep, param_get_bool),
 		&msrshim_settings.ignore_tpc, 0644);
 MODULE_PARM_DESC(ignore_tpc, "Repair even where ACPI's _TPC asks for throttling (default: N)");
@@ -87,8 +87,8 @@ module_param_cb(enforce, MSRSHIM_PARAM_OPS(set_switch, param_get_bool),
 		&msrshim_settings.enforce, 0644);
 MODULE_PARM_DESC(enforce, "Also clear throttling that may be deliberate, or that comes back (default: N)");
 module_param_cb(watch, MSRSHIM_PARAM_OPS(set_watch, param_get_uint), &msrshim_settings.watch, 0644);
-MODULE_PARM_DESC(watch, "Seconds between looks at the pCPUs; 0 for never (default: 60)");
+MODULE_PARM_DESC(watch, "Seconds between periodic checks of the physical CPUs; 0 disables them (default: 60)");
 module_param_cb(pin, MSRSHIM_PART_OPS(MSRSHIM_PINS, set_switch), &msrshim_settings.pin, 0444);
-MODULE_PARM_DESC(pin, "With N, never make a pin override, whoever asks (default: Y)");
+MODULE_PARM_DESC(pin, "Allow pinning a dom0 vCPU to a physical CPU for a moment, to write or time it (default: Y)");
 module_param_cb(epb, MSRSHIM_PARAM_OPS(set_epb, get_epb), &msrshim_settings.epb, 0444);
-MODULE_PARM_DESC(epb, "The energy bias for every pCPU: " MSRSHIM_EPB_WORDS);
+MODULE_PARM_DESC(epb, "Energy/performance bias for every physical CPU: " MSRSHIM_EPB_WORDS);

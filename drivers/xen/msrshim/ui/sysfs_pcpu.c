@@ -103,7 +103,7 @@ ssize_t msrshim_sysfs_store_epb(unsigned int which, const char *buf, size_t len)
 
 	err = msrshim_set_epb(which, epb);
 	if (err == -EPERM && msrshim_check_write(MSR_IA32_ENERGY_PERF_BIAS) == -EPERM)
-		pr_notice_ratelimited("on this Xen setting the energy bias needs a pin, and %s forbids that\n",
+		pr_notice_ratelimited("cannot set the energy bias: this Xen needs a vCPU to be pinned, which %s forbids\n",
 				      MSRSHIM_PIN_BAN);
 	return err ? err : len;
 }
@@ -119,7 +119,7 @@ static ssize_t speed_show(struct kobject *kobj, struct kobj_attribute *attr, cha
 	int mhz = msrshim_measure_mhz(to_pcpu(kobj)->nr);
 
 	if (mhz == -EPERM)
-		pr_notice_ratelimited("measuring a speed needs a pin, and %s forbids that\n",
+		pr_notice_ratelimited("cannot measure the speed: a vCPU must be pinned, which %s forbids\n",
 				      MSRSHIM_PIN_BAN);
 	return mhz < 0 ? mhz : sysfs_emit(buf, "%d\n", mhz);
 }
