@@ -100,7 +100,7 @@ for format in 1 2; do
 	refuses "if it lacks a line" "missing or were wrapped" sed '/pcpu0.state/d'
 	refuses "if a mail has wrapped it" "missing or were wrapped" fold -s -w 70
 	refuses "if its lines were joined" "joined|cut off" tr '\n' ' '
-	refuses "with a mark before each line" "have a mark" sed 's/^/# /'
+	refuses "with a mark before each line" "each has a prefix" sed 's/^/# /'
 	refuses "with typographic dashes" "typographic dashes" sed 's/---/\xe2\x80\x94/g'
 	refuses "with typographic dashes in its first line" "typographic dashes" sed 's/-/\xe2\x80\x93/g'
 	refuses "with one dash for three" "changed" sed '/^| [0-9]/s/ --- / - /'

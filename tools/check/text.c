@@ -20,7 +20,7 @@ void free_text(char **text)
 void *or_exit(void *memory)
 {
 	if (!memory)
-		err(UNKNOWN, "cannot go on");
+		errx(UNKNOWN, "out of memory");
 	return memory;
 }
 
@@ -153,17 +153,18 @@ bool starts_with(const char *text, const char *start)
 	return !strncmp(text, start, strlen(start));
 }
 
+const struct named_msr named_msrs[] = {
+#define MSR_NAME(number, spelling, alias) { .msr = (number), .name = (spelling) },
+#include "shim/msr-names.h"
+#undef MSR_NAME
+	{ .name = NULL }
+};
+
 const char *msr_name(unsigned int msr)
 {
-	/* The Makefile takes these from the driver's table. */
-	static const struct {
-		unsigned int msr;
-		const char *name;
-	} names[] = { MSR_NAMES };
-
-	for (int i = 0; i < ARRAY_SIZE(names); i++)
-		if (names[i].msr == msr)
-			return names[i].name;
+	for (const struct named_msr *entry = named_msrs; entry->name; entry++)
+		if (entry->msr == msr)
+			return entry->name;
 	return NULL;
 }
 

@@ -55,7 +55,15 @@ void append_numbers(char *buffer, size_t size, const int *numbers, int count);
 int word_length(const char *text);
 bool starts_with(const char *text, const char *start);
 
-/* The register's name, or NULL. */
+struct named_msr {
+	unsigned int msr;
+	const char *name;
+};
+
+/* The MSRs that the driver knows by name. The last entry has no name. */
+extern const struct named_msr named_msrs[];
+
+/* Return the name of @msr, or NULL if the driver has no name for it. */
 const char *msr_name(unsigned int msr);
 
 /* Add the names of the LIMIT_ bits in @limits. */

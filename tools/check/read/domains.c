@@ -75,7 +75,7 @@ char *list_domains(struct host *host)
 	}
 	free(text);
 	return understood && host->domains[0].exists ? NULL :
-		or_exit(strdup("its list was not understood"));
+		or_exit(strdup("the output of xl list was not understood"));
 }
 
 static void keep_caps(FILE *out, char *text, size_t length __always_unused)

@@ -4,8 +4,8 @@
 
 #include "internal.h"
 
-#define UNPACK		"; unpack it first"
-#define UTF_16		"it is in UTF-16; convert it with iconv -f UTF-16 -t UTF-8"
+#define UNPACK		"; unpack the report first"
+#define UTF_16		"the file is in UTF-16; convert it with iconv -f UTF-16 -t UTF-8"
 
 /* Every question that release 1.3 could ask. */
 #define QUESTIONS_OF_1	"/dev/kmsg|/etc/*|/lib/*|/proc/*|/run/*|/sys/*|/usr/*|ls /*|" \
@@ -23,11 +23,11 @@ const char *diagnose_file(const char *bytes, size_t length)
 	static const struct {
 		const char *magic, *cause;
 	} kinds[] = {
-		{ "\x1f\x8b", "it is compressed with gzip" UNPACK },
-		{ "\3757zXZ", "it is compressed with xz" UNPACK },
-		{ "\x28\xb5\x2f\xfd", "it is compressed with zstd" UNPACK },
-		{ "BZh", "it is compressed with bzip2" UNPACK },
-		{ "PK\x03\x04", "it is a zip archive" UNPACK },
+		{ "\x1f\x8b", "the file is compressed with gzip" UNPACK },
+		{ "\3757zXZ", "the file is compressed with xz" UNPACK },
+		{ "\x28\xb5\x2f\xfd", "the file is compressed with zstd" UNPACK },
+		{ "BZh", "the file is compressed with bzip2" UNPACK },
+		{ "PK\x03\x04", "the file is a zip archive" UNPACK },
 		{ "\xff\xfe", UTF_16 },
 		{ "\xfe\xff", UTF_16 },
 	};
@@ -39,24 +39,24 @@ const char *diagnose_file(const char *bytes, size_t length)
 	if (memmem(bytes, length, wide_word, sizeof(wide_word) - 1))
 		return UTF_16;
 	if (strlen(bytes) < length)
-		return "it is not text, since it has NUL bytes";
+		return "the file contains NUL bytes, so it is not text";
 	return NULL;
 }
 
 const char *diagnose_text(const char *text)
 {
 	if (strchr(text, '\033'))
-		return "the report has a terminal's escape sequences in it" AS_FILE;
+		return "the report contains terminal escape sequences" AS_FILE;
 	if (strstr(text, "=3D=3D"))
-		return "the report is still in a mail's quoted-printable encoding" AS_FILE;
+		return "the report is in the quoted-printable encoding of mail" AS_FILE;
 	if (has_any(text, WORDS("&amp;", "&gt;", "&lt;", "&nbsp;", "&quot;", "&#", "<br")))
-		return "the report has HTML in it" AS_FILE;
+		return "the report contains HTML" AS_FILE;
 
 	for (const unsigned char *c = (const unsigned char *)text; *c; c++) {
 		if (*c > '~')
-			return "the report is no longer ASCII, as with typographic dashes" AS_FILE;
+			return "the report has non-ASCII text, such as typographic dashes" AS_FILE;
 		if (*c < ' ' && *c != '\n')
-			return "the report has control characters in it" AS_FILE;
+			return "the report contains control characters" AS_FILE;
 		if (*c == '\\' && !(c[1] == 'x' && isxdigit(c[2]) && isxdigit(c[3])))
 			return "the report has stray backslashes, such as Markdown adds" AS_FILE;
 	}
@@ -104,7 +104,7 @@ const char *diagnose_format_1(const struct tape *tape)
 		if (!strcmp(answer->question, "xl vcpu-list") && !has_whole_states(answer->text))
 			return changed;
 		if (fits_any(TABLES_OF_1, answer->question, 0) && strchr(answer->text, '*'))
-			return "release 1.3 has put stars over facts; make a new report";
+			return "release 1.3 has put stars over data that matched the host's name; make a new report";
 	}
 	return NULL;
 }

@@ -79,7 +79,7 @@ char *resolve_aliases(const char *path);
 #define FIRST_LINE	"== What " PROGRAM " read, in format "
 #define LAST_LINE	"== End of the report, after "
 /* How the refusal of a damaged report ends. */
-#define AS_FILE		"; ask for it as a file"
+#define AS_FILE		"; ask the sender to attach the report as a file"
 
 /* Returns @checksum, which starts as 0, with one more line in it. */
 uint32_t add_to_checksum(uint32_t checksum, const char *line);

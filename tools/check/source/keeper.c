@@ -169,10 +169,10 @@ static int fetch_waking(FILE *out, const void *unused __always_unused)
 	/* A xen-hptool that outlives the keeper must end before the parking begins. */
 	prctl(PR_SET_CHILD_SUBREAPER, 1);
 	if (ledger == MAP_FAILED || socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends))
-		err(UNKNOWN, "nothing was changed");
+		err(UNKNOWN, "nothing was changed: cannot start the process that wakes the pCPUs");
 	keeper = fork();
 	if (keeper < 0)
-		err(UNKNOWN, "nothing was changed");
+		err(UNKNOWN, "nothing was changed: cannot start the process that wakes the pCPUs");
 	channel = ends[!keeper];
 	close(ends[!!keeper]);
 	if (!keeper)
@@ -206,7 +206,7 @@ static int fetch_parking(FILE *out, const void *unused __always_unused)
 	fputs(ledger->failed, out);
 	/* The signal that is about to arrive may leave no time for a verdict. */
 	if (asked_to_stop() && !ledger->failed[0])
-		warnx("stopped; the threads are parked, and SMT is as it was");
+		warnx("interrupted; the threads are parked again, and SMT is as it was");
 	sigprocmask(SIG_SETMASK, &signals_before, NULL);
 	return 0;
 }

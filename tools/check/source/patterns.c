@@ -16,14 +16,9 @@ struct compiled {
 /* People may leave out the first word of a register's name. */
 static void print_msr_names(FILE *out)
 {
-	static const struct {
-		unsigned int msr;
-		const char *name;
-	} names[] = { MSR_NAMES };
-
 	fputs("(MSR_)?(IA32_)?(", out);
-	for (int i = 0; i < ARRAY_SIZE(names); i++) {
-		const char *name = names[i].name;
+	for (int i = 0; named_msrs[i].name; i++) {
+		const char *name = named_msrs[i].name;
 
 		if (starts_with(name, "MSR_") || starts_with(name, "IA32_"))
 			name = strchr(name, '_') + 1;
@@ -59,7 +54,7 @@ const regex_t *compile_pattern(const char *pattern, bool at_start)
 	*entry = (struct compiled) { .pattern = pattern, .at_start = at_start, .next = all };
 	all = entry;
 	if (regcomp(&entry->regex, or_exit(whole), REG_EXTENDED | REG_ICASE))
-		errx(UNKNOWN, "a bug: %s is no regular expression", pattern);
+		errx(UNKNOWN, "internal error: invalid regular expression %s", pattern);
 	return &entry->regex;
 }
 

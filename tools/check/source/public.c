@@ -29,12 +29,17 @@
 #define PCPUS		"pCPUs? " CPUS
 #define PCPUS_ARE	PCPUS " (is|are|was|were) "
 #define MODULATION_WAS	"( \\(0x19a (is|was) " HEX "\\))?"
+/* A stored report of release 1.3 has these wordings. */
+#define ROUTE_OF_1_3	"writes are blind(, since this Xen has no XENPF_msr_op)?|" \
+			"the scheduler is not known to take a pin|" \
+			"the threads that a pin needs could not be started"
 #define ROUTE		"( \\((these CPUs have no clock modulation|with (pin|repair)=N|" \
 			"read and verified through XENPF_msr_op|only Intel CPUs can be reached|" \
-			"writes are blind(, since this Xen has no XENPF_msr_op)?|" \
+			"dom0 can switch throttling off, but cannot read the setting back|" \
 			"a PVH dom0 needs a Xen with XENPF_msr_op|" \
-			"the scheduler is not known to take a pin|" \
-			"the threads that a pin needs could not be started)\\)?)?"
+			"pinning may be unsafe with this Xen scheduler|" \
+			"the kernel threads for pinning could not be started|" \
+			ROUTE_OF_1_3 ")\\)?)?"
 #define OCCASION	"(hook " HOOK ", " N " rules|repair on request|resume|pCPU arrival|" \
 			PARAMETER "=Y|Xen (now|no longer) offers XENPF_msr_op)"
 
@@ -185,25 +190,28 @@ const struct public_line public_lines[] = {
 	{ "/dev/kmsg",
 	  .starts = WORDS(KERNEL "unchecked MSR access error: (RDMSR from|WRMSR to) " HEX),
 	  .later = { MSR_NAME_AT_END } },
+	{ "/dev/kmsg", .starts = WORDS(DRIVER "(reads|writes) of MSR " HEX),
+	  .later = { "\\(outcome: " OUTCOME "\\)" } },
 	{ "/dev/kmsg",
 	  .starts = WORDS(DRIVER OCCASION ": pCPUs:( " N " " STATE ",?)+; status " STATUS ROUTE,
 			  DRIVER OCCASION ": cannot examine the pCPUs: error " NUMBER,
 			  DRIVER OCCASION "; this is a guest",
 			  DRIVER PCPUS ": cannot set the energy bias: error " NUMBER,
-			  DRIVER PCPUS_ARE "no longer (throttled|held by ACPI, but " STATE ")",
+			  DRIVER PCPUS_ARE "no longer throttled",
+			  DRIVER PCPUS_ARE "no longer held by ACPI; the state is now " STATE,
+			  DRIVER PCPUS_ARE "not throttled just now",
 			  DRIVER PCPUS_ARE "at a thermal limit or under PROCHOT",
 			  DRIVER PCPUS_ARE "still slowed after the repair",
 			  DRIVER PCPUS_ARE "at a hardware limit \\((power|prochot|thermal)\\)",
 			  DRIVER PCPUS_ARE "throttled(, and (is|are) repaired)?" MODULATION_WAS,
 			  DRIVER PCPUS_ARE "throttled, and now runs? " DECIMAL " times as fast"
 				MODULATION_WAS,
-			  DRIVER "this repair made " PCPUS " no faster",
 			  DRIVER "timing was disturbed",
 			  DRIVER "(ended a storm: Xen refused )?(reads|writes) of MSR " HEX,
 			  DRIVER "rule " HEX " dropped",
 			  DRIVER PARAMETER "(=Y)? (unchanged|(is )?ignored)",
 			  DRIVER PARAMETER " is taken as " PARAMETER "=N",
-			  DRIVER "cannot start( the threads that a pin needs)?: error " NUMBER,
+			  DRIVER "cannot start( the kernel threads for pinning)?: error " NUMBER,
 			  DRIVER "cannot (pause dom0|create the files)",
 			  DRIVER "cannot hook the paravirt read \\(error " NUMBER "\\)",
 			  DRIVER "cannot hook rdmsr_safe_on_cpu\\(\\) \\(error " NUMBER "\\)",
@@ -213,6 +221,11 @@ const struct public_line public_lines[] = {
 			  KERNEL MODULE ":",
 			  KERNEL "xen_acpi_processor:( Uploading Xen processor PM info)?",
 			  KERNEL "microcode:( (Current|updated early to) revision:? " HEX ")?") },
+	/* A stored report of release 1.3 has these wordings. */
+	{ "/dev/kmsg",
+	  .starts = WORDS(DRIVER PCPUS_ARE "no longer held by ACPI, but " STATE,
+			  DRIVER "this repair made " PCPUS " no faster",
+			  DRIVER "cannot start the threads that a pin needs: error " NUMBER) },
 
 	/* xl. The readers have already cut each name off the rows of its tables. */
 	{ "xl list", .starts = WORDS(N " " N " " N " [-rbpscd]{1,6} " DECIMAL "$", "\\?$") },

@@ -105,7 +105,7 @@ static const char *take_body(char *body, const char *totals, long format)
 	if (sscanf(totals, "%*s lines, with checksum %8x", &wanted_checksum) != 1)
 		return "the report's checksum is cut off or was wrapped" AS_FILE;
 	if (checksum != wanted_checksum)
-		return "the report was changed, since its checksum is wrong" AS_FILE;
+		return "the report's checksum is wrong, so its text was changed" AS_FILE;
 	return NULL;
 }
 
@@ -119,8 +119,8 @@ static const char *why_no_report(const char *text)
 	if (strstr(text, LAST_LINE))
 		return "the report's beginning is cut off, or was wrapped";
 	if (strstr(text, "== Versions"))
-		return "the report is from release 1.2, which did not record what it read";
-	return "it holds no report, or only the verdict; " PROGRAM " --report makes one";
+		return "the report is from release 1.2, which did not record the data that a replay needs";
+	return "the file holds no report; make one with " PROGRAM " --report";
 }
 
 const char *start_replay(const char *bytes, size_t length)
@@ -142,16 +142,16 @@ const char *start_replay(const char *bytes, size_t length)
 		return why_no_report(text);
 	last = strstr(text, LAST_LINE);
 	if (strstr(first + 1, FIRST_LINE) || (last && strstr(last + 1, LAST_LINE)))
-		return "it holds more than one report; give each a file of its own";
+		return "the file holds more than one report; put each in a file of its own";
 	format = strtol(first + strlen(FIRST_LINE), NULL, 10);
 	if (format < 1 || format > FORMAT)
-		return "the report has a format that this release does not know; take a later one";
+		return "the report has a format that this release does not know; use a newer release";
 	body = strchr(first, '\n');
 	if (!last || last < body)
 		return diagnose_text(first) ?: "the report's end is cut off, or was wrapped";
 	if (last[-1] != '\n')
 		return diagnose_text(body) ?:
-		       "its lines were joined, or have a mark before them" AS_FILE;
+		       "the report's lines were joined, or each has a prefix" AS_FILE;
 	last[-1] = '\0';
 	return take_body(body, last + strlen(LAST_LINE), format);
 }

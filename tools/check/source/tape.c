@@ -127,7 +127,7 @@ int ask(char **text, sift_fn *sift, const char *question, fetch_fn *fetch, const
 
 	public = filter_answer(question, *text);
 	if (!public) {
-		warnx("a bug: \"%s\" is not on the list of what a report may hold", question);
+		warnx("internal error: \"%s\" is not on the list of what a report may hold", question);
 		free(*text);
 		*text = or_exit(strdup(strerror(ENOENT)));
 		return -ENOENT;
