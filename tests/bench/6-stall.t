@@ -1,7 +1,12 @@
 #!/bin/bash
 # SPDX-License-Identifier: GPL-2.0-only
-# How long dom0 stands still for a pin: the lateness of a real-time thread.
+# How long the driver holds dom0 still, as a real-time thread there feels it.
 # BENCH_PCPUS and BENCH_SCHEDULERS pick a part.
+#
+# Beside a busy guest, Xen keeps dom0's vCPUs waiting for whole time slices, with or without the
+# driver. So the limits apply to the driver's share: the time for which the thread was runnable
+# and was kept off its CPU. That includes any wait for Xen to run the pinned vCPU during a pause.
+# The whole lateness is printed beside it. See helpers/lateness.c.
 . "${0%/*}/bench.sh"
 
 declare -A job=(
@@ -12,27 +17,38 @@ declare -A job=(
 	[check]='xen-msrshim-check >/tmp/said'
 )
 
-# late JOB: in milliseconds
-late() {
+# time_job JOB: set held and late, in milliseconds
+time_job() {
 	local us
 
 	us=$(dom0 "lateness '${job[$1]}'") || crash "$1 failed: $us"
-	calc %.1f "$us / 1000"
+	held=$(calc %.2f "${us% *} / 1000")
+	late=$(calc %.1f "${us#* } / 1000")
 }
 
 # stalls NAME MUST AIM [MUST-FOR-SPEED]
 stalls() {
-	local affinity name control most
+	local affinity name most
 
 	for affinity in unpinned pinned; do
 		must "set_affinity $affinity"
-		control=$(late control)
+		time_job control
+		echo "# $1, $affinity, control (late by $late ms in all): $held ms"
 		for name in repair EPB speed; do
 			most=$2
 			[ $name != speed ] || most=${4:-$2}
-			target "$1, $affinity, $name (control $control ms)" "$(late $name)" " ms" '<=' "$most" "$3"
+			time_job $name
+			target "$1, $affinity, $name (late by $late ms in all)" "$held" " ms" '<=' "$most" "$3"
 		done
 	done
+}
+
+# start_load PCPUS: a guest with two busy vCPUs on each pCPU. Under Credit a pinned vCPU can wait one
+# time slice for each busy vCPU on its pCPU. Left to itself, Credit puts four on one pCPU in some runs
+# and not in others, so the guest is pinned to make each run the same load.
+start_load() {
+	start_busy_guest 6.1 $((2 * $1))
+	must "for vcpu in \$(seq 0 $((2 * $1 - 1))); do xl vcpu-pin busy \$vcpu \$((vcpu / 2)) || exit; done"
 }
 
 # A direct read of speed may cost four of Credit's time slices.
@@ -43,16 +59,23 @@ for pcpus in ${BENCH_PCPUS:-4 8}; do
 		# What the boot and the load leave to do would count against the first figures.
 		must 'modprobe xen-msrshim watch=0; sleep 15; lateness true'
 		stalls "$pcpus pCPUs, $sched, idle" 5 1
+		# The last job has timed each pCPU under a pause, which takes over 2 ms.
+		target "$pcpus pCPUs, $sched, idle: the method sees a pause that is known to happen" "$held" " ms" '>=' 2
 		must set_affinity unpinned
-		start_busy_guest 6.1 $((2 * pcpus))
+		start_load "$pcpus"
 		stalls "$pcpus pCPUs, $sched, busy guest" "${busy_limit[$sched]}" 2 "${speed_limit[$sched]}"
 		must xl destroy busy
 	done
 done
 
-# Now and then Credit makes dom0 wait for whole time slices, in the control too. So take the median.
-# dom0 rests before each run, since it waits like that whenever it has used up its share.
-usually_late() { for _ in {1..5}; do must sleep 0.3 && late "$1" && echo; done | sort -n | sed -n 3p; }
+# usually_held JOB: the median of five runs. dom0 rests before each, to earn its share of the pCPUs back.
+usually_held() {
+	for _ in {1..5}; do
+		must sleep 0.3
+		time_job "$1"
+		echo "$held"
+	done | sort -n | sed -n 3p
+}
 
 boot icount=yes cpufreq=yes xen_args=sched=credit with=xenpm guests=6.1 power_on=
 must 'start_cpufreq; modprobe xen-msrshim watch=0; sleep 15; lateness true'
@@ -60,12 +83,12 @@ start_busy_guest 6.1 8
 slow_down
 for affinity in unpinned pinned; do
 	must "set_affinity $affinity"
-	control=$(usually_late control)
+	control=$(usually_held control)
 	pauses=$(dom0 pauses)
 	target "4 pCPUs, credit, cpufreq, busy guest, $affinity: a measuring check over the control ($control ms)" \
-		"$(usually_late check) - $control" " ms" '<=' 5 0
+		"$(usually_held check) - $control" " ms" '<=' 5 0
 	says "the check never pauses dom0 beside a busy guest" pauses "$pauses"
-	says_like "the timed check has a speed for each pCPU, and names the crowd" 'cat /tmp/said' \
+	says_like "the timed check has a speed for each pCPU, and names the guest whose vCPUs wait" 'cat /tmp/said' \
 		'^OK: vCPUs of domain 1.* wait.*( [0-3]  cleared +[0-9]{4} [^.]*){4}'
 done
 model_set slow false

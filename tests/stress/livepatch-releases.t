@@ -6,7 +6,7 @@
 
 need_rig
 need git
-commits=(111ef1e f398dba)
+commits=(111ef1e f398dba 1fe97ef)
 today=$(livepatch_files)
 source=$(xen_source)
 files=$(mktemp -d)

@@ -32,7 +32,7 @@ works_together() {
 	must rmmod xen-msrshim
 }
 
-for commit in e482e54 111ef1e f398dba; do
+for commit in e482e54 111ef1e f398dba 1fe97ef; do
 	module=$(in_release $commit module_dir "$kernel")
 	files=$(cached release-files "${module##*/}" "" install -D "$module/xen-msrshim.ko" root/release/xen-msrshim.ko)
 	works_together "$commit's module on today's Xen" "insmod /release/xen-msrshim.ko" patched files="$files/root"

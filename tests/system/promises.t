@@ -6,15 +6,15 @@
 
 release=$TOP/tests/releases/1
 stored() { grep -v '^#' "$release/$1"; }
-second() { grep -v '^#' "$TOP/tests/releases/2/$1"; }
+released_files() { grep -hv '^#' "$TOP"/tests/releases/*/files; }
 
 # files_kept KIND: a file may gain permissions, so only the release's bits of its mode are compared
 files_kept() {
-	must "echo '$(stored files; second files)' >/tmp/files"
-	says "$1: each file of both releases is there, and allows what it allowed" \
+	must "echo '$(released_files)' >/tmp/files"
+	says "$1: each file of each release is there, and allows what it allowed" \
 		'while read -r mode file; do
 			printf "%o %s\n" $((0$(stat -c %a $file) & 0$mode)) $file
-		done </tmp/files' "$(stored files; second files)"
+		done </tmp/files' "$(released_files)"
 }
 
 # rule_taken WHAT TEXT CANONICAL. rule_refused WHAT TEXT ERROR.
@@ -119,6 +119,12 @@ upgraded_from 3
 says "modprobe.d of release 3: every setting keeps its meaning" 'cd $PARAM; get repair ignore_tpc enforce pin audit watch epb rules' \
 	"N Y Y N N 30 15 0x606=fail,0x34=stub:3"
 no_doubt 3
+# Release 4's settings need no migration, so they are loaded as they were written.
+upload "$TOP/tests/releases/4/modprobe.conf"
+must 'rmmod xen-msrshim; mv /tmp/modprobe.conf /etc/modprobe.d/xen-msrshim.conf; modprobe xen-msrshim'
+says "modprobe.d of release 4: every setting is kept" 'cd $PARAM; get repair ignore_tpc enforce pin audit watch epb rules' \
+	"N Y Y N N 45 4 0x606=fail,0x34=stub:4"
+no_doubt 4
 
 must 'rmmod xen-msrshim; rm /etc/modprobe.d/xen-msrshim.conf'
 poke 0:0x19a=0x10 1:0x19a=0x10
@@ -167,6 +173,11 @@ must 'echo power >$SHIM/energy_perf_bias'
 is "on stock Xen the repair and the energy bias reach the registers" "$(registers 0x19a) $(registers 0x1b0)" \
 	"0x0 0x0 0x0 0x0 0xf 0xf 0xf 0xf"
 says_like "nominal_speed and speed are whole MHz" 'get $SHIM/nominal_speed $SHIM/pcpu3/speed' '^[1-9][0-9]{2,3} [1-9][0-9]{2,3}$'
+
+boot linux=6.12+y smp=2 linux_args="$(grep -v '^#' "$TOP/tests/releases/4/cmdline" | paste -sd' ')"
+says "command line of release 4: every setting keeps its meaning" 'cd $PARAM; get repair ignore_tpc enforce pin watch rules' \
+	"N Y N N 45 0x606=fail,0x34=stub:4"
+is "command line of release 4: the boot writes nothing" "$(writes)" ""
 
 # Under core scheduling, dom0 cannot be pinned to a core's second thread.
 boot xen=4.20 vcpus=2 smp=4,cores=2,threads=2 xen_args=sched-gran=core

@@ -1,6 +1,6 @@
 #!/bin/bash
 # SPDX-License-Identifier: GPL-2.0-only
-# What release 1 offered outside the kernel still works: make, the scripts, the Kconfig symbols, the
+# What the releases offered outside the kernel still works: make, the scripts, the Kconfig symbols, the
 # hypercall's header and the check. A later release may add to all this and reword its sentences.
 . "${0%/*}/../rig/rig.sh"
 
@@ -44,17 +44,37 @@ is "make install obeys DKMS=no, KDIR, PREFIX and UDEVDIR" \
 is "make uninstall removes all that make install staged" \
 	"$(build uninstall "${places[@]}") $(find "$work/b" -type f)" "0 "
 is "make clean removes the module and its objects" "$(build clean) $(find "$tree" -name '*.ko' -o -name '*.o')" "0 "
-like "make help names the targets" "$(build help) $(cat "$work/out")" '^0 .*make install'
+is "make help succeeds" "$(build help)" 0
+is "make help names each target that a release's manual has" "$(
+	for target in module tools static install uninstall deb rpm patches demo shell check bench stress; do
+		grep -qE "make $target\b" "$work/out" || echo "$target"
+	done)" ""
+is "make tools and make static build the check" \
+	"$(build tools static CFLAGS=-O0) $(missing "$tree" tools/xen-msrshim-check build/xen-msrshim-check)" "0 "
+is "each path in the source that a release's manual shows is there" \
+	"$(missing "$tree" scripts/{graft-linux,graft-xen,migrate-settings,series/xen,series/linux} \
+		tools/60-xen-msrshim.rules xen/livepatch/msr-op-payload.c)" ""
 
 printf '#!/bin/sh\necho ran >"$0.ran"\necho 1..1\necho ok\n' | install /dev/stdin "$work/one.t"
 for target in check style unit system stress bench; do
 	rm -f "$work/one.t.ran"
 	is "make $target TESTS=FILE runs that file" "$(build $target TESTS="$work/one.t") $(missing "$work" one.t.ran)" "0 "
 done
-# These take minutes or a terminal, so make is only asked what it would run.
-for target in deb demo shell; do
-	like "make $target has a recipe" "$(build -n $target) $(cat "$work/out")" '^0 .'
-done
+
+# These scripts take minutes or a terminal, and have tests of their own. So here a stand-in takes the
+# script's place, and shows that the target runs it and fails when it does.
+while read -r target script; do
+	[ -x "$TOP/$script" ] || die "there is no $script"
+	printf '#!/bin/sh\necho "%s ran"\nexit 1\n' "$script" | install /dev/stdin "$tree/$script"
+	is "make $target runs $script, and fails when that fails" \
+		"$(build "$target" XEN=tree </dev/null) $(cat "$work/out")" "2 $script ran"
+done <<EOF
+deb scripts/build-deb
+rpm scripts/build-rpm
+patches scripts/make-patches
+demo tests/rig/demo
+shell tests/rig/shell
+EOF
 
 declare -A source
 source[linux]=$(linux_source 6.12)/pristine
@@ -73,12 +93,14 @@ done
 # symbol NAME DIR: its entry, from whichever Kconfig file under DIR has it
 symbol() { find "$2" -name 'Kconfig*' -exec sed -sn "/^\(menu\)\?config $1\$/,/^\s*help/p" {} +; }
 like "a grafted Linux has CONFIG_XEN_MSRSHIM, as a tristate" "$(symbol XEN_MSRSHIM "$work/linux/drivers/xen")" 'tristate "'
+for option in XEN_MSRSHIM_AUDIT XEN_MSRSHIM_PIN; do
+	like "a grafted Linux has CONFIG_$option, on by default" "$(symbol $option "$work/linux/drivers/xen")" 'bool ".*default y'
+done
 like "a grafted Xen has CONFIG_PLATFORM_MSR_OP, on by default" "$(symbol PLATFORM_MSR_OP "$work/xen/xen")" 'bool ".*default y'
 like "a grafted Xen has the option msr-op" "$(grep -rh '"msr-op"' "$work/xen/xen/arch/x86" || true)" 'param\("msr-op"'
 is "the hypercall's header has release 1's numbers and layout" \
 	"$(gcc -fsyntax-only -I"$tree/include" "$TOP/tests/releases/1/hypercall.c" 2>&1 || echo failed)" ""
 
-logged "$work/log" make -C "$tree" tools/xen-msrshim-check
 shim=$work/host/sys/hypervisor/msrshim
 check() { XEN_MSRSHIM_ROOT=$work/host status "$tree/tools/xen-msrshim-check" "$@"; }
 
