@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: GPL-2.0-only
-# For people. The kernel reads drivers/xen/msrshim/Kbuild.
+# The targets that a person types; see make help. The kernel's build reads drivers/xen/msrshim/Kbuild.
 
 VERSION := 1.4
 KVER ?= $(shell uname -r)
@@ -10,36 +10,44 @@ DRIVER := drivers/xen/msrshim
 CHECK := tools/xen-msrshim-check
 STATIC := build/xen-msrshim-check
 CHECK_SOURCES := $(sort $(wildcard tools/check/*.[ch] tools/check/*/*.[ch] tools/check/*/*/*.h))
-# The check times its CPU with the driver's own code.
-TIMING_SOURCES := $(addprefix $(DRIVER)/,pin/cycles.c pin/cycles.h pin/chain.h speedup.h)
+# The check shares the driver's code for timing a CPU, its names of MSRs and its words for a pCPU's state.
+SHARED_SOURCES := $(addprefix $(DRIVER)/,pin/cycles.c pin/cycles.h pin/chain.h speedup.h \
+	shim/msr-names.h pcpu/states.h)
 CHECK_INCLUDES := -Itools/check -Itools/check/kernel -iquote $(DRIVER)
-MSR_NAMES := $(DRIVER)/shim/names.c
 
 # Debian's kernel headers and DKMS may bring only a numbered gcc, and no cc.
 ifeq ($(origin CC),default)
 CC := $(firstword $(shell command -v cc) $(wildcard /usr/bin/x86_64-linux-gnu-gcc-[0-9]*) cc)
 endif
 
-.PHONY: all module tools static help install uninstall deb rpm patches check style unit system demo shell bench stress clean
+.PHONY: all module tools static compile_commands.json clean clean-objects help
+.PHONY: install uninstall deb rpm patches
+.PHONY: check style unit system demo shell bench stress
 
 # The sources that DKMS gets have no tools/.
 all: module $(if $(CHECK_SOURCES),tools)
 
 help:
-	@echo 'make [KDIR=DIR]   build $(DRIVER)/xen-msrshim.ko and $(CHECK)'
-	@echo 'make module       build only the first; make tools, only the second'
-	@echo 'make static       build $(STATIC), which can be copied to any dom0'
-	@echo 'make install      install it; with DKMS, if that is there [DESTDIR=, KVER=, DKMS=no]'
-	@echo 'make uninstall    undo that'
-	@echo 'make deb          build the DKMS package, in build/'
-	@echo 'make rpm          build RPMs of the tools and for DKMS, in build/'
-	@echo 'make rpm KDIR=DIR the same, with a module compiled for that kernel in place of DKMS'
-	@echo 'make patches XEN=TREE, or LINUX=TREE    write a series to send, in build/'
-	@echo 'make demo         watch an emulated throttled host being cured'
-	@echo 'make shell        get a prompt in that dom0'
-	@echo 'make check        style, unit and system; each is a target too [TESTS=FILES]'
-	@echo 'make bench        measure'
-	@echo 'make stress       the long tests'
+	@echo 'Build:'
+	@echo '  make [KDIR=DIR]     the module and the check, for the running kernel or the one in DIR'
+	@echo '  make module         only $(DRIVER)/xen-msrshim.ko'
+	@echo '  make tools          only $(CHECK)'
+	@echo '  make static         $(STATIC), a single file to copy to any dom0'
+	@echo '  make compile_commands.json    the compiler flags, for an editor (needs bear)'
+	@echo '  make clean          remove all that was built'
+	@echo 'Install and package:'
+	@echo '  make install        install, through DKMS if the host has it [DESTDIR=, KVER=, DKMS=no]'
+	@echo '  make uninstall      remove what make install has installed'
+	@echo '  make deb            a Debian package for DKMS, in build/'
+	@echo '  make rpm            RPMs of the tools and of the sources for DKMS, in build/'
+	@echo '  make rpm KDIR=DIR   RPMs of the tools and of a module compiled for that kernel'
+	@echo '  make patches XEN=TREE or LINUX=TREE    a patch series for that source tree, in build/'
+	@echo 'Try and test, on an emulated Xen host:'
+	@echo '  make demo           watch a throttled host being cured'
+	@echo '  make shell          get a prompt in the dom0 of a throttled host'
+	@echo '  make check          run make style, make unit and make system [TESTS=FILES]'
+	@echo '  make bench          measure the speed, and compare it with the limits'
+	@echo '  make stress         run the long tests'
 
 module:
 	@test -f '$(KDIR)/Makefile' || { echo "No kernel headers in $(KDIR)." \
@@ -48,15 +56,19 @@ module:
 
 tools: $(CHECK)
 
-# It needs nothing on the host but Xen's own tools.
+# The static check needs nothing on the host but Xen's own tools.
 static: $(STATIC)
 $(STATIC): override LDFLAGS += -static -s
 
-$(CHECK) $(STATIC): $(CHECK_SOURCES) $(TIMING_SOURCES) $(MSR_NAMES) Makefile
+$(CHECK) $(STATIC): $(CHECK_SOURCES) $(SHARED_SOURCES) Makefile
 	@mkdir -p $(@D)
 	$(CC) -std=gnu99 $(CHECK_INCLUDES) -D_GNU_SOURCE -DVERSION='"$(VERSION)"' $(CPPFLAGS) $(CFLAGS) \
-		-DMSR_NAMES="$$(sed -n 's/^.\({ 0x[0-9a-f]*, "[^"]*"\).*/\1 },/p' $(MSR_NAMES) | tr -d '\n')" \
-		$(LDFLAGS) -o $@ $(filter %.c,$(CHECK_SOURCES) $(TIMING_SOURCES))
+		$(LDFLAGS) -o $@ $(filter %.c,$(CHECK_SOURCES) $(SHARED_SOURCES))
+
+# bear records only the compiler runs that it sees, so everything is built anew.
+compile_commands.json: clean-objects
+	@command -v bear >/dev/null || { echo 'This needs the program bear. Install it.' >&2; exit 1; }
+	bear --output $@ -- $(MAKE) all
 
 install uninstall:
 	@VERSION='$(VERSION)' DESTDIR='$(DESTDIR)' PREFIX='$(PREFIX)' KVER='$(KVER)' KDIR='$(KDIR)' \
@@ -65,12 +77,12 @@ install uninstall:
 deb:
 	@scripts/build-deb
 
-# The module is compiled only for a kernel that was named, and not for the default one.
+# The RPM has a compiled module only if the user gave KDIR or KVER. Their defaults have the origin "file".
 rpm:
 	@VERSION='$(VERSION)' KDIR='$(if $(filter-out file,$(origin KDIR) $(origin KVER)),$(KDIR))' \
 		scripts/build-rpm
 
-# Through the environment, a tree's name may have any character.
+# The trees' names go through the environment, so that no character in them needs quoting.
 export XEN LINUX
 patches:
 	@test -n "$$XEN$$LINUX" || { echo 'Give XEN=TREE or LINUX=TREE.' >&2; exit 1; }
@@ -86,7 +98,10 @@ style unit system stress bench:
 demo shell:
 	@tests/rig/$@
 
-clean:
-	rm -rf build $(CHECK) $(DRIVER)/features.h
+clean: clean-objects
+	rm -rf build compile_commands.json
+
+clean-objects:
+	rm -f $(CHECK) $(DRIVER)/features.h
 	find drivers arch -type f \( -name '*.o' -o -name '*.ko' -o -name '*.mod' -o -name '*.mod.c' \
 		-o -name '.*.cmd' -o -name '.*.d' -o -name modules.order -o -name Module.symvers \) -delete

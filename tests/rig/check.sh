@@ -3,7 +3,7 @@
 # xen-msrshim-check, built outside the checkout, and the judge of its metrics.
 
 CHECK_SOURCES=("$TOP/Makefile" "$TOP/tools/check"
-	"$TOP"/drivers/xen/msrshim/{shim/names.c,pin/cycles.c,pin/cycles.h,pin/chain.h,speedup.h})
+	"$TOP"/drivers/xen/msrshim/{shim/msr-names.h,pcpu/states.h,pin/cycles.c,pin/cycles.h,pin/chain.h,speedup.h})
 # For a test that compiles some of the check's files itself.
 export CHECK_INCLUDES=(-I"$TOP/tools/check" -I"$TOP/tools/check/kernel" -iquote "$TOP/drivers/xen/msrshim")
 

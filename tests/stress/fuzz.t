@@ -18,7 +18,7 @@ mkdir corpus
 cp "$TOP"/tests/reports/*.txt corpus/
 "$(check_program -O2)" --replay corpus/leads.txt --report >corpus/format-2.txt
 clang -g -O1 -no-pie -fsanitize=fuzzer,address,undefined -fno-sanitize-recover=all -Wl,--wrap=errx -D_GNU_SOURCE \
-	-DVERSION='""' -DMSR_NAMES='{ 0, "" }' "${CHECK_INCLUDES[@]}" "$TOP/drivers/xen/msrshim/pin/cycles.c" \
+	-DVERSION='""' "${CHECK_INCLUDES[@]}" "$TOP/drivers/xen/msrshim/pin/cycles.c" \
 	"$TOP"/tools/check/{host,idset,pool,sample,text,*/*}.c \
 	"$TOP/tests/unit/replay.c" -o replay
 log=$(ASAN_OPTIONS=detect_leaks=0 ./replay -seed=1541 -max_total_time=60 -timeout=10 -close_fd_mask=2 corpus 2>&1 |
