@@ -27,8 +27,7 @@ layer_of() {
 
 # offers LAYER: its header, and those of its folder that this includes
 offers() {
-	cat "${header[$1]}"
-	sed -n "s|^#include \"\(\w*.h\)\"|$driver/$1/\1|p" "${header[$1]}" | xargs -r cat 2>/dev/null || true
+	gcc -MM -MG -nostdinc "${header[$1]}" | grep -oE "${header[$1]%/*}/[^ ]*" | xargs cat
 }
 
 mapfile -t objects < <(find arch drivers -name '*.o' ! -name 'xen-msrshim*' ! -name '.*')

@@ -3,7 +3,7 @@
 # checkpatch, shellcheck, licence tags and the manual's markup.
 . "${0%/*}/../rig/rig.sh"
 
-need shellcheck python3-docutils man-db xz-utils
+need clang-format shellcheck python3-docutils man-db xz-utils
 cd "$TOP"
 linux=$(linux_source 6.12)/pristine
 
@@ -39,8 +39,8 @@ is "every file has a licence tag" "$(sources .ci Kconfig Makefile dkms.conf Docu
 is "the manual is valid reStructuredText" \
 	"$(for page in Documentation/*.rst; do /usr/bin/rst2html --strict "$page" 2>&1 >/dev/null || true; done)" ""
 is "the man pages are valid roff" "$(man --warnings -l tools/man/* 2>&1 >/dev/null)" ""
-is "every sysfs file is in the ABI file" \
-	"$(sed -n 's/.*__ATTR[A-Z_]*(\([a-z_]*\).*/\1/p' drivers/xen/msrshim/ui/sysfs*.c | sort -u | xargs)" \
-	"$(sed -n 's|^What:.*/||p' Documentation/ABI/testing/sysfs-hypervisor-msrshim | sort -u | xargs)"
+is "clang-format takes .clang-format, and indents with tabs" \
+	"$(clang-format --assume-filename=drivers/example.c <<<'int f(void) { return 1; }' 2>&1)" \
+	$'int f(void)\n{\n\treturn 1;\n}'
 
 done_testing

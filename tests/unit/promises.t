@@ -5,7 +5,7 @@
 . "${0%/*}/../rig/rig.sh"
 
 need_rig
-need patch perl
+need bear jq patch perl
 # Beside the cached sources, so that a copy of them can be made of links.
 work=$(mktemp -d -p "$CACHE")
 trap 'rm -rf "$work"' EXIT
@@ -29,6 +29,10 @@ for target in all module; do
 	rm -f "$tree/$module"
 	is "make $target builds the module" "$(build $target KDIR="$kernel/build") $(missing "$tree" $module)" "0 "
 done
+is "make compile_commands.json has a command for each C file of the check and of the module" \
+	"$(build -j"$JOBS" compile_commands.json KDIR="$kernel/build") $(
+		cd "$tree" && find tools/check drivers -name '*.c' ! -name '*.mod.c' ! -path '*/compat/*' |
+			grep -vxFf <(jq -r --arg top "$tree/" '.[].file | ltrimstr($top)' compile_commands.json) || true)" "0 "
 like "make KVER=RELEASE looks for that kernel's headers" "$(build KVER=0.1-none) $(cat "$work/err")" \
 	'^2 .*/lib/modules/0\.1-none/build'
 
