@@ -9,7 +9,7 @@ trap 'rm -rf "$objects"' EXIT
 cd "$TOP/tools/check"
 for source in *.c */*.c; do
 	mkdir -p "$objects/$(dirname "$source")"
-	gcc -std=gnu99 -D_GNU_SOURCE -DVERSION='"0"' -DMSR_NAMES='{ 0, "" }' "${CHECK_INCLUDES[@]}" -c "$source" -o "$objects/${source%.c}.o"
+	gcc -std=gnu99 -D_GNU_SOURCE -DVERSION='"0"' "${CHECK_INCLUDES[@]}" -c "$source" -o "$objects/${source%.c}.o"
 done
 cd "$objects"
 

@@ -27,8 +27,8 @@ mitigations|  XPTI (64-bit PV only): Dom0 disabled, DomU enabled (with PCID)
 mitigations|  Support for HVM VMs: RSB IBPB-entry
 END
 like "plain output names a lead that most hosts have in one line, and it is not the next step" "$(check)" \
-	$'\nNext: If the host is still slow, see [^\n]*slow-host.rst\n.*\nAs on most healthy hosts: mitigations\\. [^\n]*\nexit 0$'
-like "--verbose explains that lead, with its cost" "$(check --verbose)" 'Lead \(mitigations\): .*Caution: That lets a guest read'
+	$'\nNext: If the host is still slow, see [^\n]*slow-host.rst\n.*\nLeads that most healthy hosts have too: mitigations\\. [^\n]*\nexit 0$'
+like "--verbose explains that lead, with its cost" "$(check --verbose)" 'Lead \(mitigations\): .*Caution: Without IBPB-entry, a guest can read'
 printf '(XEN) %s\n' 'Platform timer is 3.580MHz ACPI PM Timer' 'Switched to Platform timer 2100.000MHz TSC' >"$WORK/dmesg"
 is "a slow timer that Xen has left for the TSC is no lead" "$(leads)" OK
 printf '(XEN) %s\n' 'TSC warp detected' 'Entering ACPI S3 state.' '  XPTI: Dom0 enabled' >"$WORK/dmesg"
@@ -84,7 +84,7 @@ finds "stalls for memory are a lead" 'lead dom0-memory: .* 25% of the last minut
 host "ok speed=2100"
 host_file /sys/devices/system/xen_memory/xen_memory0/info/current_kb 1048576
 host_file /sys/devices/system/xen_memory/xen_memory0/target_kb 4194304
-finds "a balloon that is far from its target is a lead" 'lead dom0-memory: .* 3072 MB from'
+finds "a balloon that is far from its target is a lead" 'lead dom0-memory: .* 3072 MB away from'
 
 # governor NAME MAXIMUM COMMAND-LINE
 governor() {
@@ -111,7 +111,7 @@ finds "an option that is not the cause is not named" '^CRITICAL governor:0 \|[^=
 
 for words in governor ' Governor, cpu_cap' $'TURBO-OFF governor\r'; do
 	finds "--accept ${words@Q} lists the cause, and raises no alarm" \
-		'^OK governor:0 \| No cause was found but what is accepted.*\| Accepted: pCPU 0 is kept at 800' --accept "$words"
+		'^OK governor:0 \| The only causes found are those that --accept names.*\| Accepted: pCPU 0 is kept at 800' --accept "$words"
 done
 like "--accept keeps the plugin and the metrics green" "$(check --plugin --measure --accept governor; check --prometheus --accept governor)" \
 	'^OK: .* slow=0;.*exit 0.*check_result 0.*cause_found\{cause="governor"\} 1'
@@ -133,7 +133,7 @@ finds "throttling at a resume, which the module cures, is not" '\| Keep the modu
 rm "$WORK/dmesg"
 loaded enforce=Y
 finds "enforce=Y is not advised twice, but noted if it is not stored" \
-	'\| Keep the module loaded.*Not saved.*"options xen-msrshim enforce=Y"'
+	'\| Keep the module loaded.*These settings are not saved.*"options xen-msrshim enforce=Y"'
 
 host "throttled speed=2100 throttled_count=1 clock_modulation=0x1e"
 loaded

@@ -32,7 +32,7 @@ domain web 1 0 all 0:--- 1:r-- 2:r-- 3:r--
 quick "a full host is no finding, though the check pushes a vCPU aside" '^OK \|'
 domain 'a "b" 7 8' 2 0 all 1:--- 2:--- 3:-b- -:--p
 quick "six busy vCPUs on four pCPUs are, the busy guests are named, and none is told to shrink" \
-	'^OK cpu-contention:0,1,2,3/d1/d2 \| [^|]* 6 busy ones share 4 pCPUs[^|]*domain 1 \(web\) has 4, domain 2 [^|]* has 2\.[^|]*\| [^>]*run xentop > Caution[^>]*$'
+	'^OK cpu-contention:0,1,2,3/d1/d2 \| [^|]* 6 busy vCPUs share 4 pCPUs[^|]*domain 1 \(web\) has 4, domain 2 [^|]* has 2\.[^|]*\| [^>]*run xentop > Caution[^>]*$'
 is "the metrics name each domain that waits" "$(check --prometheus | grep ^xen_msrshim_domain_cause)" \
 	"$(printf 'xen_msrshim_domain_cause{domain="%d",cause="cpu-contention"} 1\n' 1 2)"
 
@@ -57,7 +57,7 @@ quick "a dom0 that already outweighs the guests is not" '^OK cpu-contention:0,1,
 pools 0,1,2,3
 domain 'my "web" | 1' 5 0 2-3 2:r-- 2:--- 3:r-- 3:---
 quick "a guest is named by its id, and its name stays text" \
-	'^WARNING cpu-contention:2,3/d5 \| vCPUs of domain 5 \(my "web" \| 1\) wait.*run xl vcpu-pin 5 all all > [^>]*cpus=[^>]* > Caution: Pins are often meant'
+	'^WARNING cpu-contention:2,3/d5 \| vCPUs of domain 5 \(my "web" \| 1\) wait.*run xl vcpu-pin 5 all all > [^>]*cpus=[^>]* > Caution: Pins are often deliberate'
 quick "an accepted contention is listed, and is no alarm" '^OK cpu-contention:2,3/d5 \|.*Accepted: vCPUs' --accept cpu-contention
 domain other 6 0 0-1 0:--- 1:r--
 quick "pinned vCPUs that wait beside no idle pCPU are no warning" '^OK cpu-contention:2,3/d5 \|'
@@ -74,10 +74,10 @@ pools 0,1,2,3
 for id in {1..8}; do domain small "$id" 0 1 1:---; done
 quick "a step for eight domains is whole" '\| If [^|]* run (xl vcpu-pin . all all( && | >)){8}'
 domain small 9 0 1 1:---
-quick "a step that leaves domains out says so" '\| The command is for the first domains; check again for the rest.*pin 8 all all >'
+quick "a step that leaves domains out says so" '\| The command covers only the first few domains; run the check again for the rest.*pin 8 all all >'
 pools 0,1,2,3
 for id in {1..9}; do domain small "$id" 10 all $((id % 4)):---; done
-quick "so does the step for many caps" '\| The command is for the first domains; check again for the rest.*-d 8 -c 0 >'
+quick "so does the step for many caps" '\| The command covers only the first few domains; run the check again for the rest.*-d 8 -c 0 >'
 
 pools 0,1,2,3
 domain web 1 0 all 0:--- 1:r-- 2:r-- 3:r-- 1:--- 2:---

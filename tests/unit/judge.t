@@ -3,6 +3,6 @@
 # The check's judging, linked without any of its reading or printing: see judge.c.
 . "${0%/*}/check.sh"
 
-gcc -std=gnu99 -D_GNU_SOURCE -DMSR_NAMES='{ 0, "" }' -Wall -Wextra -Werror "${SANITIZERS[@]}" "${CHECK_INCLUDES[@]}" \
+gcc -std=gnu99 -D_GNU_SOURCE -Wall -Wextra -Werror "${SANITIZERS[@]}" "${CHECK_INCLUDES[@]}" \
 	"$TOP"/tools/check/{host,idset,judge/*,pool,sample,text}.c "$TOP/tests/unit/judge.c" -o "$WORK/judge"
 "$WORK/judge"

@@ -13,7 +13,7 @@ done
 
 like "a step that loads the module says first that it is missing" \
 	"$(sed 's/modules.dep: has it/modules.dep:/' "$TOP/tests/reports/no-module-throttled.txt" | check --replay -)" \
-	'Next: To rule clock modulation out, install the module.*Note: .*missing from the running kernel.*Install it '
+	'Next: To rule clock modulation out, install the module.*Note: .*missing from the running kernel.*Install the module '
 like "the performance data count a slow pCPU whose cause only the sample shows" \
 	"$(check --plugin --replay "$TOP/tests/reports/sample-no-module.txt")" '^CRITICAL: [^|]*modulation[^|]*\|.* slow=[12];'
 

@@ -10,7 +10,7 @@ notes() { json '.result, .notes[]' --quick; }
 odd() {
 	host_file /etc/modprobe.d/my.conf "$1"
 	like "${1@Q} is quoted, beside what is in force" "$(notes)" \
-		"^OK.[^\"]*\"${2:-$1}\" \\(line . of /etc/modprobe.d/my.conf\\)[^\"]* In force: audit=Y enforce=N .* watch=5\\.[^\"]*\$"
+		"^OK.[^\"]*\"${2:-$1}\" \\(line . of /etc/modprobe.d/my.conf\\)[^\"]* The settings in force are audit=Y enforce=N .* watch=5\\.[^\"]*\$"
 }
 
 host ok
@@ -33,7 +33,7 @@ host_file /proc/cmdline 'ro xen_msrshim.enforce quiet xen-msrshim.pin = N xen_ms
 is "odd words of the kernel's command line are quoted too" "$(notes | grep -o '".*line)')" \
 	"$(printf "\"%s\" (the kernel's command line)\n" xen_msrshim.enforce xen-msrshim.pin)"
 
-for release in 1 2 3; do
+for release in 1 2 3 4; do
 	host ok
 	install -D "$TOP/tests/releases/$release/modprobe.conf" "$XEN_MSRSHIM_ROOT/etc/modprobe.d/my.conf"
 	"$TOP/scripts/migrate-settings" "$XEN_MSRSHIM_ROOT" >/dev/null 2>&1
@@ -47,7 +47,7 @@ unsaved() {
 	host_file /etc/modprobe.d/my.conf "$o $2"
 	[ -z "${BIAS:-}" ] || echo "$BIAS" >"$SHIM/energy_perf_bias"
 	is "with '$2' stored and '${*:3}${BIAS:+ bias $BIAS}' in force, '$1' is not saved" \
-		"$(notes | sed 's/^Not saved.*"options xen-msrshim \(.*\)".*/\1/' | xargs)" "OK${1:+ $1}"
+		"$(notes | sed 's/^These settings are not saved.*"options xen-msrshim \(.*\)".*/\1/' | xargs)" "OK${1:+ $1}"
 }
 unsaved '' 'ignore-tpc=yes watch=0x10 "audit=n"' ignore_tpc=Y watch=16 audit=N
 unsaved 'repair=Y watch=5' 'repair=N' watch=5

@@ -45,9 +45,9 @@ host "ok speed=2700 temperature=41000 thermal_status=0x883b0400" "throttled spee
 is "the verdict and the next step come first, then any other alarm, and then the table" "$(check | sed 's/ as root://')" "\
 CRITICAL: pCPU 1 is throttled by clock modulation.
 Next: Run xen-msrshim-check --repair
-  Caution: A pCPU is at a thermal limit or under PROCHOT, and this throttling may protect the host. Deal with that first.
+  Caution: A pCPU is at a thermal limit or under PROCHOT, and this throttling may protect the host. Check the cooling and the power supply first.
 Note: pCPU 1 is slowed by the hardware (PROCHOT).
-  Look for a TCC offset or a power profile in the firmware's setup, and at the BMC, the power supply or the charger.
+  Look for a TCC offset (a lowered temperature limit) or a power profile in the firmware's setup. Also check the BMC, the power supply or the charger.
 
 pCPU  STATE            MHz  TEMP  REMARK
    0  ok              2700  41 C  power limit
@@ -73,7 +73,7 @@ like "a low speed is measured again, the best counts, and a good one is not" "$(
 host "cleared speed=- speedup=200"
 answers "$SHIM/pcpu0/speed" 420 420 420 2100
 like "--repair says what its own figure includes, beside the module's" "$(check -t 30 --repair)" \
-	'^OK: Repaired: pCPU 0 is 5.0 times as fast.* includes any change of the clock; the repair alone made it 2.0 times'
+	'^OK: Repaired: pCPU 0 is 5.0 times as fast.* includes any change of the clock frequency; the repair alone made it 2.0 times'
 host "cleared speed=2100 throttled_count=1 speedup=200"
 like "a later check gives the module's figure in the same words" "$(check)" '^OK: .*the repair alone made it 2.0 times'
 host "cleared speed=-"
@@ -122,7 +122,7 @@ host_file /lib/modules/100.0.0/modules.dep ''
 kernel '101.0;reboot'
 like "a removed kernel, and a folder whose name is no release, are not the newest kernel" "$(check)" 'OK: .*exit 0$'
 kernel 99.10.0
-like "a module that was never installed is not sent to dkms" "$(check)" 'WARNING: .*Next: Install it as [^ ]*install.rst says.*exit 1$'
+like "a module that was never installed is not sent to dkms" "$(check)" 'WARNING: .*Next: Install the module as [^ ]*install.rst says.*exit 1$'
 host_file /var/lib/dkms/xen-msrshim/1.3/source ''
 like "the step for a newest kernel without the module names that kernel" "$(check)" \
 	'WARNING: .* newest installed kernel, 99.10.0.*dkms autoinstall -k 99.10.0..pCPU .*exit 1$'
@@ -137,7 +137,7 @@ like "a host with the module's RPM is sent to make rpm" "$(check)" 'make rpm KDI
 host
 rm -r "$SHIM"
 like "a host with the check alone is told to install the module" "$(check)" \
-	'missing from the running kernel..Next: Install it as [^ ]*install.rst says..exit 3$'
+	'missing from the running kernel..Next: Install the module as [^ ]*install.rst says..exit 3$'
 host_file /var/lib/dkms/xen-msrshim/1.3/source ''
 kernel 99.0 updates/dkms/xen-msrshim.ko
 like "a module that only a newer kernel has is not sent straight to modprobe" "$(check)" \
@@ -145,7 +145,7 @@ like "a module that only a newer kernel has is not sent straight to modprobe" "$
 kernel "$(uname -r)" updates/dkms/xen-msrshim.ko
 host_file /etc/modprobe.d/other.conf $'# options xen-msrshim x\noptions xen-netback x'
 like "a module that is merely not loaded is sent to modprobe" "$(check)" \
-	'^UNKNOWN: xen-msrshim is not loaded\..Next: To load it.* modprobe xen-msrshim.exit 3$'
+	'^UNKNOWN: xen-msrshim is not loaded\..Next: To load the module.* modprobe xen-msrshim.exit 3$'
 host_file /etc/modprobe.d/my.conf $'\r\n\toptions\txen_msrshim rules=0x606=stab:0\r'
 host_file /proc/cmdline 'quiet xen_msrshim.watch=5'
 like "without the log, the places that configure the module are named" "$(check)" \
@@ -155,15 +155,15 @@ log='3,1,1,-;xen-msrshim: rules unchanged: "0x606=stab:0": unknown action; the m
 6,3,3,-;eth0: link up'
 host_file /dev/kmsg "$log"
 like "a refused load is explained by the module's own line in the log" "$(check)" \
-	'line 2 of /etc/modprobe.d/my.conf.*last load failed: rules unchanged: "0x606=stab:0": unknown action.*Next: Correct '
+	'line 2 of /etc/modprobe.d/my.conf.*last attempt to load the module failed: rules unchanged: "0x606=stab:0": unknown action.*Next: Correct '
 host_file /dev/kmsg "$log"$'\n5,4,4,-;xen-msrshim: hook ftrace'
 like "a refusal is forgotten once a later load has worked" "$(check)" '^UNKNOWN: xen-msrshim is not loaded\..*A mistake'
 host_file /dev/kmsg '3,1,1,-;xen-msrshim: rules unchanged: "x": unknown name'
-like "a refused write to sysfs is not taken for a refused load" "$(check)" '^UNKNOWN: xen-msrshim is not loaded\..*Its last message was an error'
+like "a refused write to sysfs is not taken for a refused load" "$(check)" '^UNKNOWN: xen-msrshim is not loaded\..*The module.s last message was an error'
 host_file /dev/kmsg "$log"$'\n5,4,4,-;xen-msrshim: hook ftrace\n3,5,5,-;xen_msrshim: `maybe'"' invalid for parameter \`repair'"
-like "a value that the kernel itself refused is explained by the kernel's line" "$(check)" 'last load failed: `maybe. invalid'
+like "a value that the kernel itself refused is explained by the kernel's line" "$(check)" 'last attempt to load the module failed: `maybe. invalid'
 host_file /dev/kmsg '3,1,1,-;xen-msrshim: cannot start: error -12'
-like "a start that failed is quoted, and not blamed on the settings" "$(check)" 'an error: cannot start: error -12.Next: Once'
+like "a start that failed is quoted, and not blamed on the settings" "$(check)" 'an error: cannot start: error -12.Next: Correct that error'
 host_file /dev/kmsg '5,1,1,-;Lockdown: modprobe: unsigned module loading is restricted; see man kernel_lockdown.7'
 like "a refusal under Secure Boot is explained" "$(check)" 'not signed.*Next: Enrol the key'
 for kind in 'unsigned module' 'module with unavailable key'; do
@@ -178,8 +178,8 @@ while read -r word step; do
 done <<'END'
 allowed To try again
 forbidden Take pin=N out
-unsafe-scheduler Only the hypercall
-left-out Only the hypercall
+unsafe-scheduler dom0 can reach such pCPUs only through the hypercall
+left-out dom0 can reach such pCPUs only through the hypercall
 END
 
 host "cleared speed=2700" "cleared speed=1350" "cleared speed=1350"

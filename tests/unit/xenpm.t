@@ -81,7 +81,7 @@ echo '[CPU0] failed to get cpufreq parameter' >"$WORK/get-cpufreq-para"
 echo 'Either Xen cpufreq is disabled or no valid information is registered!' >"$WORK/get-cpufreq-states"
 echo 'xen_commandline : smt=off' >"$WORK/info"
 host_file /etc/qubes-release 'Qubes release 4.3'
-finds "Qubes' default is named for a CPU without HWP" '^CRITICAL no-cpufreq:0 \|[^|]*tries only HWP.*DEFAULT cpufreq=xen. to /etc/default/grub, .*grub2-mkconfig'
+finds "Qubes' default is named for a CPU without HWP" '^CRITICAL no-cpufreq:0 \|[^|]*tries only its HWP driver.*DEFAULT cpufreq=xen. to /etc/default/grub, .*grub2-mkconfig'
 echo 'xen_commandline : cpufreq=xen cpufreq=dom0-kernel' >"$WORK/info"
 finds "the last option on Xen's command line is named" '^CRITICAL no-cpufreq:0 \|[^|]*has cpufreq=dom0-kernel'
 echo 'xen_commandline : no-cpufreq smt=0' >"$WORK/info"
@@ -92,7 +92,7 @@ rm "$WORK"/get-cpufreq-{para,states}
 
 cp "$WORK/bin/xenpm" "$WORK/plain"
 printf '#!/bin/sh\nprintf "cpu id : 0\\ncpuinfo freq"; echo "[CPU1] failed" >&2; echo "uency : max [2100000]"\n' >"$WORK/bin/xenpm"
-like "an error in the middle of a line of xenpm's breaks nothing" "$(check --quick)" 'the speed of pCPU 0 \(Xen does not show how busy.*exit 0$'
+like "an error in the middle of a line of xenpm's breaks nothing" "$(check --quick)" 'the speed of pCPU 0 \(Xen does not show the load.*exit 0$'
 cp "$WORK/plain" "$WORK/bin/xenpm"
 
 echo '(d1) CPU0: Temperature above threshold' >"$WORK/dmesg"

@@ -24,24 +24,24 @@ static const char help[] =
 	"why. Run it as root in dom0. It changes nothing unless you give --repair.\n"
 	"\n"
 	"  --quick          never pause dom0; needs no root, but sees more with it\n"
-	"  --measure        measure, even for --plugin or --prometheus\n"
+	"  --measure        measure each CPU's speed, even for --plugin or --prometheus\n"
 	"  --repair         measure, switch clock modulation off, and measure again\n"
 	"  --parked         with --repair: wake the threads that smt=0 parks, repair\n"
 	"                   them, and park them again; refused while a guest exists\n"
-	"  --accept CAUSES  list these, such as governor,cpu-cap, but raise no alarm\n"
+	"  --accept CAUSES  raise no alarm for these causes, such as governor,cpu-cap\n"
 	"  --json           print one JSON object instead of the table\n"
-	"  --plugin         print for Nagios, Icinga and their kin; implies --quick\n"
-	"  --prometheus     print metrics; implies --quick, and exits with 0\n"
+	"  --plugin         print as a Nagios or Icinga plugin; implies --quick\n"
+	"  --prometheus     print Prometheus metrics and exit with 0; implies --quick\n"
 	"  --report         print all that a bug report needs, and nothing private\n"
 	"  --replay FILE    judge a --report from any host; - is standard input\n"
 	"  --interval S     show a live table every S seconds, such as 0.5\n"
 	"  --count N        stop after N live tables\n"
-	"  --output FILE    replace FILE in one step, instead of printing\n"
-	"  --progress       show progress on standard error, even if that is no terminal\n"
+	"  --output FILE    write to FILE, replacing it atomically\n"
+	"  --progress       show progress even if standard error is not a terminal\n"
 	"  -t, --timeout N  give up after N seconds (default: 8 for --plugin, else never)\n"
-	"  -v, --verbose    explain every lead, and give each CPU its own line\n"
+	"  -v, --verbose    explain every lead (possible cause); give each CPU a line\n"
 	"  -V, --version    print the version\n"
-	"  -h, --help       print this\n"
+	"  -h, --help       print this help\n"
 	"\n"
 	"Exit status: 0 healthy, 1 warning, 2 a CPU is slow or throttled, 3 cannot tell.\n";
 
@@ -224,7 +224,7 @@ struct options parse_options(int argc, char **argv)
 
 	if (options.replay && (quick || options.measure || options.repair || options.interval ||
 			       options.count))
-		mistake("--replay judges what was recorded, so it can neither look nor repair");
+		mistake("--replay judges a recorded report, so it cannot go with --quick, --measure, --repair, --interval or --count");
 	if (options.count && !options.interval)
 		options.interval = 1;
 	if (options.interval && (options.measure || options.repair || options.output ||

@@ -2,7 +2,7 @@
 /* What the check could not see, and why. */
 #include "examiners.h"
 
-#define TAKES_ROOT	"that takes root"
+#define TAKES_ROOT	"root is needed"
 
 /* Why Xen's average does not give the speed of a pCPU, or NULL if Xen has no cpufreq. */
 static const char *why_no_average(const struct host *host)
@@ -10,29 +10,29 @@ static const char *why_no_average(const struct host *host)
 	if (host->cpufreq != CPUFREQ_WORKS)
 		return NULL;
 	if (count_pcpus(host, is_unmeasured(pcpu) && pcpu->activity.busy_percent == NOT_KNOWN))
-		return "Xen does not show how busy";
+		return "Xen does not show the load";
 	if (count_pcpus(host, is_unmeasured(pcpu) && pcpu->activity.busy_percent >= BUSY_PERCENT))
-		return "Xen's average was not steady";
+		return "Xen's average frequency was not steady";
 	return "not busy";
 }
 
 static const char *why_no_speed(const struct host *host)
 {
 	if (!host->loaded)
-		return joined(why_no_average(host), ", so ", "that takes xen-msrshim");
+		return joined(why_no_average(host), ", so ", "the xen-msrshim module is needed");
 	if (count_pcpus(host, pcpu->resting))
-		return "too little load for Xen's governor to raise it";
+		return "the measurement was too little load for Xen's governor to raise the clock";
 	if (host->measured)
 		return "see the notes";
 	if (!host->by_root && host->cpufreq == CPUFREQ_NOT_SEEN)
 		return TAKES_ROOT;
-	return joined(why_no_average(host), ", so ", "that takes --measure");
+	return joined(why_no_average(host), ", so ", "--measure is needed");
 }
 
 static const char *why_no_limits(const struct facts *facts)
 {
 	if (!facts->host->loaded && facts->modulates)
-		return "that takes xen-msrshim";
+		return "the xen-msrshim module is needed";
 	if (!facts->host->by_root)
 		return TAKES_ROOT;
 	return "this Xen or CPU does not show them";
@@ -51,7 +51,7 @@ static void add_sample_items(const struct facts *facts, const char **list)
 
 	if (disturbed && !facts->sample_has_gaps)
 		add_item(list, formatted("regular gaps on %d of the sampled vCPUs", disturbed),
-			 "interrupts or other load were in the way");
+			 "interrupts or other load disturbed the sample");
 	if (sample->nr_vcpus && !facts->any_measured && !facts->sample_stayed_slow &&
 	    !facts->sample_has_gaps &&
 	    sample_mhz(sample) * 100 < nominal_of_sample(host) * SLOW_PERCENT)
@@ -60,7 +60,7 @@ static void add_sample_items(const struct facts *facts, const char **list)
 	if (!host->loaded && facts->modulates && facts->sample_is_healthy &&
 	    host->obstacle != IN_GUEST)
 		add_item(list, "clock modulation on pCPUs that were not sampled",
-			 "that takes xen-msrshim");
+			 "the xen-msrshim module is needed");
 }
 
 static void add_dom0_items(const struct facts *facts, const char **list)
@@ -80,7 +80,7 @@ static void add_dom0_items(const struct facts *facts, const char **list)
 		add_item(list, formatted("the speed of %s", pcpus_name(&unmeasured)),
 			 why_no_speed(host));
 	if (!host->repaired && count_pcpus(host, pcpu->state == STATE_CLEARED))
-		add_item(list, came_back, "this Xen hides it");
+		add_item(list, came_back, "this Xen does not let dom0 read the register");
 	if (count_pcpus(host, is_online(pcpu) && pcpu->thermal_status == NOT_KNOWN))
 		add_item(list, "thermal and power limits", why_no_limits(facts));
 	if (host->cpufreq_unseen[0])
@@ -93,11 +93,11 @@ static void add_dom0_items(const struct facts *facts, const char **list)
 
 static void add_guest_items(const struct host *host, const char **list)
 {
-	add_item(list, "the host's other CPUs, and its limits", "that takes dom0");
+	add_item(list, "the host's other CPUs and its thermal and power limits", "only dom0 can see them");
 	if (host->own.steal_percent == NOT_KNOWN)
 		add_item(list, "steal time", "/proc/stat did not show it");
 	if (host->refused_count == NOT_KNOWN)
-		add_item(list, "storms of refused MSR accesses", "that takes xen-msrshim");
+		add_item(list, "how many MSR accesses Xen refuses", "the xen-msrshim module is needed");
 }
 
 void examine_blind_spots(const struct facts *facts, struct findings *found)

@@ -67,7 +67,7 @@ const struct check checks[] = {
 	{ STATUS("unreachable"), .examine_pcpu = examine_unreachable },
 
 	/* What else costs a domain CPU time. */
-	{ CAUSE("msr-storm", 12), .examine = examine_storm, .despite = GUEST },
+	{ CAUSE("msr-storm", 12), .examine = examine_flood, .despite = GUEST },
 	{ STATUS("ended-storm"), .examine = examine_ended_storm, .despite = GUEST },
 	{ CAUSE("cpu-cap", 13), .examine = examine_dom0_cap },
 	{ CAUSE("cpu-cap", 13), .examine = examine_guest_caps },

@@ -2,7 +2,7 @@
 /* A cause or a note: Xen has no working cpufreq driver, and so cannot change the clock. */
 #include "examiners.h"
 
-#define LET_OS_CONTROL	"go to the firmware's setup, and let the OS control the CPU's power, or choose a performance profile."
+#define LET_OS_CONTROL	"open the firmware's setup, and either let the OS control CPU power management or choose a performance profile."
 
 struct diagnosis {
 	const char *reason;	/* why there is no driver, as the end of a sentence */
@@ -29,19 +29,19 @@ static struct diagnosis diagnose(const struct facts *facts)
 	struct diagnosis diagnosis = { .fix = say(LET_OS_CONTROL) };
 
 	if (lacks_p_states(facts)) {
-		diagnosis.reason = "the firmware gives it no P-states";
+		diagnosis.reason = "the firmware gives Xen no P-states";
 	} else if (lacks_acpi_processor(facts)) {
-		diagnosis.reason = "it has no P-states until xen-acpi-processor is loaded";
+		diagnosis.reason = "Xen has no P-states until xen-acpi-processor is loaded";
 	} else if (option[0] && !starts_with(option, "cpufreq=xen")) {
-		diagnosis.reason = formatted("its command line has %s", option);
+		diagnosis.reason = formatted("Xen's command line has %s", option);
 		diagnosis.fix = at_next_boot(set_xen_option(facts, "cpufreq", "xen"));
 	} else if (!option[0] && facts->distro->tries_only_hwp && !host->cpu.is_amd) {
-		diagnosis.reason = "by default it tries only HWP, which has not started";
+		diagnosis.reason = "by default this Xen tries only its HWP driver, which has not started";
 		diagnosis.fix = at_next_boot(set_xen_option(facts, "cpufreq", "xen"));
 	} else {
 		diagnosis.reason = "its cpufreq driver is not enabled";
 		if (!host->has_command_line)
-			diagnosis.fix = say("boot Xen without cpufreq=none, if it has that.");
+			diagnosis.fix = say("remove any cpufreq=none from Xen's command line, and reboot.");
 	}
 	return diagnosis;
 }
@@ -54,7 +54,7 @@ static struct step driver_step(const struct facts *facts, struct action fix)
 			.lasting = load_at_boot(facts, "xen-acpi-processor"),
 			.otherwise = fix,
 		};
-	fix.words = joined("To give Xen a driver,", " ", fix.words);
+	fix.words = joined("To give Xen a cpufreq driver,", " ", fix.words);
 	return (struct step) { .now = fix };
 }
 

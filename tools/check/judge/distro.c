@@ -34,7 +34,7 @@ static const struct distro distros[] = {
 		.remove_cap = "change the script that caps the qube.",
 		.remove_pins = "change the script that pins the qube.",
 		.guests_down =
-			"A USB keyboard stops working when its qube is shut down. With one, enable the unit and reboot instead.",
+			"A USB keyboard stops working when its qube is shut down. If you use a USB keyboard, enable xen-msrshim-parked.service and reboot instead.",
 		.grow_dom0 = "Raise dom0-mem-boost in /etc/qubes/qmemman.conf, and reboot.",
 		.time_fix = "4.19.4-6",
 		.time_fix_minor = 19,

@@ -14,10 +14,10 @@
 #define GUEST_WEIGHT	256
 #define MAX_WEIGHT	65535
 
-#define CAP_CAUTION	"A cap is often meant. Without it, the guest can take CPU time from the others."
-#define PINS_CAUTION	"Pins are often meant: for NUMA, for a licence, or to keep domains apart. To keep the old ones, save the output of \"xl vcpu-list\" first."
-#define RAISE_WEIGHT	"dom0 serves the guests' I/O, and has no more weight than a guest. To let it go first,"
-#define WATCH_LOAD	"If this lasts, the host needs more pCPUs or less load. To watch who is busy,"
+#define CAP_CAUTION	"A cap is often deliberate. Without its cap, the guest can take CPU time from other domains."
+#define PINS_CAUTION	"Pins are often deliberate: for NUMA, for a licence, or to keep domains apart. To be able to restore the pins, save the output of \"xl vcpu-list\" first."
+#define RAISE_WEIGHT	"dom0 serves the guests' I/O, but has no more scheduler weight than a guest. To give dom0 priority,"
+#define WATCH_LOAD	"If this lasts, the host needs more pCPUs or less load. To see which domains are busy,"
 
 static const char *domain_name(const struct host *host, int id)
 {
@@ -55,7 +55,7 @@ static struct action run_for_each(const struct host *host, const struct idset *d
 	for (int i = 0; i < domains->count && i < MAX_COMMANDS; i++)
 		command = joined(command, " && ", command_for(host, domains->ids[i]));
 	if (domains->count > MAX_COMMANDS)
-		purpose = joined("The command is for the first domains; check again for the rest.",
+		purpose = joined("The command covers only the first few domains; run the check again for the rest.",
 				 " ", purpose);
 	return run(purpose, command);
 }
@@ -76,11 +76,11 @@ static struct finding *add_caps(const struct host *host, struct idset capped, en
 
 	if (capped.count == 1)
 		finding = add_finding(found, level,
-				      "Xen caps %s at %ld%% of a CPU, and it wants more.", name,
+				      "Xen caps %s at %ld%% of a CPU, and the domain wants more.", name,
 				      host->domains[capped.ids[0]].cap_percent);
 	else
 		finding = add_finding(found, level,
-				      "The caps on %s give less CPU time than they want.", name);
+				      "The caps on %s allow less CPU time than those domains want.", name);
 	finding->domains = capped;
 	return finding;
 }
@@ -178,10 +178,10 @@ static struct finding *add_contention(const struct host *host, struct idset wait
 
 	if (pinned)
 		finding = add_finding(found, WARNING,
-				      "vCPUs of %s wait: %d busy ones are pinned to %s, while another idles.",
+				      "vCPUs of %s wait: %d busy vCPUs are pinned to %s, while another pCPU is idle.",
 				      name, domain->rivals, room);
 	else
-		finding = add_finding(found, OK, "vCPUs of %s wait: %d busy ones share %s.", name,
+		finding = add_finding(found, OK, "vCPUs of %s wait: %d busy vCPUs share %s.", name,
 				      domain->rivals, room);
 	if (waiting.count > 1)
 		finding->detail = who_is_busy(host, &waiting);
@@ -217,7 +217,7 @@ void examine_pins(const struct facts *facts, struct findings *found)
 		step->lasting = say(CHANGE_ANY_SCRIPT);
 	} else if (distro->has_xapi) {
 		step->lasting = remove_from_xapi("mask");
-		step->otherwise = run("look for a mask that the host gives every guest:",
+		step->otherwise = run("the host may give every guest a pCPU mask. To see that mask,",
 				      "xe host-list params=name-label,guest_VCPUs_params");
 	} else {
 		step->lasting = say(distro->remove_pins ?:

@@ -110,7 +110,7 @@ examiner examine_odd_settings;
 examiner examine_unsaved_settings;
 
 /* storms.c */
-examiner examine_storm;
+examiner examine_flood;
 examiner examine_ended_storm;
 
 /* unexplained.c */

@@ -10,8 +10,8 @@
 #define HWP_FLOOR_MHZ		1200
 #define HWP_REAL_MHZ		800
 
-#define FIND_PPC_LIMIT	"Look at the firmware's power settings, the charger, and any power cap. Once the limit is lifted,"
-#define FIND_TURBO	"look at the cooling, and at turbo or boost and the power limits in the firmware's setup."
+#define FIND_PPC_LIMIT	"Check the firmware's power settings, the charger, and any power cap. Once the limit is lifted,"
+#define FIND_TURBO	"check the cooling. In the firmware's setup, check the turbo or boost setting and the power limits."
 
 #define ONDEMAND	"xenpm set-scaling-governor ondemand"
 #define PERFORMANCE	"xenpm set-scaling-governor performance"
@@ -91,10 +91,10 @@ void examine_acpi_ppc(const struct facts *facts, const struct pcpu *pcpu, struct
 
 	/* Xen learns the limit only when that driver starts. */
 	if (facts->distro->has_acpi_processor_built_in) {
-		finding->step.now = say(FIND_PPC_LIMIT " reboot, so that Xen learns of that.");
+		finding->step.now = say(FIND_PPC_LIMIT " reboot, so that Xen reads the limit again.");
 		return;
 	}
-	finding->step.now = run(FIND_PPC_LIMIT " to tell Xen,",
+	finding->step.now = run(FIND_PPC_LIMIT " Xen must read the limit again, so",
 				"modprobe -r xen-acpi-processor && modprobe xen-acpi-processor");
 	finding->step.otherwise = say("reboot.");
 }
@@ -138,7 +138,7 @@ static struct finding *add_xen_ceiling(const struct facts *facts, const struct p
 		if (ceiling >= HWP_REAL_MHZ)
 			how = formatted("limited to about %ld MHz", ceiling);
 		finding = add_for_pcpu(found, pcpu, level, PCPUS_ARE,
-				       "%s by the HWP settings that Xen has made.",
+				       "%s by Xen's HWP settings.",
 				       how);
 		if (policy->driver && policy->driver->reset)
 			raise = policy->driver->reset;
@@ -152,7 +152,7 @@ static struct finding *add_xen_ceiling(const struct facts *facts, const struct p
 		finding->step.lasting = repeat_at_boot(facts);
 	} else if (policy->maximum == ceiling && !has_governor(pcpu, "powersave")) {
 		finding = add_for_pcpu(found, pcpu, level, PCPUS_ARE,
-				       "limited to %ld MHz by the maximum of Xen's governor.",
+				       "limited to %ld MHz by the maximum frequency of Xen's governor.",
 				       ceiling);
 		undo_xenpm(finding, raise);
 		if (blame_option(facts->host, finding, "maxfreq"))
@@ -278,7 +278,7 @@ void examine_turbo(const struct facts *facts, const struct pcpu *pcpu, struct fi
 
 	if (by_firmware || most_allowed(policy) < policy->top) {
 		finding = add_no_turbo(found, pcpu, ", which the firmware has switched off.");
-		finding->step.now = say(IF_WANTED " look in the firmware's setup.");
+		finding->step.now = say(IF_WANTED " switch it on in the firmware's setup.");
 	} else if (!policy->turbo_on) {
 		add_turbo_off_in_xen(found, pcpu);
 	} else if (ceiling != NOT_KNOWN && ceiling < policy->top && ceiling <= least_turbo) {
@@ -286,7 +286,7 @@ void examine_turbo(const struct facts *facts, const struct pcpu *pcpu, struct fi
 		finding->text = formatted("without turbo, and %s", finding->text);
 		finding->step.now.words = IF_WANTED;
 	} else if (misses_turbo_under_load(facts, pcpu)) {
-		finding = add_no_turbo(found, pcpu, " under load, although Xen asks for it.");
+		finding = add_no_turbo(found, pcpu, " under load, although Xen asks for turbo.");
 		finding->step.now = say(IF_WANTED " " FIND_TURBO);
 	}
 }

@@ -65,6 +65,6 @@ void examine_clocksource(const struct facts *facts, struct findings *found)
 			   "echo tsc >" CURRENT_CLOCKSOURCE),
 		.lasting = say("add clocksource=tsc to the kernel's command line."),
 		.caution =
-			"With tsc, the time can jump after a live migration or a suspend. Don't use it where those happen.",
+			"With tsc, the time can jump after a live migration or a suspend. Don't use tsc in a guest that is migrated or suspended.",
 	};
 }

@@ -9,7 +9,7 @@ void examine_no_pcpu(const struct facts *facts, struct findings *found)
 	if (facts->online)
 		return;
 	finding = add_finding(found, UNKNOWN, "The module lists no online pCPU.");
-	finding->step.now = run("To see its log,", "dmesg");
+	finding->step.now = run("To see the module's log,", "dmesg");
 }
 
 /* "All 4 online pCPUs", and the form of a verb that fits. */

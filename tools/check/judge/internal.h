@@ -12,9 +12,9 @@
 #define LOAD_MODULE	"modprobe xen-msrshim"
 #define REPAIR		PROGRAM " --repair"
 #define REPAIR_PARKED	PROGRAM " --repair --parked"
-#define REPAIR_MISSED	"The repair did not get there. To try again,"
+#define REPAIR_MISSED	"The repair did not reach every pCPU. To try again,"
 /* Why the module fails with EBUSY, if dom0 has no cap. */
-#define WHY_BUSY	"A vCPU of dom0 may be stuck, or a real-time task may hog one."
+#define WHY_BUSY	"A vCPU of dom0 may be stuck, or a real-time task may be hogging a vCPU."
 #define FIND_HOG	"Look for a stuck vCPU in dmesg, and for a real-time task in top. Then"
 
 /* A host, and what takes a look at all its pCPUs. Finding that once keeps judging linear. */
@@ -119,6 +119,6 @@ struct action repeat_at_boot(const struct facts *facts);
 struct action repair_parked_at_boot(const struct facts *facts);
 /* For an @action that does nothing until a reboot, in any other part of a step. */
 struct action at_next_boot(struct action action);
-#define CHANGE_ANY_SCRIPT	"change any script that sets this at each boot."
+#define CHANGE_ANY_SCRIPT	"change any script that restores the old setting at boot."
 
 #endif

@@ -15,7 +15,7 @@
 #define MIN_TICKS	100
 
 #define TRUST_TSC	"try clocksource=tsc tsc=unstable hpetbroadcast=0 on Xen's command line."
-#define NO_BALLOON	"set autoballoon=\"off\" in /etc/xen/xl.conf, so that xl takes none of it back."
+#define NO_BALLOON	"set autoballoon=\"off\" in /etc/xen/xl.conf, so that xl takes no memory back from dom0."
 
 #define HPET_REFUSED	"Disabling HPET for being unreliable"
 
@@ -47,7 +47,7 @@ void examine_tsc_warp(const struct facts *facts, struct findings *found)
 	if (!is_logged(facts, "TSC warp detected"))
 		return;
 	step = add_lead(found,
-			"Xen found that the CPUs' TSCs disagree, which has made hosts stall.",
+			"Xen found that the CPUs' TSCs disagree, which has made other hosts stall.",
 			"Update the firmware.");
 	step->otherwise = say(TRUST_TSC);
 }
@@ -112,9 +112,9 @@ void examine_suspend(const struct facts *facts, struct findings *found)
 	if (facts->distro->time_fix)
 		fixed = formatted("this distribution's %s", facts->distro->time_fix);
 	finding = add_finding(found, NOTE,
-			      "After a suspend (%d so far), Xen may stop calibrating its time.",
+			      "After a suspend (%d so far), Xen may stop calibrating its clock.",
 			      facts->host->resumes);
-	finding->detail = formatted("That is fixed in %s.", fixed);
+	finding->detail = formatted("That bug is fixed in %s.", fixed);
 	finding->step.now = say("See whether a reboot helps, and if so update Xen.");
 }
 
@@ -145,7 +145,7 @@ void examine_disk_wait(const struct facts *facts, struct findings *found)
 	finding = add_finding(found, NOTE, "This domain waited for disks for %s.", when);
 	finding->step.now = run("To see which disk is busy,", "iostat -x 1");
 	if (facts->host->obstacle != IN_GUEST)
-		finding->step.otherwise = run("see which guest reads and writes most:", "xentop");
+		finding->step.otherwise = run("find the guest that reads and writes most. To list the guests' I/O,", "xentop");
 }
 
 void examine_c_states(const struct facts *facts, struct findings *found)
@@ -168,7 +168,7 @@ void examine_c_states(const struct facts *facts, struct findings *found)
 		.now = run("If the host is fast under load but slow to respond,",
 			   "xenpm set-max-cstate 1"),
 		.lasting = set_xen_option(facts, "max_cstate", "1"),
-		.caution = "That costs power, and seldom helps.",
+		.caution = "Limiting C-states costs power, and seldom helps.",
 	};
 }
 
@@ -184,7 +184,7 @@ void examine_debug_build(const struct facts *facts, struct findings *found)
 static struct step resize_dom0_step(const struct facts *facts, long kb)
 {
 	long mb = (kb + GB_IN_KB - 1) / GB_IN_KB * 1024;
-	struct step step = { .caution = "The guests then have that much less memory to share." };
+	struct step step = { .caution = "The memory that dom0 gains is no longer available to guests." };
 
 	if (facts->distro->grow_dom0) {
 		step.now = say(facts->distro->grow_dom0);
@@ -203,7 +203,7 @@ static void add_memory_shortage(const struct facts *facts, const char *text, str
 	struct step *step = add_lead(found, text, NULL);
 
 	*step = resize_dom0_step(facts, 2 * MAX(facts->host->own.total_kb, GB_IN_KB / 2));
-	step->now.words = joined("See in top whether one process holds the memory.", " ",
+	step->now.words = joined("Use top to see whether one process holds the memory.", " ",
 				 step->now.words);
 }
 
@@ -236,7 +236,7 @@ void examine_balloon(const struct facts *facts, struct findings *found)
 
 	if (now <= 0 || target <= 0 || labs(now - target) * 10 <= target)
 		return;
-	finding = add_finding(found, NOTE, "dom0's balloon is %ld MB from its target.",
+	finding = add_finding(found, NOTE, "dom0's memory size is %ld MB away from its balloon target.",
 			      labs(now - target) >> 10);
 	finding->step = resize_dom0_step(facts, MAX(now, target));
 }
@@ -248,9 +248,9 @@ void examine_xpti(const struct facts *facts, struct findings *found)
 	if (!is_logged(facts, "XPTI .*enabled"))
 		return;
 	step = add_lead(found,
-			"Xen's XPTI slows each system call of a PV domain, but not of PVH or HVM.",
-			"xpti=false on Xen's command line ends that.");
-	step->caution = "That lets a PV domain read all of the host's memory (Meltdown).";
+			"Xen's Meltdown mitigation, XPTI, slows each system call in a PV domain. PVH and HVM domains are not affected.",
+			"To switch XPTI off, put xpti=false on Xen's command line.");
+	step->caution = "Without XPTI, a PV domain can read all of the host's memory (Meltdown).";
 }
 
 void examine_ibpb_entry(const struct facts *facts, struct findings *found)
@@ -260,7 +260,7 @@ void examine_ibpb_entry(const struct facts *facts, struct findings *found)
 	if (!is_logged(facts, "Support for .* IBPB-entry"))
 		return;
 	step = add_lead(found,
-			"IBPB-entry flushes the branch predictor at each entry, which slows I/O.",
-			"spec-ctrl=no-ibpb-entry on Xen's command line ends that.");
-	step->caution = "That lets a guest read Xen's and other guests' memory.";
+			"The mitigation IBPB-entry flushes the branch predictor at each entry into Xen, which slows I/O.",
+			"To switch IBPB-entry off, put spec-ctrl=no-ibpb-entry on Xen's command line.");
+	step->caution = "Without IBPB-entry, a guest can read Xen's and other guests' memory.";
 }

@@ -2,11 +2,11 @@
 /* Causes and notes: the hardware's own limits, on heat and on power. */
 #include "examiners.h"
 
-#define CHECK_COOLING	"Check cooling, power supplies and power caps; xen-msrshim cannot lift this."
+#define CHECK_COOLING	"Check cooling, power supplies and power caps; xen-msrshim cannot lift this limit."
 #define UNDER_LOAD	"Check the cooling under load."
 
-#define WHY_COOL	"The firmware has lowered the limit, or something outside the CPU asserts it."
-#define FIND_PROCHOT	"Look for a TCC offset or a power profile in the firmware's setup, and at the BMC, the power supply or the charger."
+#define WHY_COOL	"Either the firmware has lowered the temperature limit, or something outside the CPU signals overheating."
+#define FIND_PROCHOT	"Look for a TCC offset (a lowered temperature limit) or a power profile in the firmware's setup. Also check the BMC, the power supply or the charger."
 
 /* A monitoring system shows the verdict without the table, so the sentence names the limits. */
 static struct finding *add_limits(const struct facts *facts, const struct pcpu *pcpu,
@@ -66,7 +66,7 @@ void examine_heat_in_log(const struct facts *facts, const struct pcpu *pcpu, str
 				", and Xen's log has \"Temperature above threshold\".");
 	finding->step.now = say(CHECK_COOLING);
 	if (repair_may_help(facts, pcpu))
-		finding->step.otherwise = repair_step(facts, "rule clock modulation out:").now;
+		finding->step.otherwise = repair_step(facts, "rule clock modulation out. To do so,").now;
 }
 
 void examine_earlier_heat(const struct facts *facts __always_unused, const struct pcpu *pcpu,
@@ -81,10 +81,10 @@ void examine_earlier_heat(const struct facts *facts __always_unused, const struc
 	} else if (limits_earlier(pcpu) & LIMIT_PROCHOT) {
 		finding = add_for_pcpu(found, pcpu, NOTE, PCPUS_WERE,
 				       "slowed by something outside the CPU (PROCHOT) at some time since the boot, but not now.");
-		finding->detail = "A BMC can do that, and so can unplugging a charger.";
+		finding->detail = "A BMC can signal PROCHOT, and unplugging a charger can cause it too.";
 	} else if (only_log_shows_heat(pcpu)) {
 		finding = add_for_pcpu(found, pcpu, NOTE, PCPUS_WERE,
-				       "in Xen's log with \"Temperature above threshold\".");
+				       "reported in Xen's log with \"Temperature above threshold\".");
 		finding->step.now = say(UNDER_LOAD);
 	}
 }

@@ -5,7 +5,7 @@
 #define MODULATION_SIXTEENTHS	0x0f
 #define CHECK_COOLING_AND_CAPS	"Check cooling and power caps."
 
-#define HEAT_CAUTION	"A pCPU is at a thermal limit or under PROCHOT, and this throttling may protect the host. Deal with that first."
+#define HEAT_CAUTION	"A pCPU is at a thermal limit or under PROCHOT, and this throttling may protect the host. Check the cooling and the power supply first."
 #define LEVEL_CAUTION	"Firmware or a BMC may have set this level on purpose, to cap power or heat."
 
 /* 0x10 is a reserved level that nobody would choose. Any other level may be meant. */
@@ -27,7 +27,7 @@ void examine_modulation(const struct facts *facts, const struct pcpu *pcpu, stru
 		return;
 	finding = add_for_pcpu(found, pcpu, CRITICAL, PCPUS_ARE, "throttled by clock modulation.");
 	if (host->repaired && !host->repair_error) {
-		finding->step.now = say("It did not stay off: reset or update the firmware.");
+		finding->step.now = say("Clock modulation did not stay off after the repair. Reset or update the firmware.");
 		return;
 	}
 	finding->step = repair_step(facts, NULL);
@@ -53,7 +53,7 @@ void examine_acpi_tpc(const struct facts *facts, const struct pcpu *pcpu, struct
 		return;
 	if (is_held_slow(facts, pcpu))
 		finding = add_for_pcpu(found, pcpu, CRITICAL, PCPUS_ARE,
-				       "slow, and the firmware (ACPI _TPC) asks for that.");
+				       "slow, and the firmware (ACPI _TPC) asks for throttling.");
 	else
 		finding = add_for_pcpu(found, pcpu, WARNING, PCPUS_ARE,
 				       "under a firmware limit (ACPI _TPC).");
@@ -62,7 +62,7 @@ void examine_acpi_tpc(const struct facts *facts, const struct pcpu *pcpu, struct
 			   "echo Y >" PARAMETERS "/ignore_tpc && " REPAIR),
 		.lasting = store_settings(facts, "ignore_tpc=Y"),
 		.caution =
-			"That overrides a limit which may protect the host from heat or overload.",
+			"ignore_tpc=Y overrides a limit that may protect the host from heat or overload.",
 	};
 }
 
@@ -75,7 +75,7 @@ void examine_modulated_sibling(const struct facts *facts, const struct pcpu *pcp
 		return;
 	finding = add_for_pcpu(found, pcpu, level_by_speed(facts, pcpu), PCPUS_ARE,
 			       "slowed by a sibling thread that is throttled.");
-	finding->step.now = say("That ends with the sibling's throttling.");
+	finding->step.now = say("Repair the throttled sibling thread, which shares the core.");
 }
 
 void examine_held_sibling(const struct facts *facts, const struct pcpu *pcpu,

@@ -2,7 +2,7 @@
 /* How the module is installed: why it is not loaded, and whether the next boot will load it. */
 #include "examiners.h"
 
-#define BUILD_RPM	"Build xen-msrshim-module with make rpm KDIR=DIR, where DIR is the folder of that kernel's headers. Copy it here, and"
+#define BUILD_RPM	"Build xen-msrshim-module with make rpm KDIR=DIR, where DIR is the folder of that kernel's headers. Copy the RPM to this host, and"
 #define UNSIGNED	"The kernel has refused a module that is not signed with a key that it trusts."
 
 /* Build the module for @release or, if that is NULL, for the running kernel and then load it. */
@@ -11,7 +11,7 @@ static struct action build_action(const struct setup *setup, const char *release
 	const char *headers = "Install that kernel's headers,", *command;
 
 	if (!release && setup->in_newest_kernel)
-		headers = "Boot the newest kernel, or install this one's headers,";
+		headers = "Boot the newest kernel, or install the running kernel's headers,";
 
 	if (setup->from_module_rpm) {
 		command = "rpm -i xen-msrshim-module-*.rpm";
@@ -27,7 +27,7 @@ static struct action build_action(const struct setup *setup, const char *release
 		command = release ? formatted("-k %s", release) : "&& " LOAD_MODULE;
 		return run(formatted("%s and", headers), formatted("dkms autoinstall %s", command));
 	}
-	return say("Install it as Documentation/install.rst says.");
+	return say("Install the module as Documentation/install.rst says.");
 }
 
 /* A sentence that says where the module's settings are stored, or NULL if none are. */
@@ -41,7 +41,7 @@ static const char *where_settings_are(const struct host *host)
 		if (line->kind == STORED_OPTIONS && !(places && strstr(places, line->place)))
 			places = joined(places, " and ", line->place);
 	}
-	return places ? formatted("Its settings are in %s.", places) : NULL;
+	return places ? formatted("The module's settings are in %s.", places) : NULL;
 }
 
 static struct finding *add_not_loaded(const struct host *host, struct findings *found)
@@ -55,19 +55,19 @@ static struct finding *add_not_loaded(const struct host *host, struct findings *
 		finding->step.now = run("Enrol the key that DKMS signs with, and", LOAD_MODULE);
 	} else if (setup->refused == BAD_SETTING) {
 		finding->detail = joined(settings, " ",
-					 formatted("Its last load failed: %s", setup->refusal));
+					 formatted("The last attempt to load the module failed: %s", setup->refusal));
 		finding->step.now = run("Correct that setting, and", LOAD_MODULE);
 	} else if (setup->refused == LOGGED_ERROR) {
-		finding->detail = formatted("Its last message was an error: %s", setup->refusal);
-		finding->step.now = run("Once that is put right,", LOAD_MODULE);
+		finding->detail = formatted("The module's last message was an error: %s", setup->refusal);
+		finding->step.now = run("Correct that error, and", LOAD_MODULE);
 	} else if (!setup->in_running_kernel) {
-		finding->detail = "It is missing from the running kernel.";
+		finding->detail = "The module is missing from the running kernel.";
 		finding->step.now = build_action(setup, NULL);
 	} else if (settings) {
-		finding->detail = joined(settings, " ", "A mistake there would stop it.");
+		finding->detail = joined(settings, " ", "A mistake there would keep the module from loading.");
 		finding->step.now = run("Look at those settings, and", LOAD_MODULE);
 	} else {
-		finding->step.now = run("To load it, which repairs at once,", LOAD_MODULE);
+		finding->step.now = run("To load the module, which repairs throttled pCPUs at once,", LOAD_MODULE);
 	}
 	return finding;
 }
@@ -94,7 +94,7 @@ void examine_not_loaded(const struct facts *facts, struct findings *found)
 		finding->yields = !host->obstacle || facts->sample_has_gaps;
 		if (!facts->is_installed && host->sample.nr_vcpus && !facts->sample_has_gaps)
 			finding->detail =
-				formatted("%s Without it nothing rules throttling out, since %s.",
+				formatted("%s Without the module the check cannot rule throttling out, since %s.",
 					  finding->detail, why_no_sample(&host->sample));
 	} else if (host->setup.refused == BAD_SETTING) {
 		add_not_loaded(host, found)->level = NOTE;
@@ -118,9 +118,9 @@ void examine_blacklist(const struct facts *facts, struct findings *found)
 	if (!line || facts->host->setup.built_in)
 		return;
 	finding = add_finding(found, NOTE,
-			      "An entry in %s keeps xen-msrshim from loading at boot, so no cure outlasts a reboot.",
+			      "An entry in %s keeps xen-msrshim from loading at boot, so throttling would not be repaired after a reboot.",
 			      line->place);
-	finding->step.now = say("Unless that is meant, take the entry out.");
+	finding->step.now = say("Remove the entry, unless it is deliberate.");
 }
 
 void examine_load_at_boot(const struct facts *facts, struct findings *found)
@@ -132,7 +132,7 @@ void examine_load_at_boot(const struct facts *facts, struct findings *found)
 	    find_stored(host, STORED_LOAD))
 		return;
 	finding = add_finding(found, NOTE,
-			      "xen-msrshim is not set to load at boot, so no cure outlasts a reboot.");
+			      "xen-msrshim is not set to load at boot, so throttling would not be repaired after a reboot.");
 	finding->step.lasting = load_at_boot(facts, "xen-msrshim");
 }
 

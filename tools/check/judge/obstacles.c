@@ -10,11 +10,11 @@ static const struct {
 } obstacles[] = {
 	[NOT_DOM0] = {
 		"This is not the dom0 of a Xen host",
-		{ .words = "Run this in dom0." },
+		{ .words = "Run this check in dom0." },
 	},
 	[UNLOADED_MEANWHILE] = {
 		"xen-msrshim was unloaded during the check",
-		{ "To load it again, which repairs at once,", LOAD_MODULE },
+		{ "To load the module again, which repairs throttled pCPUs at once,", LOAD_MODULE },
 	},
 	[NOT_ROOT] = {
 		"Only root can measure the CPUs",
@@ -22,7 +22,7 @@ static const struct {
 	},
 	[NO_NOMINAL_SPEED] = {
 		"The CPUs' nominal speed is unknown",
-		{ .words = "To go by the states alone, run " PROGRAM " --quick" },
+		{ .words = "To check without measuring speeds, run " PROGRAM " --quick" },
 	},
 	[TIMED_OUT] = {
 		"The check timed out",
@@ -36,7 +36,7 @@ static const struct {
 		LEAVE_PARKED,
 	},
 	[KEEPER_KILLED] = {
-		"No repair was made: the process that wakes the threads was killed",
+		"No repair was made: the process that wakes the parked pCPUs was killed",
 		{ "To try again,", REPAIR_PARKED },
 	},
 	[WAKE_FAILED] = {

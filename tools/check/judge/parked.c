@@ -29,7 +29,7 @@ void examine_suspect_parked(const struct facts *facts, const struct pcpu *pcpu,
 		return;
 	finding = add_for_pcpu(found, pcpu, WARNING, PCPUS_ARE,
 			       "parked, and probably still throttled, as every online pCPU was.");
-	finding->detail = "That can slow a whole core.";
+	finding->detail = "A throttled thread can slow its whole core.";
 	finding->step = parked_step(facts, "To repair them,");
 }
 
@@ -74,7 +74,7 @@ void examine_parking(const struct facts *facts, struct findings *found)
 	if (host->park_command[0])
 		finding->step.now = run("Before you start a guest,", host->park_command);
 	else
-		finding->step.now = say("Find what woke them before you start a guest.");
+		finding->step.now = say("Before you start a guest, find out what brought those pCPUs online.");
 }
 
 void examine_parked_unit(const struct facts *facts, struct findings *found)

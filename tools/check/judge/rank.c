@@ -187,7 +187,7 @@ static void choose_headline(const struct host *host, const struct findings *kept
 	static const struct finding only_accepted = {
 		.check = &summary,
 		.level = OK,
-		.text = "No cause was found but what is accepted.",
+		.text = "The only causes found are those that --accept names.",
 	};
 	struct findings *notes = &verdict->notes;
 

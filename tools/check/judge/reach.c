@@ -5,7 +5,7 @@
 /* A pCPU that is less busy than this would not show its speed in Xen's average anyway. */
 #define IDLE_PERCENT	10
 
-#define BY_STATES	{ "To go by the states alone,", PROGRAM " --quick" }
+#define BY_STATES	{ "To check without measuring speeds,", PROGRAM " --quick" }
 
 /* What an error from the module's "speed" file means. */
 static const struct hindrance {
@@ -28,9 +28,9 @@ static const struct hindrance {
 		.error = EHOSTUNREACH,
 		.text = "Xen will not run dom0 there",
 		.detail =
-			"That happens in another cpupool, and on a second thread under sched-gran=core.",
+			"dom0 cannot run on a pCPU in another cpupool, or on a core's second thread under sched-gran=core.",
 		.action = {
-			"Move each into the cpupool of dom0 and repair again, or let xen-msrshim-livepatch add the hypercall. To see the pools,",
+			"Move each of those pCPUs into the cpupool of dom0 and repair again, or let xen-msrshim-livepatch add the hypercall. To see the pools,",
 			"xl cpupool-list -c"
 		},
 	}, {
@@ -44,7 +44,7 @@ static const struct hindrance {
 		.action = { FIND_HOG, PROGRAM },
 	}, {
 		.error = ENODEV,
-		.text = "a CPU hotplug or a reload of the module came in between",
+		.text = "a CPU hotplug or a reload of the module interrupted the measurement",
 		.action = { "To try again,", PROGRAM },
 	},
 };
@@ -60,7 +60,7 @@ static struct hindrance hindrance_of(const struct host *host, const struct pcpu 
 
 	if (is_starved_by_cap(host, pcpu)) {
 		hindrance.error = pcpu->speed_error;
-		hindrance.text = formatted("dom0 lacked time, and Xen caps it at %ld%% of a CPU",
+		hindrance.text = formatted("dom0 got too little CPU time, and Xen caps dom0 at %ld%% of a CPU",
 					   host->domains[0].cap_percent);
 		return hindrance;
 	}
@@ -72,7 +72,7 @@ static struct hindrance hindrance_of(const struct host *host, const struct pcpu 
 	if (hindrance.is_permanent && host->pinning == PINS_LEFT_OUT)
 		hindrance.text = "the module was built without CONFIG_XEN_MSRSHIM_PIN";
 	if (hindrance.is_permanent && host->pinning == PINS_UNSAFE)
-		hindrance.text = "Xen's scheduler is not known to be safe for a pin";
+		hindrance.text = "Xen's scheduler is not known to be safe for pinning dom0";
 	return hindrance;
 }
 
@@ -181,13 +181,13 @@ void examine_untouched(const struct facts *facts, const struct pcpu *pcpu, struc
 
 	if (pcpu->mhz != NOT_KNOWN && !host->repaired) {
 		finding = add_for_pcpu(found, pcpu, OK, PCPUS_ARE,
-				       "near or above the nominal speed, but turbo can hide throttling, and this Xen does not show it.");
+				       "near or above the nominal speed, but turbo can hide throttling, which dom0 cannot read on this Xen.");
 		finding->step = repair_step(facts, "To find out,");
 		return;
 	}
 	if (!host->measured && !facts->any_measured && facts->all_untouched)
 		level = UNKNOWN;
 	finding = add_for_pcpu(found, pcpu, level, PCPUS_ARE,
-			       "neither read nor repaired, and may or may not be throttled.");
+			       "neither checked nor repaired, and may or may not be throttled.");
 	finding->step = repair_step(facts, host->repaired ? REPAIR_MISSED : NULL);
 }

@@ -40,7 +40,7 @@ void examine_repair_error(const struct facts *facts, struct findings *found)
 	finding = add_finding(found, UNKNOWN, "The repair failed: %s.",
 			      strerror(host->repair_error));
 	if (dom0_is_capped(host) && lacks_time(host->repair_error)) {
-		finding->detail = "Xen caps dom0's time.";
+		finding->detail = "Xen caps dom0's CPU time.";
 		finding->step = uncap_dom0_step(facts);
 	} else if (host->repair_error == EBUSY) {
 		finding->detail = WHY_BUSY;
@@ -160,7 +160,7 @@ static const char *why_enforce(const struct host *host)
 	if (!is_set_to(host, "enforce", "N") || !is_set_to(host, "repair", "Y"))
 		return NULL;
 	if (count_pcpus(host, is_online(pcpu) && came_back(host, pcpu)))
-		return "Throttling has come back since the load.";
+		return "Throttling has come back since the module was loaded.";
 	/* The load leaves a level alone that may be meant, so this one need not have come back. */
 	if (count_pcpus(host, is_online(pcpu) && pcpu->state_before == STATE_THROTTLED))
 		return "The module had not cleared this throttling by itself.";
@@ -174,18 +174,18 @@ static struct step step_after_cure(const struct facts *facts)
 	struct step step = { 0 };
 
 	if (!why) {
-		step.now = say("Keep the module loaded; firmware may do this again at each boot.");
+		step.now = say("Keep the module loaded; firmware may throttle the pCPUs again at each boot.");
 		return step;
 	}
 	if (is_set_to(host, "watch", "0"))
 		when = " once watch is above 0";
-	step.now = run(formatted("%s To have the module keep it off%s,", why, when),
+	step.now = run(formatted("%s To have the module keep throttling off%s,", why, when),
 		       "echo Y >" PARAMETERS "/enforce");
 	step.lasting = store_settings(facts, "enforce=Y");
 	step.caution = "Don't use enforce=Y where a BMC caps power or heat by modulation.";
 	if (host->hypercall <= 0)
 		step.caution = joined(step.caution, " ",
-				      "On this Xen it also pauses dom0 now and then.");
+				      "On this Xen, enforce=Y also pauses dom0 now and then.");
 	return step;
 }
 
@@ -202,7 +202,7 @@ void examine_cured_now(const struct facts *facts, struct findings *found)
 	finding = add_finding(found, OK, "Repaired: %s %s.", pcpus_are(&cured.pcpus), result);
 	if (cured.by_module.most > 0 &&
 	    strcmp(times_as_fast(cured.by_check), times_as_fast(cured.by_module)))
-		finding->detail = formatted("That includes any change of the clock; %s.",
+		finding->detail = formatted("That figure includes any change of the clock frequency; %s.",
 					    repair_alone(&cured));
 	finding->step = step_after_cure(facts);
 }
@@ -217,7 +217,7 @@ void examine_cured_earlier(const struct facts *facts, struct findings *found)
 {
 	const struct host *host = facts->host;
 	struct cured cured = find_cured(host, CURED_EARLIER);
-	const char *result = "the module repaired that", *history;
+	const char *result = "the module switched the throttling off", *history;
 	struct finding *finding;
 
 	if (!cured.pcpus.count)
@@ -244,7 +244,7 @@ void examine_faster_now(const struct facts *facts, struct findings *found)
 		return;
 	finding = add_finding(found, OK, "%s %s as before the repair.", pcpus_are(&cured.pcpus),
 			      times_as_fast(cured.by_check));
-	finding->detail = "The module found no throttling, so that may be chance.";
+	finding->detail = "The module found no throttling, so the gain may be chance.";
 }
 
 void examine_ended_by_itself(const struct facts *facts __always_unused, const struct pcpu *pcpu,
@@ -252,7 +252,7 @@ void examine_ended_by_itself(const struct facts *facts __always_unused, const st
 {
 	if (cure_of(pcpu) == ENDED_BY_ITSELF)
 		add_for_pcpu(found, pcpu, NOTE, PCPUS_WERE,
-			     "throttled earlier, and that has ended.");
+			     "throttled earlier, but the throttling has ended.");
 }
 
 /* A small core looks like a throttled big one, so say if a repair has told them apart. */

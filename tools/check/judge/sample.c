@@ -53,11 +53,11 @@ static struct step modulation_step(const struct facts *facts)
 		return provider_step("that the host's CPU is throttled");
 	if (only_parked_may_be_modulated(facts))
 		return parked_step(facts,
-				   "Parked threads can do that to their cores. To repair them,");
+				   "Throttled parked threads can cause such gaps on their cores. To repair them,");
 	if (facts->any_unreachable && (host->repaired || host->schedules_cores))
 		return out_of_reach_step(facts);
 
-	step = repair_step(facts, host->repaired ? REPAIR_MISSED : "To switch it off,");
+	step = repair_step(facts, host->repaired ? REPAIR_MISSED : "To switch clock modulation off,");
 	/* A repair makes a host hotter. */
 	if (count_pcpus(host, pcpu->logged_hot && !pcpu->logged_cool)) {
 		step.otherwise = run(NULL, step.now.command);
@@ -89,7 +89,7 @@ void examine_sampled_gaps(const struct facts *facts, struct findings *found)
 		return;
 	finding = add_finding(found, level_of_gaps(facts), "%s.",
 			      gaps_sentence(&host->sample));
-	finding->detail = "That is not from clock modulation which a repair could switch off.";
+	finding->detail = "The gaps are not from clock modulation that a repair could switch off.";
 	finding->step.now = say(OTHER_CLOCK_STEP);
 }
 

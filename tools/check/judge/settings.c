@@ -108,7 +108,7 @@ static const char *all_in_force(const struct host *host)
 		if (value && value[0])
 			list = joined(list, " ", formatted("%s=%s", parameters[i].name, value));
 	}
-	return list ? formatted("In force: %s.", list) : NULL;
+	return list ? formatted("The settings in force are %s.", list) : NULL;
 }
 
 void examine_odd_settings(const struct facts *facts, struct findings *found)
@@ -122,7 +122,7 @@ void examine_odd_settings(const struct facts *facts, struct findings *found)
 		if (!is_odd(line))
 			continue;
 		finding = add_finding(found, NOTE,
-				      "The module may not take \"%s\" (%s) as it was meant.",
+				      "The module may reject or misread \"%s\" (%s).",
 				      line->text, line->place);
 		finding->detail = all_in_force(host);
 		finding->step.now = say(WRITE_PLAINLY);
@@ -200,6 +200,6 @@ void examine_unsaved_settings(const struct facts *facts, struct findings *found)
 	}
 	if (!words)
 		return;
-	finding = add_finding(found, NOTE, "Not saved, and so reset by a reboot: %s.", words);
+	finding = add_finding(found, NOTE, "These settings are not saved, so a reboot resets them: %s.", words);
 	finding->step.lasting = store_settings(facts, words);
 }

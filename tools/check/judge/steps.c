@@ -4,7 +4,7 @@
 
 #define REBUILD_XEN	"rebuild Xen as Documentation/patches.rst says."
 
-#define BUILD_PAYLOAD	"To add it to Xen, build msr-op.livepatch as Documentation/livepatch.rst says, and"
+#define BUILD_PAYLOAD	"To add the hypercall to Xen, build msr-op.livepatch as Documentation/livepatch.rst says, and"
 #define WAKE_CAUTION	"The parked threads are online during the repair, so start no guest until it ends."
 #define ADD_GRUB_LINE	"add the line GRUB_CMDLINE_XEN_DEFAULT=\"$GRUB_CMDLINE_XEN_DEFAULT %s\" to %s"
 
@@ -36,7 +36,7 @@ struct step hypercall_step(const struct facts *facts, const char *why)
 		return step;
 	}
 	if (facts->distro->patching == PATCH_BY_ITSELF)
-		step.now = run(formatted("%s To add it to Xen,", why), apply);
+		step.now = run(formatted("%s To add the hypercall to Xen,", why), apply);
 	else
 		step.now = run(joined(why, " ", BUILD_PAYLOAD),
 			       formatted("%s --payload msr-op.livepatch", apply));
@@ -49,8 +49,8 @@ struct step out_of_reach_step(const struct facts *facts)
 {
 	if (facts->host->pinning == PINS_FORBIDDEN)
 		return hypercall_step(facts,
-				      "Take pin=N out of the module's options, or use the hypercall.");
-	return hypercall_step(facts, "Only the hypercall reaches there.");
+				      "Take pin=N out of the module's options, or use the hypercall XENPF_msr_op.");
+	return hypercall_step(facts, "dom0 can reach such pCPUs only through the hypercall XENPF_msr_op.");
 }
 
 static bool can_repair(const struct host *host)
@@ -105,7 +105,7 @@ struct step parked_step(const struct facts *facts, const char *purpose)
 
 struct step provider_step(const char *news)
 {
-	const char *words = formatted("Tell the provider %s. For the evidence to send,", news);
+	const char *words = formatted("Tell the provider %s. To make a report that you can send,", news);
 
 	return (struct step) { .now = run(words, PROGRAM " --report >report.txt") };
 }
@@ -185,5 +185,5 @@ struct action repeat_at_boot(const struct facts *facts)
 {
 	const char *script = facts->distro->boot_script ?: "a script that runs at each boot";
 
-	return say(formatted("put that command in %s.", script));
+	return say(formatted("put the same command in %s.", script));
 }

@@ -1,108 +1,110 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* A cause or a note: storms of MSR accesses that Xen refuses, in the domain that runs the check. */
+/*
+ * MSR accesses that Xen refuses, in the domain that runs the check.
+ *
+ * A storm is over 200 refused accesses a second to one MSR. The driver finds storms, and ends
+ * most storms of reads. A flood is over STORM_RATE refused accesses a second in all. The check
+ * warns of a flood, and gives the remedy for the fastest storm that the driver could not end.
+ * The driver's log refers to the check for these remedies.
+ */
 #include "examiners.h"
 
-/* By the module's word for why a storm goes on. */
-static const struct remedy {
-	const char *outcome;
-	const char *why, *now, *otherwise;
-} remedies[] = {
-	{
-		.outcome = "write",
-		.why = "A write is never skipped.",
-	}, {
-		.outcome = "fixup",
-		.why =
-			"Kernel code reads the MSR directly, and in this domain a module sees that only after the fault.",
-		.otherwise = "build the shim in: CONFIG_XEN_MSRSHIM=y, with CONFIG_XEN_PV.",
-	}, {
-		.outcome = "protected",
-		.why = "Linux relies on that register, so the module leaves it alone.",
-	}, {
-		.outcome = "exempt",
-		.why = "A pass rule exempts that register.",
-		.now = "Take that rule out of rules=, in the stored settings too.",
-	}, {
-		.outcome = "direct",
-		.why = "The caller uses RDMSR itself, past the hook.",
-	},
+#define STOP_CALLER	"Stop the program or driver that makes these accesses."
+
+/* The storms that the driver has ended, or those that go on. */
+struct storms {
+	int count;
+	const struct storm *fastest;	/* NULL if @count is 0 */
 };
 
+static bool has_outcome(const struct storm *storm, const char *outcome)
+{
+	return !strcmp(storm->outcome, outcome);
+}
+
+/* Say why the driver has not ended @storm, and what the admin can do. */
 static void advise(const struct facts *facts, const struct storm *storm, struct finding *finding)
 {
-	finding->step.now = say("Stop the caller.");
-	if (!strcmp(storm->outcome, "spread")) {
-		const char *rule = formatted("+%#x=fail", storm->msr);
+	const char *rule = formatted("+%#x=fail", storm->msr);
+	struct step *step = &finding->step;
 
-		finding->detail = "Each vCPU reads it too seldom for the module to end that.";
-		finding->step.now = run("To refuse the reads without asking Xen,",
-					formatted("echo %s >" PARAMETERS "/rules", rule));
-		finding->step.lasting = store_settings(facts, formatted("rules=%s", rule));
-		return;
-	}
-	for (int i = 0; i < ARRAY_SIZE(remedies); i++) {
-		if (strcmp(remedies[i].outcome, storm->outcome))
-			continue;
-		finding->detail = remedies[i].why;
-		finding->step.otherwise = say(remedies[i].otherwise);
-		if (remedies[i].now)
-			finding->step.now = say(remedies[i].now);
+	step->now = say(STOP_CALLER);
+	if (has_outcome(storm, "write")) {
+		finding->detail = "The module never skips a write, so it cannot end this storm.";
+	} else if (has_outcome(storm, "fixup")) {
+		finding->detail =
+			"Kernel code reads the MSR directly, and in this domain the module sees such a read only after the fault.";
+		step->otherwise =
+			say("use a kernel that has the driver built in: CONFIG_XEN_MSRSHIM=y, with CONFIG_XEN_PV=y.");
+	} else if (has_outcome(storm, "protected")) {
+		finding->detail =
+			"Linux relies on that register, so the module passes every read of it on to Xen.";
+	} else if (has_outcome(storm, "exempt")) {
+		const char *words;
+
+		finding->detail =
+			"A pass rule makes the module send every read of that register to Xen.";
+		words = formatted("Remove that rule from the rules parameter, or add %s after it. Change the stored settings too.",
+				  rule);
+		step->now = say(words);
+	} else if (has_outcome(storm, "direct")) {
+		finding->detail =
+			"The caller executes RDMSR itself, so the module sees the read only after the fault.";
+	} else if (has_outcome(storm, "spread")) {
+		finding->detail =
+			"The reads are spread over many vCPUs, and each vCPU reads too seldom for the module to end the storm.";
+		step->now = run("To refuse the reads without asking Xen,",
+				formatted("echo %s >" PARAMETERS "/rules", rule));
+		step->lasting = store_settings(facts, formatted("rules=%s", rule));
 	}
 }
 
-/* The fastest of the storms that have @ended, or of the others; or NULL. Also counts them. */
-static const struct storm *fastest_storm(const struct host *host, bool ended, int *count)
+static void add_storm(struct storms *storms, const struct storm *storm)
 {
-	const struct storm *fastest = NULL;
-
-	*count = 0;
-	for (int i = 0; i < host->nr_storms; i++) {
-		const struct storm *storm = &host->storms[i];
-
-		if (has_ended(storm) != ended)
-			continue;
-		++*count;
-		if (!fastest || storm->per_second > fastest->per_second)
-			fastest = storm;
-	}
-	return fastest;
+	storms->count++;
+	if (!storms->fastest || storm->per_second > storms->fastest->per_second)
+		storms->fastest = storm;
 }
 
 /* Like "reads of MSR 0x606 (MSR_RAPL_POWER_UNIT) by turbostat, and 2 more". */
-static const char *describe(const struct storm *storm, int count)
+static const char *describe(const struct storms *storms)
 {
+	const struct storm *storm = storms->fastest;
 	const char *text = formatted("%ss of MSR 0x%x", storm->access, storm->msr);
 
 	if (msr_name(storm->msr))
 		text = formatted("%s (%s)", text, msr_name(storm->msr));
 	text = joined(text, " by ", storm->caller[0] ? storm->caller : "an unknown caller");
-	if (count > 1)
-		text = formatted("%s, and %d more", text, count - 1);
+	if (storms->count > 1)
+		text = formatted("%s, and %d more", text, storms->count - 1);
 	return text;
 }
 
-void examine_storm(const struct facts *facts, struct findings *found)
+void examine_flood(const struct facts *facts, struct findings *found)
 {
 	const struct host *host = facts->host;
-	const struct storm *storm;
+	struct storms ongoing = { 0 };
 	struct finding *finding;
 	const char *rate;
-	int count;
 
 	if (host->refused_per_second <= STORM_RATE)
 		return;
-	rate = formatted("Xen refuses %ld MSR accesses a second", host->refused_per_second);
-	storm = fastest_storm(host, false, &count);
-	if (storm) {
-		finding = add_finding(found, WARNING, "%s: %s.", rate, describe(storm, count));
-		advise(facts, storm, finding);
+	rate = formatted("Xen refuses a flood of %ld MSR accesses a second",
+			 host->refused_per_second);
+
+	for (int i = 0; i < host->nr_storms; i++)
+		if (!has_ended(&host->storms[i]))
+			add_storm(&ongoing, &host->storms[i]);
+	if (ongoing.count) {
+		finding = add_finding(found, WARNING, "%s: %s.", rate, describe(&ongoing));
+		advise(facts, ongoing.fastest, finding);
 		return;
 	}
 
 	finding = add_finding(found, WARNING, "%s.", rate);
 	if (host->by_root) {
-		finding->detail = "The module lists no register that storms.";
-		finding->step.now = run("With debugfs mounted, to see who asks,",
+		finding->detail = "The module lists no storm on any single register.";
+		finding->step.now = run("To see the registers and their callers, mount debugfs and",
 					"cat /sys/kernel/debug/xen-msrshim/faults");
 	} else {
 		finding->detail = "Only root can see the register and the caller.";
@@ -112,10 +114,13 @@ void examine_storm(const struct facts *facts, struct findings *found)
 
 void examine_ended_storm(const struct facts *facts, struct findings *found)
 {
-	int count;
-	const struct storm *storm = fastest_storm(facts->host, true, &count);
+	const struct host *host = facts->host;
+	struct storms ended = { 0 };
 
-	if (storm)
+	for (int i = 0; i < host->nr_storms; i++)
+		if (has_ended(&host->storms[i]))
+			add_storm(&ended, &host->storms[i]);
+	if (ended.count)
 		add_finding(found, NOTE, "xen-msrshim has ended a storm of refused %s.",
-			    describe(storm, count));
+			    describe(&ended));
 }

@@ -3,18 +3,18 @@
 #include "examiners.h"
 
 #define LOOK_AT_BMC	"Look at the BMC's event log and power cap."
-#define UNPLUG		"unplug the host for a minute, which frees a power controller that is stuck."
+#define UNPLUG		"shut the host down and unplug it for a minute, to reset a power controller that may be stuck."
 
 static void advise_outside_cause(const struct facts *facts, const struct pcpu *pcpu,
 				 struct finding *finding)
 {
 	/* Nothing is known against a parked sibling, and nothing for it. */
 	if (!has_parked_sibling(facts, pcpu) || pcpu->tried == TRIED_PARKED)
-		finding->detail = "That is not from clock modulation.";
+		finding->detail = "Clock modulation is not the cause.";
 
 	if (pcpu->thermal_status == NOT_KNOWN && facts->host->hypercall <= 0)
 		finding->step = hypercall_step(facts, LOOK_AT_BMC
-					       " The hypercall shows the CPU's own limits.");
+					       " With the hypercall XENPF_msr_op, the check could show the CPU's thermal and power limits.");
 	else
 		finding->step.now = say(LOOK_AT_BMC);
 	finding->step.otherwise = say(UNPLUG);
@@ -31,7 +31,7 @@ static void advise_search(const struct facts *facts, const struct pcpu *pcpu,
 		finding->step.now = say("Check the cooling and the power limits. " LOOK_AT_BMC);
 		finding->step.otherwise = say(UNPLUG);
 	} else if (pcpu->state == STATE_UNREACHABLE && (host->repaired || pcpu->tried)) {
-		finding->detail = "dom0 could not repair that.";
+		finding->detail = "dom0 could not repair the slow pCPUs.";
 		finding->step = out_of_reach_step(facts);
 	} else if (has_unreachable_sibling(facts, pcpu) && (host->schedules_cores || is_off)) {
 		finding->detail = "A sibling thread that is out of reach may be throttled.";
@@ -60,7 +60,7 @@ void examine_hardware(const struct facts *facts, const struct pcpu *pcpu, struct
 
 void examine_unknown(const struct facts *facts, const struct pcpu *pcpu, struct findings *found)
 {
-	const char *rest = ", and nothing that can be seen explains that.";
+	const char *rest = ", and the check found no cause.";
 
 	if (is_too_low(facts, pcpu) && !may_have_the_gaps(facts, pcpu))
 		advise_search(facts, pcpu, add_slow_pcpu(found, facts, pcpu, rest));

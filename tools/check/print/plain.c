@@ -43,7 +43,7 @@ static void print_leads(FILE *out, int width, const struct host *host,
 	}
 	if (common && !verbose)
 		print_wrapped(out, width, "",
-			      formatted("As on most healthy hosts: %s. --verbose explains.",
+			      formatted("Leads that most healthy hosts have too: %s. --verbose explains them.",
 					common));
 }
 

@@ -18,15 +18,15 @@ static const struct number {
 	  "How often the module found that a thermal, PROCHOT or power limit had begun.",
 	  offsetof(struct pcpu, limited_count), 1 },
 	{ "pcpu_speedup_ratio", "gauge",
-	  "Speed after over speed before, for the last repair that met throttling.",
+	  "The speed after the last repair that found throttling, divided by the speed before it.",
 	  offsetof(struct pcpu, speedup), 0.01 },
 	{ "pcpu_parked", "gauge", "1 for a thread that Xen keeps offline.",
 	  offsetof(struct pcpu, parked), 1 },
-	{ "pcpu_energy_perf_bias", "gauge", "The energy bias, from 0 (performance) to 15 (power).",
+	{ "pcpu_energy_perf_bias", "gauge", "The energy bias, from 0 (performance) to 15 (power saving).",
 	  offsetof(struct pcpu, energy_perf_bias), 1 },
 	{ "pcpu_temperature_celsius", "gauge", "The core's temperature.",
 	  offsetof(struct pcpu, temperature), 0.001 },
-	{ "pcpu_speed_hertz", "gauge", "The measured speed.", offsetof(struct pcpu, mhz), 1e6 },
+	{ "pcpu_speed_hertz", "gauge", "The pCPU's measured speed.", offsetof(struct pcpu, mhz), 1e6 },
 };
 
 static const struct {
@@ -76,17 +76,17 @@ static void print_info(FILE *out, const char *name, const char *help, const char
 
 static void print_host(FILE *out, const struct host *host, const struct verdict *verdict)
 {
-	print_one(out, "check_result", "gauge", "0 is OK, 1 WARNING, 2 CRITICAL and 3 UNKNOWN.",
+	print_one(out, "check_result", "gauge", "The check's result: 0 is OK, 1 WARNING, 2 CRITICAL and 3 UNKNOWN.",
 		  verdict->headline->level, 1);
 	print_info(out, "check_info", "The verdict in words.", "verdict", whole_verdict(verdict));
-	print_info(out, "status_info", "The module's word for the host.", "status", host->status);
-	print_one(out, "hypercall_version", "gauge", "The version of XENPF_msr_op, or 0.",
+	print_info(out, "status_info", "The module's status of the whole host.", "status", host->status);
+	print_one(out, "hypercall_version", "gauge", "The version of the hypercall XENPF_msr_op, or 0 if Xen lacks it.",
 		  host->hypercall, 1);
-	print_one(out, "repairs_total", "counter", "How often the module wrote a pCPU to clear it.",
+	print_one(out, "repairs_total", "counter", "How often the module wrote to a pCPU to switch clock modulation off.",
 		  host->repairs, 1);
 	print_one(out, "refused_total", "counter", "MSR accesses that entered Xen and faulted.",
 		  host->refused_count, 1);
-	print_one(out, "spared_total", "counter", "Refused reads that never entered Xen.",
+	print_one(out, "spared_total", "counter", "MSR reads that the module refused without entering Xen.",
 		  host->spared_count, 1);
 	print_one(out, "nominal_speed_hertz", "gauge", "The CPUs' nominal speed.",
 		  host->nominal_mhz, 1e6);
@@ -95,9 +95,9 @@ static void print_host(FILE *out, const struct host *host, const struct verdict 
 	print_one(out, "sample_speed_hertz", "gauge", "The speed of the CPU that the check ran on.",
 		  sample_mhz(&host->sample), 1e6);
 	print_one(out, "sample_duty_ratio", "gauge",
-		  "The share of the time in which that CPU ran; 1 if it had no regular gaps.",
+		  "The share of the time in which the sampled CPU ran; 1 if it had no regular gaps.",
 		  sample_duty(&host->sample), 0.01);
-	print_one(out, "steal_ratio", "gauge", "The share of a guest's time that was stolen.",
+	print_one(out, "steal_ratio", "gauge", "The share of this guest's time in which its vCPUs waited for a pCPU (steal time).",
 		  host->own.steal_percent, 0.01);
 }
 
@@ -143,7 +143,7 @@ static void print_flags(FILE *out, const struct host *host, const char *name, co
 
 static void print_settings(FILE *out, const struct host *host)
 {
-	describe(out, "setting_info", "gauge", "A parameter of the module, as it is in force.");
+	describe(out, "setting_info", "gauge", "The current value of a parameter of the module.");
 	for (int i = 0; i < host->nr_settings; i++) {
 		fputs(PREFIX "setting_info{name=", out);
 		print_quoted(out, host->settings[i].name);
@@ -160,7 +160,7 @@ static void print_causes(FILE *out, const struct host *host, const struct verdic
 		sample(out, "cause_found", NULL, "cause", cause_id(bit),
 		       verdict->causes >> bit & 1);
 
-	describe(out, "cause_pcpus", "gauge", "How many pCPUs that cause slows now.");
+	describe(out, "cause_pcpus", "gauge", "The number of pCPUs that the cause slows now.");
 	for (int bit = 0; cause_id(bit); bit++)
 		sample(out, "cause_pcpus", NULL, "cause", cause_id(bit),
 		       count_pcpus(host, verdict->pcpus[pcpu - host->pcpus].causes >> bit & 1));
@@ -194,7 +194,7 @@ void print_prometheus(FILE *out, const struct host *host, const struct verdict *
 	print_words(out, host);
 	for (int i = 0; i < ARRAY_SIZE(numbers); i++)
 		print_number(out, host, &numbers[i]);
-	print_flags(out, host, "pcpu_thermal_flag", "1 while the pCPU is at that limit.", 0);
+	print_flags(out, host, "pcpu_thermal_flag", "1 while the pCPU is at the limit that the flag names.", 0);
 	print_flags(out, host, "pcpu_thermal_flag_logged",
-		    "1 if the pCPU has been at that limit since the boot.", 1);
+		    "1 if the pCPU has been at the limit that the flag names at some time since the boot.", 1);
 }
