@@ -10,8 +10,8 @@ edits_for_this_linux() {
 	local returned=int stored=u64 body='*out = value;\n\treturn err;'
 
 	has 'read_msr_safe\)\((u32|unsigned int) msr, (int|u64) \*' arch/x86/include/asm/paravirt_types.h ||
-		unknown_tree "its paravirt MSR ops have an unknown shape"
-	has 'const struct kobj_type \*ktype' include/linux/kobject.h || unknown_tree "it is older than Linux 6.1"
+		refuse_tree "its paravirt MSR ops have an unknown shape"
+	has 'const struct kobj_type \*ktype' include/linux/kobject.h || refuse_tree "it is older than Linux 6.1"
 	! has 'u64 \(\*read_msr_safe\)' arch/x86/include/asm/paravirt_types.h ||
 		returned=u64 stored=int body='*out = err;\n\treturn value;'
 

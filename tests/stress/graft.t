@@ -1,6 +1,6 @@
 #!/bin/bash
 # SPDX-License-Identifier: GPL-2.0-only
-# The manners of graft-xen and graft-linux, on Debian's sources.
+# graft-xen and graft-linux change a tree completely or not at all, and a second run changes nothing.
 . "${0%/*}/../rig/rig.sh"
 
 need_rig
@@ -37,7 +37,7 @@ for project in xen linux; do
 	esac
 	odd=$(listing "$tree")
 	like "$project: an odd tree is refused" "$("$graft" "$tree" 2>&1 || echo "exit $?")" \
-		"not a tree that I understand: .* has no single place .*exit 1"
+		"cannot patch .*: .* has no single place .*exit 1"
 	is "$project: a tree that is refused stays as it was" "$(listing "$tree")" "$odd"
 	like "$project: a folder of something else is refused" "$("$graft" "$TOP/tools" 2>&1 || echo "exit $?")" "it has no .*exit 1"
 	rm -rf "$tree"

@@ -31,7 +31,7 @@ is "Linux's series has nothing of compat/ or of the ftrace hook" \
 	"$(grep -E '^\+.*(compat[/.]|MSRSHIM_HAVE|register_ftrace|def MODULE)' "$WORK"/build/linux/* || true)" ""
 
 like "without a tree, make patches says what it needs" "$(patches)" '^Give XEN=TREE or LINUX=TREE.*failed$'
-like "the wrong kind of tree is refused" "$(patches XEN="${source[linux]}")" 'not a tree that I understand.*failed$'
+like "the wrong kind of tree is refused" "$(patches XEN="${source[linux]}")" 'cannot patch .*: it has no .*failed$'
 like "without an author, make patches invents none" "$(GIT_CONFIG_GLOBAL=/dev/null patches XEN="${source[xen]}")" \
 	'does not know who you are.*failed$'
 
