@@ -1,6 +1,6 @@
 #!/bin/bash
 # SPDX-License-Identifier: GPL-2.0-only
-# The README's table: what people use today, and this.
+# The table of alternatives in Documentation/performance.rst: what people use today, and this.
 . "${0%/*}/bench.sh"
 
 rows=()
@@ -18,7 +18,7 @@ guest_sees_host() {
 	done
 }
 
-# row NAME XEN XEN-ARGS COMMAND CURED LEAK REBUILT: the last three are what the README says
+# row NAME XEN XEN-ARGS COMMAND CURED LEAK REBUILT: the last three are what the manual says
 row() {
 	local modulation cured running_id leak=no rebuilt=yes
 

@@ -3,6 +3,8 @@
 # Kernels. "5.10", "6.1" and "6.12" are Debian's binaries. "VERSION+CONFIG..." is Debian's source of
 # that version after graft-linux, configured with config/base and then each config/CONFIG.
 # A kernel's folder holds vmlinux, bzImage, modules/ and build/. Its path names a kernel too.
+# A kernel of your own needs XEN_COMPAT_XENFS, UNIX98_PTYS and ADVISE_SYSCALLS beside config/base, for
+# xl. A Linux 4.19 must also export acpi_os_wait_events_complete(), for probe/.
 
 MODULE_SOURCES=("$TOP/drivers" "$TOP/arch" "$TOP/include")
 

@@ -14,7 +14,20 @@ need_rig() {
 		zlib1g-dev libfdt-dev libelf1 pahole acpica-tools cpio kmod xz-utils zstd
 }
 
-# configure [NAME=VALUE...]: build all that the machine needs, and set QEMU to its command line
+# configure [NAME=VALUE...]: build all that the machine needs, and set QEMU to its command line.
+# The options that are not plain from their names and defaults:
+#   xen, linux  a version, or a variant from xen.sh or linux.sh; xen=none boots Linux alone
+#   cpu         intel, amd, or hybrid: an AMD CPU with Intel's registers, for PVH and HVM
+#   smp, vcpus  the pCPUs, as for QEMU's -smp; the number of dom0's vCPUs
+#   power_on    the registers as firmware leaves them, such as all:0x19a=0x10
+#   with, files more for dom0's root: programs from layers/, and a folder to copy
+#   guests      the kernels that guests will boot
+#   icount      with yes, the clock counts instructions and the CPUs take turns
+#   slow        with yes, throttling costs time from power-on; otherwise only after slow_down
+#   cpufreq     no, yes, hwp or amd; see qemu/p-states.c
+#   psd         with core, ACPI asks software to give a core's threads the same P-state
+#   model       the model number in CPUID, which changes nothing else
+#   c_states    with yes, ACPI offers C1 and C2
 configure() {
 	local option qemu firmware kernel xen cpu linux_args xen_args layers
 
@@ -42,6 +55,8 @@ configure() {
 	linux_args="console=hvc0 loglevel=5 panic=-1 oops=panic cryptomgr.notests ${MACHINE[linux_args]}"
 	xen_args="console=com1 com1=115200,8n1 loglvl=warning guest_loglvl=warning no-real-mode"
 	xen_args+=" dom0_mem=${MACHINE[memory]}M,max:${MACHINE[memory]}M"
+	# By default dom0 has a vCPU for each pCPU; fewer boot sooner. Under icount a PVH dom0 with more
+	# than two hangs while it starts them, and an idle second one takes time from a timed loop.
 	[ "${MACHINE[vcpus]}" = all ] || xen_args+=" dom0_max_vcpus=${MACHINE[vcpus]}"
 	[[ ${MACHINE[cpufreq]} != hwp || ${MACHINE[xen_args]} = *cpufreq=* ]] || xen_args+=" cpufreq=hwp"
 	xen_args+=" dom0=${MACHINE[dom0]} bootscrub=off ${MACHINE[xen_args]}"

@@ -1,6 +1,8 @@
 #!/bin/bash
 # SPDX-License-Identifier: GPL-2.0-only
 # Everything at once, under every checker, on a debug Xen. STRESS_ONLY picks runs by name.
+# The jobs are readers, rule changes, repairs, measurements, hotplug of vCPUs and pCPUs, loads and unloads.
+# The checkers are lockdep, RCU's, UBSAN, kmemleak and the slab's, and KASAN where it can run.
 . "${0%/*}/../rig/rig.sh"
 
 # chaos NAME SECONDS LOADS MACHINE...

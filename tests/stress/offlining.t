@@ -1,6 +1,8 @@
 #!/bin/bash
 # SPDX-License-Identifier: GPL-2.0-only
 # 200 offlinings during measurements, in each configuration. STRESS_ONLY picks boots by name.
+# Xen's Credit scheduler has a race of its own, which a loaded computer can bring out here: while a pCPU
+# leaves its cpupool, csched_tick() can run after its data has been unlinked, and Xen then crashes.
 . "${0%/*}/../rig/rig.sh"
 
 for xen in 4.17 patched; do
