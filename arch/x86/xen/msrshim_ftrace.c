@@ -126,7 +126,7 @@ static void __init hook_requests(void)
 	/* Even a hook that only listens tells the audit who sent a request. */
 	err = attach_by_name(&request_ops, "[rw][dr]msr*_on_cpu*", true);
 	if (err) {
-		pr_warn("cannot hook rdmsr_safe_on_cpu() (error %d), so each read of /dev/cpu/N/msr still goes to its vCPU\n",
+		pr_warn("cannot hook rdmsr_safe_on_cpu() (error %d), so each read of /dev/cpu/N/msr still interrupts vCPU N\n",
 			err);
 		return;
 	}
@@ -134,7 +134,7 @@ static void __init hook_requests(void)
 	if (request_ops.flags & FTRACE_OPS_FL_IPMODIFY)
 		WRITE_ONCE(msrshim_answers_requests, true);
 	else
-		pr_notice("a live patch or a BPF program has rdmsr_safe_on_cpu() or a relative, so each read of /dev/cpu/N/msr still goes to its vCPU\n");
+		pr_notice("a live patch or a BPF program has rdmsr_safe_on_cpu() or a related function hooked already, so each read of /dev/cpu/N/msr still interrupts vCPU N\n");
 }
 
 static void __init hook_reads(void)
@@ -147,9 +147,9 @@ static void __init hook_reads(void)
 
 	err = attach_reads();
 	if (err == -EOPNOTSUPP)
-		pr_notice("built without a hook for this kernel's paravirt read, so ruled reads still fault\n");
+		pr_notice("built without a hook for this kernel's paravirt read, so rules answer a read only after it has faulted\n");
 	else if (err)
-		pr_warn("cannot hook the paravirt read (error %d), so ruled reads still fault\n",
+		pr_warn("cannot hook the paravirt read (error %d), so rules answer a read only after it has faulted\n",
 			err);
 	else
 		msrshim_hook = MSRSHIM_HOOK_FTRACE;
@@ -167,7 +167,7 @@ void __init msrshim_hooks_install(void)
 		if (msrshim_hook == MSRSHIM_HOOK_FTRACE)
 			detach_reads();
 		msrshim_hook = MSRSHIM_HOOK_NONE;
-		pr_warn("cannot use ftrace (error %d), so reads are neither answered nor audited\n",
+		pr_warn("cannot use ftrace (error %d), so MSR reads are not answered and their faults are not listed\n",
 			err);
 		return;
 	}
@@ -190,7 +190,7 @@ void msrshim_hooks_remove(void)
 #else
 void __init msrshim_hooks_install(void)
 {
-	pr_notice("this kernel has no dynamic ftrace that we can use, so reads are neither answered nor audited\n");
+	pr_notice("this kernel has no dynamic ftrace that the driver can use, so MSR reads are not answered and their faults are not listed\n");
 }
 
 void msrshim_hooks_remove(void) {}

@@ -71,7 +71,7 @@ void __init msrshim_hooks_install(void)
 	msrshim_hook = MSRSHIM_HOOK_PARAVIRT;
 #else
 	if (IS_ENABLED(CONFIG_PARAVIRT_XXL))
-		pr_notice("built without a hook for this kernel's paravirt read, so ruled reads still fault\n");
+		pr_notice("built without a hook for this kernel's paravirt read, so rules answer a read only after it has faulted\n");
 	msrshim_hook = MSRSHIM_HOOK_FIXUP;
 #endif
 	msrshim_answers_requests = IS_ENABLED(CONFIG_SMP);

@@ -86,7 +86,7 @@ static int __init msrshim_init(void)
 	if (xen_initial_domain())
 		err = msrshim_pcpus_start(report_sweep, msrshim_pin_init(), occasion);
 	else
-		pr_info("%s; this is a guest, so reads get stubs\n", occasion);
+		pr_info("%s; this is a guest, so the driver answers MSR reads but repairs no CPU\n", occasion);
 	if (err) {
 		pr_err("cannot start: error %d\n", err);
 		msrshim_exit();
@@ -100,7 +100,7 @@ static int __init msrshim_init(void)
 subsys_initcall_sync(msrshim_init);
 module_exit(msrshim_exit);
 
-MODULE_DESCRIPTION("Thermal and energy bias MSRs under Xen, and a cure for throttled CPUs");
+MODULE_DESCRIPTION("Answer MSR reads that Xen refuses, and repair CPUs that firmware left throttled");
 MODULE_LICENSE("GPL");
 #ifdef MSRSHIM_VERSION
 MODULE_VERSION(__stringify(MSRSHIM_VERSION));

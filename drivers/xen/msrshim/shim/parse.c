@@ -97,7 +97,7 @@ static int parse_msr(struct parser *p, u32 *msr)
 
 	err = word_is_hex(p) ? word_to_number(p, &number) : -EINVAL;
 	if (err == -EINVAL)
-		return refuse(p, err, "an MSR number is 0x and hex digits");
+		return refuse(p, err, "write the MSR number as 0x and hex digits");
 	if (err || number > U32_MAX)
 		return refuse(p, -ERANGE, "the MSR number overflows 32 bits");
 	*msr = number;
@@ -117,7 +117,7 @@ static int parse_value(struct parser *p, u64 *value)
 	if (err)
 		return refuse(p, err, "the value is not a decimal or 0x number");
 	if (*p->word == '0' && !word_is_hex(p) && *value > 7)
-		return refuse(p, -EINVAL, "a leading 0 is ambiguous; drop it, or write 0x");
+		return refuse(p, -EINVAL, "a leading 0 is ambiguous; remove it, or write 0x for hex");
 	return 0;
 }
 
@@ -146,10 +146,10 @@ static int parse_rule(struct parser *p, struct msrshim_rule *rule)
 	if (err)
 		return err;
 	if (!take_mark(p, '='))
-		return refuse(p, -EINVAL, "a rule is MSR=ACTION");
+		return refuse(p, -EINVAL, "a rule must have the form MSR=ACTION");
 	err = parse_action(p, rule);
 	if (!err && (*p->pos == '=' || *p->pos == ':'))
-		return refuse(p, -EINVAL, "text follows the action");
+		return refuse(p, -EINVAL, "unexpected text follows the action");
 	return err;
 }
 
@@ -183,7 +183,7 @@ static void describe_error(const char *start, const char *end, const char *cause
 			*out++ = c;
 		} else {
 			out += scnprintf(out, sizeof("\\x00"), "\\x%02x", c);
-			error->cause = "not printable ASCII text";
+			error->cause = "a character is not printable ASCII";
 		}
 	}
 	strscpy(out, start < end ? "..." : "", sizeof("..."));
@@ -248,7 +248,7 @@ int msrshim_parse(const char *text, const struct msrshim_rules *old, msrshim_che
 		set->rule[set->count++] = rule;
 	}
 	if (!err && adding && keep_old_rules(old, set)) {
-		err = refuse(&p, -E2BIG, "more than 64 rules, with those already there");
+		err = refuse(&p, -E2BIG, "more than 64 rules, counting those already set");
 		p.pos = start;
 	}
 

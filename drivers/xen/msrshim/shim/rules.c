@@ -7,7 +7,7 @@
 #include "shim.h"
 
 #define RULE_TEXT sizeof("0xffffffff=forward:0xffffffffffffffff")
-#define NO_FAULT "its read does not fault in this domain"
+#define NO_FAULT "reads of this MSR do not fault in this domain"
 
 static const struct msrshim_rule intel_defaults[MSRSHIM_MAX_DEFAULTS] = {
 	{ MSR_IA32_THERM_CONTROL, MSRSHIM_FORWARD_OR_STUB, 0 },
@@ -64,9 +64,9 @@ static int check_applies(const struct msrshim_rule *rule, const char **cause)
 		return 0;
 
 	if (overrides_xen)
-		*cause = NO_FAULT ", and the fixup hook sees only faults";
+		*cause = NO_FAULT ", and the fixup hook sees only reads that fault";
 	else
-		*cause = NO_FAULT ": Xen emulates it, or msr-relaxed is on";
+		*cause = NO_FAULT ", because Xen emulates it or msr-relaxed is on";
 	return -EOPNOTSUPP;
 }
 
@@ -144,7 +144,7 @@ int msrshim_rules_set(const char *text, bool loading, struct msrshim_error *erro
 		drop_inapplicable(&candidate);
 	err = put_in_force(&candidate);
 	if (err) {
-		*error = (struct msrshim_error){ "all", "no hash table fits them" };
+		*error = (struct msrshim_error){ "all", "no hash table fits these rules; remove one" };
 		goto unlock;
 	}
 
@@ -152,7 +152,7 @@ int msrshim_rules_set(const char *text, bool loading, struct msrshim_error *erro
 	for (i = 0; i < user_rules.count; i++)
 		if (!msrshim_find(&candidate, user_rules.rule[i].msr))
 			log_dropped(&user_rules.rule[i],
-				    "a new text replaces all rules, unless it starts with +");
+				    "a new value of rules= replaces all earlier rules, unless it starts with +");
 	user_rules = candidate;
 unlock:
 	mutex_unlock(&rules_lock);
@@ -211,4 +211,9 @@ int msrshim_rules_show(bool with_defaults, char *page)
 	result = page ? strlcat(page, "\n", PAGE_SIZE) : set->count;
 	mutex_unlock(&rules_lock);
 	return result;
+}
+
+int msrshim_rules_show_in_force(char *page)
+{
+	return msrshim_rules_show(true, page);
 }

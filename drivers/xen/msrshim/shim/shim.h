@@ -140,6 +140,8 @@ void msrshim_rules_refresh(void);
  */
 void msrshim_rules_follow_host(bool clear, int epb);
 
+int msrshim_rules_show_in_force(char *page);
+
 /* Put a line that parses back to them in @page, and return its length. With NULL, count them. */
 int msrshim_rules_show(bool with_defaults, char *page);
 

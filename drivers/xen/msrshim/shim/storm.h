@@ -116,6 +116,24 @@ static __always_inline bool msrshim_is_remembered(int cpu, u32 msr)
 	return false;
 }
 
+/* Whether @state says how a storm turned out. Only such states are reported. */
+static inline bool msrshim_is_outcome(enum msrshim_storm_state state)
+{
+	return state >= MSRSHIM_STORM_ENDED;
+}
+
+static inline bool msrshim_outcome_needs_logging(const struct msrshim_meter *meter,
+						 enum msrshim_storm_state state)
+{
+	return msrshim_is_outcome(state) && !(meter->logged & BIT(state));
+}
+
+/* A storm sets the state of its meter at least once a second, so an older state is out of date. */
+static __always_inline bool msrshim_meter_expired(const struct msrshim_meter *meter)
+{
+	return jiffies - meter->since > HZ;
+}
+
 /* A fault can change the meter at any time, so the compiler must not go back to it. */
 static inline struct msrshim_meter msrshim_copy_meter(unsigned int slot)
 {

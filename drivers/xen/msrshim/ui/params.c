@@ -25,7 +25,7 @@ static const struct kernel_param hash __used __section("__param") __aligned(size
 
 int msrshim_ignore_param(const struct kernel_param *kp)
 {
-	pr_notice("\"%s\" after a # is ignored; put comments on lines of their own\n",
+	pr_notice("\"%s\" after a # is ignored; in modprobe.d, put comments on lines of their own\n",
 		  msrshim_param_name(kp));
 	return 0;
 }
@@ -97,7 +97,7 @@ static int get_rules(char *buf, const struct kernel_param *kp)
 }
 
 module_param_cb(rules, MSRSHIM_PARAM_OPS(set_rules, get_rules), NULL, 0644);
-MODULE_PARM_DESC(rules, "[+]MSR=ACTION,... over the defaults; ACTION is stub:VALUE, forward[:VALUE], fail or pass");
+MODULE_PARM_DESC(rules, "What reads of an MSR return, as MSR=ACTION,... where ACTION is stub:VALUE, forward[:VALUE], fail or pass. A leading + adds to the earlier rules (default on Intel: 0x19a=forward:0,0x1b0=forward:6)");
 module_param_cb(audit, MSRSHIM_PART_OPS(MSRSHIM_AUDITS, msrshim_set_bool),
 		&msrshim_audit_enabled, 0644);
-MODULE_PARM_DESC(audit, "Record the MSR accesses that Xen refuses (default: Y)");
+MODULE_PARM_DESC(audit, "List the MSR accesses that Xen refuses, with their callers, in debugfs (default: Y)");

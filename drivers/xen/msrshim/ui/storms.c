@@ -1,27 +1,49 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* Tell of storms: once each in the log, and those of the moment in a file. */
+/* Report storms: each outcome once in the kernel log, and the current storms in debugfs. */
 #include "internal.h"
 
-/* These two are in the order of enum msrshim_storm_state. */
-static const char * const words[] = {
-	"calm", "begun", "ended", "write", "fixup", "protected", "exempt", "direct", "spread"
+#define LOG_INTERVAL (600 * HZ)
+
+static const struct outcome {
+	const char *word;	/* shown in debugfs and in the log; xen-msrshim-check parses it */
+	const char *reason;	/* why the storm goes on */
+} outcomes[] = {
+	[MSRSHIM_STORM_ENDED] = {
+		.word = "ended",
+	},
+	[MSRSHIM_STORM_WRITE] = {
+		.word = "write",
+		.reason = "a write is never skipped",
+	},
+	[MSRSHIM_STORM_FIXUP] = {
+		.word = "fixup",
+		.reason = "the fixup hook sees these reads only after the fault",
+	},
+	[MSRSHIM_STORM_PROTECTED] = {
+		.word = "protected",
+		.reason = "Linux relies on this MSR, so each read must reach Xen",
+	},
+	[MSRSHIM_STORM_EXEMPT] = {
+		.word = "exempt",
+		.reason = "a pass rule exempts it",
+	},
+	[MSRSHIM_STORM_DIRECT] = {
+		.word = "direct",
+		.reason = "the caller uses RDMSR itself, which no hook sees before the fault",
+	},
+	[MSRSHIM_STORM_SPREAD] = {
+		.word = "spread",
+		.reason = "each vCPU reads the MSR too seldom to use a remembered refusal",
+	},
 };
 
-static const char * const reasons[] = {
-	[MSRSHIM_STORM_WRITE] = "a write is never skipped, so stop the caller",
-	"the fixup hook sees these reads only after the fault, so stop the caller, or use a kernel with CONFIG_XEN_PV=y and CONFIG_XEN_MSRSHIM=y",
-	"Linux relies on this MSR, so its refusal is not remembered; stop the caller",
-	"a pass rule exempts it, so drop that, or follow it with ",
-	"the caller uses RDMSR itself, which no hook sees before the fault, so stop it",
-	"each vCPU reads it too seldom to use a remembered refusal, so store ",
-};
-
-/* A program can make storms on ever new registers. */
-static DEFINE_RATELIMIT_STATE(storm_limit, 600 * HZ, MSRSHIM_STORM_SLOTS);
+/* A program could fill the log by starting storms on one MSR after another. */
+static DEFINE_RATELIMIT_STATE(storm_limit, LOG_INTERVAL, MSRSHIM_STORM_SLOTS);
 
 static void log_storm(const struct msrshim_meter *storm)
 {
-	char caller[MSRSHIM_CALLER_LEN] = "an unknown caller", rule[128] = "";
+	const struct outcome *outcome = &outcomes[storm->state];
+	char caller[MSRSHIM_CALLER_LEN] = "an unknown caller";
 
 	msrshim_audit_caller(storm->msr, storm->write, caller);
 	if (storm->state == MSRSHIM_STORM_ENDED) {
@@ -29,31 +51,32 @@ static void log_storm(const struct msrshim_meter *storm)
 			  storm->msr, caller, MSRSHIM_STORM_RATE);
 		return;
 	}
-	if (storm->state == MSRSHIM_STORM_EXEMPT || storm->state == MSRSHIM_STORM_SPREAD)
-		snprintf(rule, sizeof(rule), __is_defined(MODULE) ?
-			 "\"options xen-msrshim rules=+0x%x=fail\" in /etc/modprobe.d" :
-			 "xen_msrshim.rules=+0x%x=fail on the kernel's command line", storm->msr);
-	pr_warn("%s of MSR 0x%x by %s fault over %d times a second; %s%s\n",
+	pr_warn("%s of MSR 0x%x by %s fault over %d times a second, and this storm goes on (outcome: %s) because %s; for the remedy, see xen-msrshim(4) or run xen-msrshim-check\n",
 		storm->write ? "writes" : "reads", storm->msr, caller, MSRSHIM_STORM_RATE,
-		reasons[storm->state], rule);
+		outcome->word, outcome->reason);
 }
 
+/* The work function that the shim queues when a storm has an outcome that is not logged yet. */
 void msrshim_log_storms(struct work_struct *work)
 {
 	unsigned int i;
 
+	/* Do not log how many lines were suppressed. */
 	ratelimit_set_flags(&storm_limit, RATELIMIT_MSG_ON_RELEASE);
+
 	for (i = 0; i < MSRSHIM_STORM_SLOTS; i++) {
 		struct msrshim_meter storm = msrshim_copy_meter(i);
 
-		if (storm.state < MSRSHIM_STORM_ENDED || (storm.logged & BIT(storm.state)))
+		if (!msrshim_outcome_needs_logging(&storm, storm.state))
 			continue;
+		/* If the meter has been reused since the copy, one line of the log may be lost. */
 		msrshim_meters[i].logged |= BIT(storm.state);
 		if (__ratelimit(&storm_limit))
 			log_storm(&storm);
 	}
 }
 
+/* The debugfs file "storms", which lists the storms of the last second. */
 int msrshim_storms_show(struct seq_file *m, void *unused)
 {
 	unsigned int i;
@@ -63,11 +86,11 @@ int msrshim_storms_show(struct seq_file *m, void *unused)
 		struct msrshim_meter storm = msrshim_copy_meter(i);
 		char caller[MSRSHIM_CALLER_LEN] = "-";
 
-		if (storm.state < MSRSHIM_STORM_ENDED || jiffies - storm.since > HZ)
+		if (!msrshim_is_outcome(storm.state) || msrshim_meter_expired(&storm))
 			continue;
 		msrshim_audit_caller(storm.msr, storm.write, caller);
 		seq_printf(m, "0x%x %s %s %lu %s\n", storm.msr, storm.write ? "write" : "read",
-			   words[storm.state], storm.total, caller);
+			   outcomes[storm.state].word, storm.total, caller);
 	}
 	return 0;
 }
