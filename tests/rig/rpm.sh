@@ -2,7 +2,7 @@
 # shellcheck shell=bash
 # The RPMs, built outside the checkout.
 
-RPM_SOURCES=("$TOP"/{COPYING,LICENSES,Makefile,README.md,dkms.conf,Documentation,rpm,scripts,tools,xen}
+RPM_SOURCES=("$TOP"/{COPYING,LICENSES,Makefile,README.md,CONTRIBUTING.md,debian/changelog,dkms.conf,Documentation,rpm,scripts,tools,xen}
 	"${MODULE_SOURCES[@]}")
 
 rpm_build() {

@@ -71,7 +71,7 @@ for suite in bullseye bookworm trixie; do
 	# Only DKMS 2.8 lacks a status of its own for an excluded kernel, and a build is slow.
 	if [ $suite = bullseye ]; then
 		mkdir "$root/root/tree"
-		(cd "$root/root/tree" && copy_sources "$TOP"/{Makefile,dkms.conf,scripts,tools,xen} "${MODULE_SOURCES[@]}")
+		(cd "$root/root/tree" && copy_sources "$TOP"/{Makefile,README.md,CONTRIBUTING.md,Documentation,debian,dkms.conf,scripts,tools,xen} "${MODULE_SOURCES[@]}")
 		add_kernel 6.98.0-1 "$without_xen"
 		mv "$root/lib/modules/$release" "$work/"
 		like "$dkms: make install refuses where no kernel has Xen support" \

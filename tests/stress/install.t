@@ -104,13 +104,16 @@ for way in package clone; do
 		remove='apt-get purge -y xen-msrshim-dkms'
 	else
 		git clone -q "file://$TOP" "$root/root/xen-msrshim"
-		logged "$work/first" inside "$root" "$clone; apt-get install dkms linux-headers-amd64 make; make install"
-		is "the commands of release 1.0 install the check, though they bring no cc and no libc6-dev" \
-			"$(inside "$root" 'test ! -e /usr/bin/cc; test ! -e /usr/include/stdio.h; xen-msrshim-check --version' || true)" "xen-msrshim-check $version"
+		logged "$work/first" inside "$root" "apt-get install dkms linux-headers-amd64 make"
+		like "without libc6-dev, make install names that package and installs nothing" \
+			"$(inside "$root" "$clone; make -s install 2>&1 || echo refused; ls /usr/src /usr/sbin | grep msrshim" || true)" \
+			'Install libc6-dev .*refused$'
 		# The README's block, less its modprobe: modules are loaded only in the machines.
 		words=$(sed -n '/^sudo apt-get install dkms/,/^```/p' "$root/root/xen-msrshim/README.md" | grep -E 'apt-get|make')
 		like "the README says how to install" "$words" 'make install'
 		logged "$work/log" inside "$root" "$clone; $words"
+		is "the README's commands install the check, though they bring no cc" \
+			"$(inside "$root" 'test ! -e /usr/bin/cc; xen-msrshim-check --version' || true)" "xen-msrshim-check $version"
 
 		mkdir "$root/root/1.2"
 		git -C "$TOP" archive f398dba | tar -x -C "$root/root/1.2"

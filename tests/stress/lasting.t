@@ -61,7 +61,7 @@ must 'xen-msrshim-check --repair --parked'
 finds "throttling that has come back is sent to enforce=Y" '^OK \|[^|]*\| Throttling has come back.*BMC'
 take_step
 advice=$said
-finds "the check notes that the next load will lose that" '^OK \|.*\| Not saved.*enforce=Y'
+finds "the check notes that a reboot will reset that" '^OK \|.*\| These settings are not saved.*enforce=Y'
 said=$advice
 follow 'add the line "([^"]*)" to (/etc/modprobe[^ ]*)\.$' 'echo \1 >>\2'
 

@@ -24,14 +24,14 @@ dom0_weight() {
 guest_causes() {
 	start_busy_guest 6.1 4
 	keep=$1-four-on-two finds "$1: four busy vCPUs on two pCPUs are named, and the host stays OK" \
-		'^OK cpu-contention:0,1/d1 \| vCPUs of domain 1.* 4 busy ones share 2 pCPUs.*run xentop >' --quick
+		'^OK cpu-contention:0,1/d1 \| vCPUs of domain 1.* 4 busy vCPUs share 2 pCPUs.*run xentop >' --quick
 	dom0_weight "$1"
 	ignore_stalls 1
 	must 'xl pause busy'
 	finds "$1: a paused guest does not wait" '^OK \|' --quick
 	must 'xl unpause busy; xl vcpu-pin busy all 1'
 	keep=$1-pinned finds "$1: four busy vCPUs pinned to one pCPU, beside an idle one, are a warning" \
-		'^WARNING cpu-contention:1/d1 \|.* 4 busy ones are pinned to 1 pCPU, while another idles.*cpus=' --quick
+		'^WARNING cpu-contention:1/d1 \|.* 4 busy vCPUs are pinned to 1 pCPU, while another pCPU is idle.*cpus=' --quick
 	ignore_stalls 0
 	must "xl sched-$1 -d busy -c 200"
 	finds "$1: a cap that the pin keeps out of reach is not blamed" '^WARNING cpu-contention:1/d1 \|' --quick

@@ -10,7 +10,7 @@ before_init='dmesg | sed "/Run .init as init/q" | sed -n "s/.*xen-msrshim: //p"'
 boot linux="$kernel" linux_args=xen_msrshim.rules=0x1a2=stub:5,0x606=stub:7,0x639=fail,0xce=stub:0
 is "built in, on stock Xen, 4 of 4 are cured" "$(writes)" "$cured"
 says_like "built in, the cure comes before init, and a rule that cannot apply is only logged" "$before_init" \
-	'^rule 0xce=stub:0 dropped: its read does not fault.*hook paravirt, 5 rules: pCPUs: 4 cleared'
+	'^rule 0xce=stub:0 dropped: reads of this MSR do not fault.*hook paravirt, 5 rules: pCPUs: 4 cleared'
 says_like "built in, ACPI's reads get the stub" 'grep reads: $DEBUG/summary' ' [1-9][0-9]* stubbed'
 says "built in, the command line's rules work in any context" \
 	'for c in safe unsafe irqoff nmi; do probe $c 0x606; done | xargs; probe safe 0x1b0' $'0x7 0x7 0x7 0x7\n0x6'

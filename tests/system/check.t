@@ -62,7 +62,7 @@ run 'su nobody -c /usr/bin/xen-msrshim-check'
 like "a user who would measure is sent to --quick" "$said" '^UNKNOWN: Only root.*--quick.Sample: .*exit 3$'
 run 'su nobody -c "/usr/bin/xen-msrshim-check --quick"'
 like "a user learns from --quick what the module has cured, and what only root could see" "$said" \
-	'OK: pCPUs 0, 2 were throttled.*Could not see: the speed of pCPUs 0-3 .that takes root.*exit 0$'
+	'OK: pCPUs 0, 2 were throttled.*Could not see: the speed of pCPUs 0-3 .root is needed.*exit 0$'
 says "a user can write none of the module's files, nor read the costly ones" 'su nobody -c "
 	for f in \$(find $SHIM $PARAM -type f); do [ ! -w \$f ] || echo \$f; done
 	for f in $SHIM/pcpu0/speed $DEBUG/summary $DEBUG/faults; do [ ! -r \$f ] || echo \$f; done; cat $SHIM/status"' unverified

@@ -21,7 +21,7 @@ near "cured, ondemand gets turbo" "$(dom0 mhz 3)" 2700
 
 says "after a reload the log does not claim that firmware left the pCPUs healthy" \
 	'rmmod xen-msrshim; forget_log; modprobe xen-msrshim watch=0; driver_log | grep -v disturbed | sed "s/pCPUs [0-9,-]*/pCPUs/;q"' \
-	"this repair made pCPUs no faster; an earlier one since the boot may have"
+	"pCPUs were not throttled just now"
 
 # At rest the governor stays at the lowest P-state, so that no step of its own blurs the timing.
 must sleep 0.1

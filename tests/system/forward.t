@@ -61,7 +61,7 @@ set_tpc 4
 must 'echo 1 >$SHIM/rescan; has $SHIM/pcpu2/state held'
 set_tpc 0
 says "a level that someone set stays when _TPC has come and gone" \
-	'echo 1 >$PARAM/watch; await sh -c "dmesg | grep \"held by ACPI, but throttled\""; echo 0 >$PARAM/watch; get $SHIM/pcpu2/state' throttled
+	'echo 1 >$PARAM/watch; await sh -c "dmesg | grep \"held by ACPI; the state is now throttled\""; echo 0 >$PARAM/watch; get $SHIM/pcpu2/state' throttled
 poke 2:0x19a=0
 
 looks=$(reads 0x19a)

@@ -37,7 +37,7 @@ set_ratio all:800
 says "the watch pauses dom0 for no power limit" "$watch; pauses" "$(dom0 'pauses | grep .' || echo no threads)"
 says "a power limit that slows the package is a uevent for each pCPU" 'take_events 2' \
 	$'pcpu0 limited ok power\npcpu1 limited ok power'
-says "the start of a limit is logged" last_log "pCPUs 0-1 are at a hardware limit (power); xen-msrshim-check says more"
+says "the start of a limit is logged" last_log "pCPUs 0-1 are at a hardware limit (power); run xen-msrshim-check for details"
 must 'echo 1 >$PARAM/watch'
 poke "$cool" 1:0x19c=0x88020004
 says "a graver limit is counted too, and any user can read the counts" "await has \$SHIM/pcpu1/limited_count 2; as_user $counts" "1 2"

@@ -6,8 +6,8 @@
 boot xen=odd xen_args=msr-op=off smp=2 with=xl
 says "this Xen runs the null scheduler" 'xl info xen_scheduler; xl info xen_commandline | grep -o sched=' null
 says_like "under null a load ends, makes no pin, and says why" 'modprobe xen-msrshim; get $SHIM/pinning $SHIM/pcpu1/speed; states; last_log' \
-	"^unsafe-scheduler .Operation not supported..unreachable unreachable.*scheduler is not known to take a pin"
-says_like "the check names the scheduler" xen-msrshim-check 'scheduler is not known to be safe for a pin'
+	"^unsafe-scheduler .Operation not supported..unreachable unreachable.*pinning may be unsafe with this Xen scheduler"
+says_like "the check names the scheduler" xen-msrshim-check 'scheduler is not known to be safe for pinning dom0'
 
 boot xen=odd xen_args=sched=credit2 smp=2 icount=yes
 slow_down

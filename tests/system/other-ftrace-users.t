@@ -47,6 +47,6 @@ says "under the fixup hook, a fail rule fails and is not audited" \
 expect_message 'xen-msrshim: .* fault over 200 times a second'
 says_like "under the fixup hook a storm goes on, and the log names the built-in shim" \
 	'probe storm 0x611 2000; await sh -c "dmesg | grep 0x611"; get $SHIM/spared_count; last_log' \
-	'^2000.0.reads of MSR 0x611 by probe_storm .*the fixup hook sees these reads only after the fault.*CONFIG_XEN_MSRSHIM=y$'
+	'^2000.0.reads of MSR 0x611 by probe_storm .*\(outcome: fixup\) because the fixup hook sees these reads only after the fault.* see xen-msrshim\(4\)'
 
 done_testing

@@ -41,7 +41,7 @@ boot icount=yes xen_args=sched=credit with=xl
 must 'modprobe xen-msrshim watch=0; spin; xl sched-credit -d 0 -c 10'
 poke "$THROTTLED"
 said=$(dom0 xen-msrshim-check --repair || true)
-like "a cap that keeps a busy dom0 from being paused is named" "$said" $'Xen caps it at 10% of a CPU.*run xl sched-credit -d 0 -c 0\n'
+like "a cap that keeps a busy dom0 from being paused is named" "$said" $'Xen caps dom0 at 10% of a CPU.*run xl sched-credit -d 0 -c 0\n'
 says "a repair that a cap has stopped leaves what was known" states "cleared cleared cleared cleared"
 must "$(sed -n 's/^Next: .* run //p' <<<"$said"); killall spin; echo 1 >\$PARAM/watch; sleep 3"
 is "once the cap is lifted as printed, the watch finishes the repair" "$(registers 0x19a)" "0x0 0x0 0x0 0x0"

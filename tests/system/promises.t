@@ -31,7 +31,7 @@ upgraded_from() {
 }
 no_doubt() {
 	says "the check has a verdict, and no doubt of what release $1 stored" \
-		'xen-msrshim-check --quick | grep -oE "^Next:|as it was meant|Not saved"' Next:
+		'xen-msrshim-check --quick | grep -oE "^Next:|may reject or misread|are not saved"' Next:
 }
 
 root=$(mktemp -d)

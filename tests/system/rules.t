@@ -42,7 +42,7 @@ says "lines that each start with + all arrive, as a shell writes them" \
 	"printf '+0x606=stub:1\\n+0x639=stub:2\\n' >\$PARAM/rules; echo '+rapl-power-unit=fail' >>\$PARAM/rules; cat \$SHIM/rules" \
 	0x19a=forward:0,0x1b0=forward:6,0x639=stub:2,0x606=fail
 says "each rule that a write drops is logged" 'forget_log; echo 0x639=stub:3 >$PARAM/rules; driver_log' \
-	"rule 0x606=fail dropped: a new text replaces all rules, unless it starts with +"
+	"rule 0x606=fail dropped: a new value of rules= replaces all earlier rules, unless it starts with +"
 
 accepted 0x34=stub:7 0x34=stub:7
 invalid='Invalid argument' range='Numerical result out of range'
@@ -54,9 +54,9 @@ refused "$(many 65)" 'Argument list too long' '"0x1040=stub:1": more than 64 rul
 refused 'efer=stub:0' 'Operation not permitted' '"efer=stub:0": protected MSR: Linux relies on it'
 refused '\0177ELF\0002\0377' "$invalid" '"\x7fELF\x02\xff": not printable ASCII text'
 refused '0xce=stub:0' 'Operation not supported' \
-	'"0xce=stub:0": its read does not fault in this domain: Xen emulates it, or msr-relaxed is on'
+	'"0xce=stub:0": reads of this MSR do not fault in this domain, because Xen emulates it or msr-relaxed is on'
 refused '+0x19c=fail' 'Operation not supported' \
-	'"0x19c=fail": its read does not fault in this domain: Xen emulates it, or msr-relaxed is on'
+	'"0x19c=fail": reads of this MSR do not fault in this domain, because Xen emulates it or msr-relaxed is on'
 says "a bad watch changes nothing" 'put -1 $PARAM/watch; put 1000001 $PARAM/watch; get $PARAM/watch' \
 	"$invalid"$'\n'"$invalid"$'\n'5
 

@@ -10,9 +10,9 @@ says "with pin=N on stock Xen every pCPU is unreachable" 'states; get $SHIM/stat
 says_like "with pin=N a repair fails, and the log says why" 'put 1 $SHIM/repair; last_log' \
 	'^Input/output error.repair on request: .*with pin=N dom0 needs a Xen with XENPF_msr_op'
 says_like "with pin=N an EPB write fails, and the log says why" 'put 4 $SHIM/energy_perf_bias; last_log' \
-	'^Operation not permitted.*energy bias needs a pin, and pin=N forbids'
+	'^Operation not permitted.*energy bias: this Xen needs a vCPU to be pinned, which pin=N forbids'
 says_like "with pin=N a speed read fails, and the log says why" 'get $SHIM/pcpu1/speed; last_log' \
-	'^.Operation not permitted.*speed needs a pin, and pin=N forbids'
+	'^.Operation not permitted.*speed: a vCPU must be pinned, which pin=N forbids'
 expect_message 'xen-msrshim: pCPUs 0-3: cannot set the energy bias'
 must 'rmmod xen-msrshim; modprobe xen-msrshim pin=N epb=performance'
 says "with pin=N the stubs claim neither a cure nor an energy bias" 'probe safe 0x19a; probe safe 0x1b0' $'fault\n0x6'

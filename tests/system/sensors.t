@@ -68,6 +68,6 @@ says "unloading removes the devices" 'devices() { ls /sys/class/hwmon /sys/devic
 poke all:0x1a2=0
 says "with a TjMax of 0 there is no device, and the summary says why" \
 	'modprobe xen-msrshim; ls /sys/class/hwmon; grep ^temperatures $DEBUG/summary' \
-	"temperatures: none: these CPUs give no TjMax, which their readings are relative to"
+	"temperatures: none: these CPUs do not report TjMax, so their readings cannot be converted"
 
 done_testing

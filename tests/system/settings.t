@@ -19,7 +19,7 @@ set_tpc 1
 
 loads 'repair=N # repair only by hand' "N N N Y 60"
 named "the check quotes a comment at a line's end, beside what is in force" \
-	'# repair only by hand.*line 1 of /etc/modprobe.d/mine.conf.*In force: .* repair=N'
+	'# repair only by hand.*line 1 of /etc/modprobe.d/mine.conf.*The settings in force are .* repair=N'
 loads 'pin=N # never pin dom0' "Y N N N 60"
 loads 'watch=30 # ignore_tpc=Y' "Y N N Y 30"
 says_like "the log says what a comment has kept from counting" driver_log '"ignore_tpc" after a # is ignored'
@@ -42,9 +42,9 @@ loads 'watch=30 # watch and repair more often' "Y N N Y 30"
 is "a load with a comment repairs" "$(writes)" "0:0x19a=0x0"
 loads 'enforce=On ignore-tpc=yes watch=5\r' "Y Y Y Y 5"
 said=$(dom0 xen-msrshim-check --quick)
-is "the check has nothing to say of clean settings" "$(grep -oE '^OK|as it was meant|Not saved' <<<"$said")" OK
+is "the check has nothing to say of clean settings" "$(grep -oE '^OK|may reject or misread|are not saved' <<<"$said")" OK
 must 'echo N >$PARAM/audit; echo +smi_count=stub:7 >$PARAM/rules; echo balance_power >$SHIM/energy_perf_bias'
 named "the check notes settings made through sysfs, with the line that keeps them" \
-	'Not saved.*"options xen-msrshim audit=N epb=8 rules=0x34=stub:7"'
+	'These settings are not saved.*"options xen-msrshim audit=N epb=8 rules=0x34=stub:7"'
 
 done_testing

@@ -51,8 +51,8 @@ says "a rule wins over a remembered refusal" 'probe storm 0x61b 1000; echo 0x61b
 
 is "pass exempts an MSR" "$(entered 0x60d 'probe storm 0x60d 1000 >/dev/null; echo 0x60d=pass >$PARAM/rules; probe storm 0x60d 2000')" \
 	"2000 2202"
-like "the log gives the rule for an exempt storm in the form that lasts" "$(log_of 0x60d)" \
-	'a pass rule exempts it.*"options xen-msrshim rules=\+0x60d=fail" in /etc/modprobe.d$'
+like "the log says why an exempt storm goes on, and where to find the remedy" "$(log_of 0x60d)" \
+	'\(outcome: exempt\) because a pass rule exempts it.* see xen-msrshim\(4\)'
 is "a register that Linux relies on is never remembered" "$(entered 0x6a0 'probe storm 0x6a0 2000')" "2000 2000"
 like "the log says that Linux relies on it" "$(log_of 0x6a0)" 'by probe_storm \[rig_probe\] .*Linux relies on this MSR'
 is "a storm of raw RDMSRs goes on" "$(entered 0x60a 'probe raw_storm 0x60a 2000')" "2000 2000"

@@ -9,7 +9,7 @@ boot icount=yes linux="${KERNEL:-5.10}" with=udev power_on="1:0x19a=0x10 2:0x19a
 slow_down
 must 'listen; modprobe xen-msrshim watch=0'
 says "the load's log names the pCPUs that were throttled, and the gain" 'driver_log | head -n 2' \
-	$'this repair made pCPUs 0,3 no faster; an earlier one since the boot may have\npCPUs 1-2 were throttled, and now run 2.0 times as fast'
+	$'pCPUs 0,3 were not throttled just now\npCPUs 1-2 were throttled, and now run 2.0 times as fast'
 says "only throttled pCPUs are counted, and the others have no speedup" "$counts"'; get $SHIM/pcpu[03]/speedup' \
 	$'0 1 1 0\n[No data available] [No data available]'
 says "a timing leaves the states' words as they were" 'states; get $SHIM/status' $'cleared cleared cleared cleared\nunverified'

@@ -8,7 +8,7 @@ is "on bare metal Linux cures the CPU by itself" "$(writes)" "0:0x19a=0x0 0:0x1b
 says_like "without Xen, loading gives ENODEV" 'modprobe xen-msrshim rules=0x34=stub:0' 'No such device$'
 says "without Xen, the module logs nothing" 'dmesg | grep "xen.msrshim: " | grep -v taint' ""
 says_like "without Xen, the check can't tell" 'xen-msrshim-check; echo $?' \
-	'^UNKNOWN: This is not the dom0 of a Xen host..Next: Run this in dom0..Sample: .*.3$'
+	'^UNKNOWN: This is not the dom0 of a Xen host..Next: Run this check in dom0..Sample: .*.3$'
 is "without Xen, the module writes nothing" "$(writes)" ""
 
 boot cpu=amd smp=2 linux_args="xen_msrshim.enforce = N xen-msrshim.ignore-tpc =off"

@@ -52,7 +52,7 @@ must 'echo 1 >$PARAM/watch; sleep 2.5; echo 0 >$PARAM/watch; get $SHIM/status'
 is "the watch finishes an EPB write that met EBUSY" "$(writes)" "0:0x1b0=0x8 1:0x1b0=0x8 2:0x1b0=0x8 3:0x1b0=0x8"
 says "the stub follows the energy bias that the watch has set" 'probe safe 0x1b0' 0x8
 must "on_vcpu 0 'probe pin 2; put 1 \$SHIM/repair; probe pin -1'"
-says_like "a failed request under repair=N is not put down to repair=N" last_log 'status degraded \(writes are blind'
+says_like "a failed request under repair=N is not put down to repair=N" last_log 'status degraded \(dom0 can switch throttling off, but cannot read the setting back'
 must 'echo Y >$PARAM/repair'
 
 expect_message 'xen-msrshim: (energy_perf_bias|repair) takes'
