@@ -456,9 +456,9 @@ static struct pcpu parse_pcpu(int nr, const char *words)
 	pcpu.parked = value_in(words, "parked", NOT_KNOWN);
 	pcpu.mhz_before = value_in(words, "before", NOT_KNOWN);
 	pcpu.count_before = value_in(words, "count_before", NOT_KNOWN);
-	pcpu.state_before = strstr(words, "was_throttled") ? STATE_THROTTLED : STATE_UNKNOWN;
+	pcpu.state_before = strstr(words, "was_throttled") ? MSRSHIM_THROTTLED : MSRSHIM_UNKNOWN;
 	pcpu.woken = strstr(words, "woken");
-	pcpu.state_awake = strstr(words, "woken_held") ? STATE_HELD : STATE_CLEARED;
+	pcpu.state_awake = strstr(words, "woken_held") ? MSRSHIM_HELD : MSRSHIM_CLEARED;
 	return pcpu;
 }
 
@@ -580,8 +580,8 @@ static void test_row(const struct row *row)
 		findings = joined(findings, " | ", summary_of(verdict.notes.items[i]));
 		words = joined(words, " | ", words_of(verdict.notes.items[i]));
 	}
-	if (verdict.blind_spots)
-		words = joined(words, " | ", words_of(verdict.blind_spots));
+	if (verdict.unseen)
+		words = joined(words, " | ", words_of(verdict.unseen));
 
 	good = !strcmp(findings, row->findings) && (!row->words || matches(words, row->words));
 	ok(good, row->name);
@@ -657,7 +657,7 @@ static struct pcpu random_pcpu(int nr, const struct host *host)
 {
 	struct pcpu pcpu = blank_pcpu(nr);
 
-	pcpu.state = rand() % NR_STATES;
+	pcpu.state = rand() % MSRSHIM_NR_STATES;
 	if (host->measured)
 		pcpu.mhz = ONE_OF(NOT_KNOWN, 0, 400, 1400, 1600, 2100, 2100, 4500, LONG_MAX);
 	if (host->measured && pcpu.mhz == NOT_KNOWN)
@@ -701,7 +701,7 @@ static void test_random_hosts(void)
 		host.nr_pcpus = round % 300 ? rand() % 6 : MOST_PCPUS;
 		for (int i = 0; i < host.nr_pcpus; i++) {
 			pcpus[i] = random_pcpu(i, &host);
-			throttled |= pcpus[i].state == STATE_THROTTLED;
+			throttled |= pcpus[i].state == MSRSHIM_THROTTLED;
 		}
 
 		judge(&host, &verdict);

@@ -1,24 +1,26 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* The words and the plain facts of a host, which reading, judging and printing share. */
+/* Simple questions about a struct host, which read/, judge/ and print/ all ask. */
 #include <err.h>
 
 #include "host.h"
 
+/* In IA32_THERM_STATUS: the temperature reading is valid. */
 #define READING_VALID	0x80000000L
-#define COOL_MARGIN	15
+/* In both status registers: how many degrees the temperature is below the CPU's maximum. */
+#define READOUT_SHIFT	16
+#define READOUT_MASK	0xff
+/* From LIMIT_CURRENT's bit on, the package's status register has other meanings. */
+#define PACKAGE_LIMIT_BITS	(LIMIT_CURRENT - 1)
+
+/*
+ * A reading below ALWAYS_COOL is cool, and a reading from NEVER_COOL on is not (both are in
+ * millidegrees Celsius). Between them, it must be COOL_MARGIN degrees below the CPU's maximum.
+ */
 #define ALWAYS_COOL	60000
 #define NEVER_COOL	85000
+#define COOL_MARGIN	15
 
-const char * const state_names[NR_STATES] = {
-	[STATE_UNKNOWN] = "unknown",
-	[STATE_OK] = "ok",
-	[STATE_REPAIRED] = "repaired",
-	[STATE_CLEARED] = "cleared",
-	[STATE_THROTTLED] = "throttled",
-	[STATE_HELD] = "held",
-	[STATE_UNREACHABLE] = "unreachable",
-	[STATE_OFFLINE] = "offline",
-};
+const char * const state_names[MSRSHIM_NR_STATES] = MSRSHIM_STATE_NAMES;
 
 struct host blank_host(void)
 {
@@ -92,19 +94,31 @@ bool has_ended(const struct storm *storm)
 
 struct pcpu *add_pcpu(struct host *host, long nr)
 {
+	struct pcpu *pcpu;
+
 	if (nr >= MAX_PCPUS)
 		errx(UNKNOWN, "pCPU %ld is past the limit of %d pCPUs", nr, MAX_PCPUS);
-	if (nr < (host->nr_pcpus ? host->pcpus[host->nr_pcpus - 1].nr + 1 : 0))
+	if (nr < 0)
 		return NULL;
-	host->pcpus[host->nr_pcpus] = blank_pcpu(nr);
-	return &host->pcpus[host->nr_pcpus++];
+	if (host->nr_pcpus && nr <= host->pcpus[host->nr_pcpus - 1].nr)
+		return NULL;
+
+	pcpu = &host->pcpus[host->nr_pcpus];
+	host->nr_pcpus++;
+	*pcpu = blank_pcpu(nr);
+	return pcpu;
 }
 
-static int compare_with_number(const void *nr, const void *pcpu)
+static int compare_with_number(const void *key, const void *element)
 {
-	long own = ((const struct pcpu *)pcpu)->nr;
+	const struct pcpu *pcpu = element;
+	const long *nr = key;
 
-	return (*(const long *)nr > own) - (*(const long *)nr < own);
+	if (*nr < pcpu->nr)
+		return -1;
+	if (*nr > pcpu->nr)
+		return 1;
+	return 0;
 }
 
 struct pcpu *find_pcpu(const struct host *host, long nr)
@@ -112,10 +126,33 @@ struct pcpu *find_pcpu(const struct host *host, long nr)
 	return bsearch(&nr, host->pcpus, host->nr_pcpus, sizeof(*host->pcpus), compare_with_number);
 }
 
+long least_known(long a, long b)
+{
+	if (a == NOT_KNOWN)
+		return b;
+	if (b == NOT_KNOWN)
+		return a;
+	return MIN(a, b);
+}
+
+long greatest_known(long a, long b)
+{
+	/* NOT_KNOWN is below every other number. */
+	return MAX(a, b);
+}
+
+long reference_mhz(const struct host *host)
+{
+	if (host->rated_mhz)
+		return host->rated_mhz;
+	return host->nominal_mhz;
+}
+
 bool is_below(const struct host *host, long mhz, int percent)
 {
-	return mhz != NOT_KNOWN &&
-	       mhz * 100.0 < (double)(host->rated_mhz ?: host->nominal_mhz) * percent;
+	if (mhz == NOT_KNOWN)
+		return false;
+	return mhz * 100.0 < (double)reference_mhz(host) * percent;
 }
 
 bool is_low(const struct host *host, const struct pcpu *pcpu)
@@ -123,30 +160,30 @@ bool is_low(const struct host *host, const struct pcpu *pcpu)
 	return is_below(host, pcpu->mhz, LOW_PERCENT);
 }
 
-static long least_known(long a, long b)
-{
-	return a == NOT_KNOWN || (b != NOT_KNOWN && b < a) ? b : a;
-}
-
 long ceiling_of(const struct pcpu *pcpu)
 {
 	const struct policy *policy = &pcpu->policy;
-	long ceiling = least_known(least_known(policy->allowed, policy->maximum), policy->chosen);
+	long ceiling;
 
+	/* A governor that has never started leaves the pCPU at its current speed. */
 	if (policy->stalled)
 		return policy->current;
-	return strcmp(policy->governor, "powersave") ? ceiling :
-						       least_known(ceiling, policy->minimum);
+
+	ceiling = least_known(policy->allowed, policy->maximum);
+	ceiling = least_known(ceiling, policy->chosen);
+	if (!strcmp(policy->governor, "powersave"))
+		ceiling = least_known(ceiling, policy->minimum);
+	return ceiling;
 }
 
 bool was_throttled(const struct pcpu *pcpu)
 {
-	return pcpu->throttled_count > 0 || pcpu->state == STATE_REPAIRED;
+	return pcpu->throttled_count > 0 || pcpu->state == MSRSHIM_REPAIRED;
 }
 
 bool is_online(const struct pcpu *pcpu)
 {
-	return pcpu->state != STATE_OFFLINE;
+	return pcpu->state != MSRSHIM_OFFLINE;
 }
 
 bool is_unmeasured(const struct pcpu *pcpu)
@@ -161,24 +198,27 @@ bool is_parked(const struct pcpu *pcpu)
 
 bool is_verified(const struct pcpu *pcpu)
 {
-	return pcpu->state == STATE_OK || pcpu->state == STATE_REPAIRED;
+	return pcpu->state == MSRSHIM_OK || pcpu->state == MSRSHIM_REPAIRED;
 }
 
 bool was_treated_awake(const struct pcpu *pcpu)
 {
-	enum state state = pcpu->state_awake;
+	enum msrshim_state state = pcpu->state_awake;
 
 	return pcpu->woken &&
-	       (state == STATE_OK || state == STATE_REPAIRED || state == STATE_CLEARED);
+	       (state == MSRSHIM_OK || state == MSRSHIM_REPAIRED || state == MSRSHIM_CLEARED);
 }
 
+/* The status and log bits of the pCPU's core and of its package, together. */
 static long thermal_bits(const struct pcpu *pcpu)
 {
-	long core = pcpu->thermal_status, package = pcpu->package_thermal_status;
+	long bits = 0;
 
-	/* From bit 12 on, the package's register has other meanings. */
-	return (core == NOT_KNOWN ? 0 : core) |
-	       (package == NOT_KNOWN ? 0 : package & (LIMIT_CURRENT - 1));
+	if (pcpu->thermal_status != NOT_KNOWN)
+		bits |= pcpu->thermal_status;
+	if (pcpu->package_thermal_status != NOT_KNOWN)
+		bits |= pcpu->package_thermal_status & PACKAGE_LIMIT_BITS;
+	return bits;
 }
 
 long limits_now(const struct pcpu *pcpu)
@@ -188,41 +228,57 @@ long limits_now(const struct pcpu *pcpu)
 
 long limits_earlier(const struct pcpu *pcpu)
 {
-	return limits_now(pcpu) & HEAT_LIMITS ? 0 : thermal_bits(pcpu) >> 1 & HEAT_LIMITS;
+	if (limits_now(pcpu) & HEAT_LIMITS)
+		return 0;
+	return (thermal_bits(pcpu) >> LIMIT_LOG_SHIFT) & HEAT_LIMITS;
 }
 
-/* A status register holds the degrees that are left below the CPU's maximum. */
-static long degrees_left(long status)
+static long degrees_below_maximum(long status)
 {
-	return status >> 16 & 0xff;
+	return (status >> READOUT_SHIFT) & READOUT_MASK;
+}
+
+/* The package's register has no "valid" bit, so a value of 0 counts as no reading. */
+static bool has_package_reading(const struct pcpu *pcpu)
+{
+	return pcpu->package_thermal_status != NOT_KNOWN && pcpu->package_thermal_status != 0;
 }
 
 long package_temperature(const struct pcpu *pcpu)
 {
-	long package = pcpu->package_thermal_status;
+	long degrees_above_core;
 
 	if (pcpu->temperature == NOT_KNOWN || pcpu->thermal_status == NOT_KNOWN ||
-	    package == NOT_KNOWN || !package)
+	    !has_package_reading(pcpu))
 		return NOT_KNOWN;
-	return (int)pcpu->temperature +
-	       1000 * (degrees_left(pcpu->thermal_status) - degrees_left(package));
+	degrees_above_core = degrees_below_maximum(pcpu->thermal_status) -
+			     degrees_below_maximum(pcpu->package_thermal_status);
+	/* The cast keeps an absurd reading from overflowing the sum. */
+	return (int)pcpu->temperature + 1000 * degrees_above_core;
 }
 
-static bool reads_cool(long temperature, long status, bool valid)
+/* @temperature may be NOT_KNOWN. @margin is in degrees below the CPU's maximum, or NOT_KNOWN. */
+static bool reads_cool(long temperature, long margin)
 {
 	if (temperature != NOT_KNOWN && temperature < ALWAYS_COOL)
 		return true;
-	return temperature < NEVER_COOL && valid && degrees_left(status) >= COOL_MARGIN;
+	return temperature < NEVER_COOL && margin >= COOL_MARGIN;
 }
 
-/* A hot spot anywhere in the package can slow a core that is itself cool. */
 bool is_cool(const struct pcpu *pcpu)
 {
-	long core = pcpu->thermal_status, package = pcpu->package_thermal_status;
+	long margin = NOT_KNOWN;
 
-	return reads_cool(pcpu->temperature, core, core != NOT_KNOWN && core & READING_VALID) &&
-	       (package == NOT_KNOWN || !package ||
-		reads_cool(package_temperature(pcpu), package, true));
+	if (pcpu->thermal_status != NOT_KNOWN && (pcpu->thermal_status & READING_VALID))
+		margin = degrees_below_maximum(pcpu->thermal_status);
+	if (!reads_cool(pcpu->temperature, margin))
+		return false;
+
+	/* A hot spot anywhere in the package can slow a core that is itself cool. */
+	if (!has_package_reading(pcpu))
+		return true;
+	margin = degrees_below_maximum(pcpu->package_thermal_status);
+	return reads_cool(package_temperature(pcpu), margin);
 }
 
 long throttlings_online(const struct host *host)
@@ -230,6 +286,7 @@ long throttlings_online(const struct host *host)
 	const struct pcpu *pcpu;
 	long sum = 0;
 
+	/* The cast keeps absurd counts from overflowing the sum. */
 	for_each_pcpu(pcpu, host)
 		if (is_online(pcpu) && pcpu->throttled_count > 0)
 			sum += (unsigned int)pcpu->throttled_count;
@@ -256,10 +313,14 @@ bool lacks_time(int error)
 
 const char *route_name(const struct host *host, const struct pcpu *pcpu)
 {
-	if (!host->loaded || !is_online(pcpu) || pcpu->state == STATE_UNREACHABLE)
+	if (!host->loaded || !is_online(pcpu) || pcpu->state == MSRSHIM_UNREACHABLE)
 		return "none";
 	if (host->hypercall > 0)
 		return "hypercall";
-	/* Without the hypercall, only a CPU that has no clock modulation is "ok". */
-	return host->pinning != PINS_ALLOWED || pcpu->state == STATE_OK ? "none" : "pin";
+	if (host->pinning != PINS_ALLOWED)
+		return "none";
+	/* Without the hypercall, only a CPU that has no clock modulation is in the state "ok". */
+	if (pcpu->state == MSRSHIM_OK)
+		return "none";
+	return "pin";
 }

@@ -11,20 +11,7 @@
 #include "read/read.h"
 #include "source/source.h"
 
-#define MAX_REPORT	(64 << 20)
-
-static void print(FILE *out, const struct options *options, const struct host *host,
-		  const struct verdict *verdict)
-{
-	if (options->format == FORMAT_JSON)
-		print_json(out, host, verdict);
-	else if (options->format == FORMAT_PLUGIN)
-		print_plugin(out, host, verdict, options->verbose);
-	else if (options->format == FORMAT_PROMETHEUS)
-		print_prometheus(out, host, verdict);
-	else
-		print_verdict(out, host, verdict, options->verbose);
-}
+#define MAX_REPORT_BYTES	(64 << 20)
 
 static void flush_output(void)
 {
@@ -32,23 +19,38 @@ static void flush_output(void)
 		err(UNKNOWN, "cannot write to standard output");
 }
 
-/* Returns false if an obstacle has ended it. */
-static bool show_live(const struct options *options, struct host *host)
+static void print_interval(const struct options *options, const struct host *host, bool is_first)
+{
+	struct live_view view = {
+		.is_first = is_first,
+		.redraw = isatty(STDOUT_FILENO),
+		.verbose = options->verbose,
+	};
+
+	if (options->format != FORMAT_JSON) {
+		print_live(stdout, host, &view);
+		return;
+	}
+	/* Standard output has nothing but JSON. */
+	if (is_first)
+		print_live_unseen(stderr, host);
+	print_live_json(stdout, host);
+}
+
+/* Show the live view until --count is reached, or until @host has an obstacle. */
+static void show_live(const struct options *options, struct host *host)
 {
 	for (long shown = 0; !options->count || shown < options->count; shown++) {
 		if (!host->obstacle)
 			survey_again(host, options->interval);
 		if (host->obstacle)
-			return false;
-		if (options->format == FORMAT_JSON)
-			print_live_json(stdout, shown ? NULL : stderr, host);
-		else
-			print_live(stdout, host, !shown, isatty(STDOUT_FILENO), options->verbose);
+			return;
+		print_interval(options, host, shown == 0);
 		flush_output();
 	}
-	return true;
 }
 
+/* The text of --report, which the caller frees. This reads further details from the host. */
 static char *make_report(struct host *host, const struct verdict *verdict)
 {
 	size_t length;
@@ -62,80 +64,124 @@ static char *make_report(struct host *host, const struct verdict *verdict)
 	return or_exit(text);
 }
 
+static void print_result(FILE *out, const struct options *options, const struct host *host,
+			 const struct verdict *verdict, const char *report)
+{
+	switch (options->format) {
+	case FORMAT_TABLE:
+		print_verdict(out, host, verdict, options->verbose);
+		break;
+	case FORMAT_JSON:
+		print_json(out, host, verdict);
+		break;
+	case FORMAT_PLUGIN:
+		print_plugin(out, host, verdict, options->verbose);
+		break;
+	case FORMAT_PROMETHEUS:
+		print_prometheus(out, host, verdict);
+		break;
+	case FORMAT_REPORT:
+		fputs(report, out);
+		break;
+	}
+}
+
+/* Judge @host and print the result. Returns the exit status. */
 static enum level give_verdict(const struct options *options, struct host *host)
 {
 	char *report __free(text) = NULL;
-	static struct verdict verdict;
-	FILE *out = stdout;
+	struct verdict verdict;
 
 	judge(host, &verdict);
+	/* A report reads from the host, so it is made while --timeout still applies. */
 	if (options->format == FORMAT_REPORT)
 		report = make_report(host, &verdict);
-	/* The timer's signal would interrupt a write. */
+	/* Stop the timer, since its signal would interrupt a write. */
 	set_deadline(0);
 
-	if (options->output)
-		out = begin_output(options->output);
-	if (report)
-		fputs(report, out);
-	else
-		print(out, options, host, &verdict);
-	if (options->output)
-		finish_output(out, options->output);
+	if (options->output) {
+		struct output output = begin_output(options->output);
+
+		print_result(output.file, options, host, &verdict, report);
+		finish_output(&output);
+	} else {
+		print_result(stdout, options, host, &verdict, report);
+	}
 	flush_output();
 
-	/* The metrics hold the verdict. A job that stopped on a bad one would never publish it. */
-	return options->format == FORMAT_PROMETHEUS ? OK : verdict.headline->level;
+	/* The metrics hold the verdict. A job that stopped on a bad verdict would not publish it. */
+	if (options->format == FORMAT_PROMETHEUS)
+		return OK;
+	return verdict.headline->level;
 }
 
-/* Returns NULL, or why that file cannot be replayed. */
+/* Start to replay the report at @path, or "-" for standard input. Returns NULL, or why not. */
 static const char *load_report(const char *path)
 {
+	const char *too_large = "it is larger than 64 MB";
 	char *text __free(text) = NULL;
-	FILE *file = strcmp(path, "-") ? fopen(path, "re") : stdin;
-	size_t most = MAX_REPORT, length = most + 1;
+	FILE *file = stdin;
 	struct stat status;
+	size_t length;
 
+	if (strcmp(path, "-"))
+		file = fopen(path, "re");
 	if (!file || fstat(fileno(file), &status))
 		return strerror(errno);
-	text = or_exit(malloc(most + 1));
-	if ((size_t)status.st_size <= most)
-		length = fread(text, 1, most + 1, file);
+	if (status.st_size > MAX_REPORT_BYTES)
+		return too_large;
+
+	/* A pipe has no size, so ask for one byte more than is allowed. */
+	text = or_exit(malloc(MAX_REPORT_BYTES + 1));
+	length = fread(text, 1, MAX_REPORT_BYTES + 1, file);
 	if (ferror(file))
 		return strerror(errno);
-	if (length > most)
-		return "it is larger than 64 MB";
+	if (length > MAX_REPORT_BYTES)
+		return too_large;
 	text[length] = '\0';
 	return start_replay(text, length);
 }
 
 /*
- * A pipe that got the number of a closed standard stream would be lost to the tool that it was made
- * for. The stand-in is read-only, so that a write to a closed standard output still fails.
+ * Open /dev/null in place of any standard stream that is closed. Otherwise a pipe to xl or xenpm
+ * could get that stream's descriptor, and would be lost when the child sets up its own streams.
+ * /dev/null is opened read-only, so that a write to a closed standard output still fails.
  */
 static void fill_closed_streams(void)
 {
-	for (int fd = STDIN_FILENO; fd <= STDERR_FILENO; fd++)
-		if (fcntl(fd, F_GETFD) < 0 && open("/dev/null", O_RDONLY) < 0)
+	for (int fd = STDIN_FILENO; fd <= STDERR_FILENO; fd++) {
+		if (fcntl(fd, F_GETFD) >= 0)
+			continue;
+		/* open() returns the lowest free descriptor, which is @fd. */
+		if (open("/dev/null", O_RDONLY) < 0)
 			err(UNKNOWN, "cannot open /dev/null");
+	}
 }
 
 int main(int argc, char **argv)
 {
 	static struct host host;
 	struct options options;
-	const char *problem;
 
 	fill_closed_streams();
 	options = parse_options(argc, argv);
-	problem = options.replay ? load_report(options.replay) : NULL;
-	if (problem)
-		refuse(options.format, "cannot replay %s: %s", options.replay, problem);
+
+	if (options.replay) {
+		const char *problem = load_report(options.replay);
+
+		if (problem)
+			refuse(options.format, "cannot replay %s: %s", options.replay, problem);
+	}
 	if (options.format == FORMAT_REPORT)
 		start_recording();
 	set_deadline(options.timeout);
 	survey(&options, &host);
-	if (options.interval && show_live(&options, &host))
-		return OK;
+
+	if (options.interval) {
+		show_live(&options, &host);
+		/* An obstacle ends the live view with a verdict that explains it. */
+		if (!host.obstacle)
+			return OK;
+	}
 	return give_verdict(&options, &host);
 }

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
-/* The command line. */
+/* Parse and check the command line. */
 #ifndef CHECK_OPTIONS_H
 #define CHECK_OPTIONS_H
 
@@ -9,19 +9,23 @@ enum format { FORMAT_TABLE, FORMAT_JSON, FORMAT_PLUGIN, FORMAT_PROMETHEUS, FORMA
 
 struct options {
 	enum format format;
-	int measure, repair, parked, progress;	/* getopt sets these to true */
-	bool verbose;
-	unsigned int accepted;	/* a mask of causes, as judge/checks.c numbers them */
-	double interval;	/* in seconds, for the live view; else 0 */
-	long count;		/* of its tables, or 0 for no end */
+	bool measure;		/* measure each pCPU's speed: --measure, or the default */
+	bool repair;		/* --repair */
+	bool parked;		/* --parked */
+	bool progress;		/* --progress, or standard error is a terminal */
+	bool verbose;		/* --verbose */
+	unsigned int accepted;	/* --accept: a mask of the cause bits in judge/checks.c */
+	double interval;	/* seconds between live tables, or 0 for a single verdict */
+	long count;		/* how many live tables to show, or 0 for no end */
 	int timeout;		/* in seconds, or 0 for none */
-	const char *replay;	/* the report's file, or NULL */
-	const char *output;	/* or NULL for standard output */
+	const char *replay;	/* the file of the report to judge, or NULL */
+	const char *output;	/* the file to replace, or NULL for standard output */
 };
 
-/* Exits after --help and --version, and with UNKNOWN's status after a mistake. */
+/* Exits after --help and --version, and with the status UNKNOWN after a mistake. */
 struct options parse_options(int argc, char **argv);
-/* Say why, where a reader of that @format looks, and exit with UNKNOWN's status. */
+
+/* Print an error where a reader of @format will see it, and exit with the status UNKNOWN. */
 __printf(2, 3) void refuse(enum format format, const char *why, ...);
 
 #endif

@@ -1,24 +1,24 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* Replacing a file so that a reader sees all of the old one or all of the new. */
+/* --output: replace a file atomically, so that no reader sees a partly written file. */
 #include <err.h>
 #include <libgen.h>
-#include <signal.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
 #include "output.h"
 
-/* The node exporter reads only names that end in .prom, and so never this one. */
+/* Prometheus's node exporter reads only names that end in .prom, so it skips the temporary file. */
 #define TEMPORARY_SUFFIX	".XXXXXX"
+#define READABLE_FOR_ALL	0644
 
 const char *output_problem(const char *path)
 {
-	char copy[PATH_MAX];
+	char *copy __free(text) = NULL;
 	struct stat old;
 
 	if (!path[0])
 		return strerror(ENOENT);
-	if (strlen(path) + sizeof(TEMPORARY_SUFFIX) > sizeof(copy))
+	if (strlen(path) + sizeof(TEMPORARY_SUFFIX) > PATH_MAX)
 		return strerror(ENAMETOOLONG);
 
 	if (lstat(path, &old)) {
@@ -28,38 +28,56 @@ const char *output_problem(const char *path)
 		/* Renaming would put a file in the place of a device or a link. */
 		return "it is not a regular file";
 	}
-	snprintf(copy, sizeof(copy), "%s", path);
-	return access(dirname(copy), W_OK | X_OK) ? strerror(errno) : NULL;
+
+	/* dirname() may change its argument. */
+	copy = or_exit(strdup(path));
+	if (access(dirname(copy), W_OK | X_OK))
+		return strerror(errno);
+	return NULL;
 }
 
-static char temporary[PATH_MAX];
-static sigset_t signals_before;
-
-FILE *begin_output(const char *path)
+struct output begin_output(const char *path)
 {
+	struct output output = {
+		.path = path,
+		.temporary_path = format_text("%s" TEMPORARY_SUFFIX, path),
+	};
 	sigset_t all;
 	int fd;
 
 	/* A signal must not leave the temporary file behind. */
 	sigfillset(&all);
-	sigprocmask(SIG_BLOCK, &all, &signals_before);
-	snprintf(temporary, sizeof(temporary), "%s" TEMPORARY_SUFFIX, path);
-	fd = mkstemp(temporary);
+	sigprocmask(SIG_BLOCK, &all, &output.signals_before);
+
+	fd = mkstemp(output.temporary_path);
 	if (fd < 0)
 		err(UNKNOWN, "cannot write %s", path);
-	return or_exit(fdopen(fd, "w"));
+	output.file = or_exit(fdopen(fd, "w"));
+	return output;
 }
 
-void finish_output(FILE *out, const char *path)
+/* Returns 0 or an errno. */
+static int close_and_rename(const struct output *output)
 {
-	int error = 0;
+	if (fflush(output->file) || ferror(output->file))
+		return errno;
+	if (fchmod(fileno(output->file), READABLE_FOR_ALL))
+		return errno;
+	if (fclose(output->file))
+		return errno;
+	if (rename(output->temporary_path, output->path))
+		return errno;
+	return 0;
+}
 
-	if (fflush(out) || ferror(out) || fchmod(fileno(out), 0644) || fclose(out) ||
-	    rename(temporary, path)) {
-		error = errno;
-		unlink(temporary);
-	}
-	sigprocmask(SIG_SETMASK, &signals_before, NULL);
+void finish_output(struct output *output)
+{
+	int error = close_and_rename(output);
+
 	if (error)
-		errx(UNKNOWN, "cannot write %s: %s", path, strerror(error));
+		unlink(output->temporary_path);
+	free(output->temporary_path);
+	sigprocmask(SIG_SETMASK, &output->signals_before, NULL);
+	if (error)
+		errx(UNKNOWN, "cannot write %s: %s", output->path, strerror(error));
 }

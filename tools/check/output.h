@@ -1,14 +1,26 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
-/* Replacing a file so that a reader sees all of the old one or all of the new. */
+/* --output: replace a file atomically, so that no reader sees a partly written file. */
 #ifndef CHECK_OUTPUT_H
 #define CHECK_OUTPUT_H
 
+#include <signal.h>
+
 #include "text.h"
 
-/* Why @path cannot be replaced, or NULL. */
+/* A temporary file that will replace the file at @path. */
+struct output {
+	FILE *file;			/* the caller writes to this */
+	const char *path;
+	char *temporary_path;
+	sigset_t signals_before;	/* the signal mask to restore */
+};
+
+/* Why @path cannot be replaced, or NULL if it can. */
 const char *output_problem(const char *path);
-/* Both exit if they fail. Everybody may read the new file. */
-FILE *begin_output(const char *path);
-void finish_output(FILE *out, const char *path);
+
+/* Create the temporary file, and block all signals until finish_output(). Exits on failure. */
+struct output begin_output(const char *path);
+/* Put the temporary file in place, readable for everybody. Exits on failure. */
+void finish_output(struct output *output);
 
 #endif

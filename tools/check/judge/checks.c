@@ -72,7 +72,7 @@ const struct check checks[] = {
 	{ CAUSE("cpu-cap", 13), .examine = examine_dom0_cap },
 	{ CAUSE("cpu-cap", 13), .examine = examine_guest_caps },
 	{ CAUSE("cpu-contention", 14), .examine = examine_pins },
-	{ CAUSE("cpu-contention", 14), .examine = examine_crowd },
+	{ CAUSE("cpu-contention", 14), .examine = examine_overload },
 	{ CAUSE("steal", 15), .examine = examine_steal, .despite = GUEST },
 	{ STATUS("unsampled-guest"), .examine = examine_unsampled_guest, .despite = GUEST },
 
@@ -112,7 +112,7 @@ const struct check checks[] = {
 	  .hidden_by = WORDS("cpu-cap", "cpu-contention") },
 	{ "guest-scope", KIND_SCOPE, .examine = examine_guest_scope, .despite = GUEST },
 	{ "scope", KIND_SCOPE, .examine = examine_scope, .despite = GUEST | NO_MODULE },
-	{ "blind-spots", KIND_BLIND_SPOT, .examine = examine_blind_spots,
+	{ "unseen", KIND_UNSEEN, .examine = examine_unseen,
 	  .despite = GUEST | NO_MODULE,
 	  .matters_to = WORDS("hardware", "unknown") },
 

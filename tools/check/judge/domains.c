@@ -127,7 +127,7 @@ static struct idset waiting_domains(const struct host *host, bool beside_idle)
 	for (int id = 0; id < host->nr_domains; id++) {
 		const struct domain *domain = &host->domains[id];
 
-		if (is_mostly(host, domain->crowded) &&
+		if (is_mostly(host, domain->contended) &&
 		    is_mostly(host, domain->beside_idle) == beside_idle)
 			idset_add(&waiting, id);
 	}
@@ -188,7 +188,7 @@ static struct finding *add_contention(const struct host *host, struct idset wait
 
 	finding->domains = waiting;
 	for_each_pcpu(pcpu, host)
-		if (is_mostly(host, pcpu->crowded))
+		if (is_mostly(host, pcpu->contended))
 			idset_add(&finding->pcpus, pcpu->nr);
 	return finding;
 }
@@ -240,7 +240,7 @@ static long weight_for_dom0(const struct host *host, const struct idset *waiting
 	return weight > host->domains[0].weight ? weight : 0;
 }
 
-void examine_crowd(const struct facts *facts, struct findings *found)
+void examine_overload(const struct facts *facts, struct findings *found)
 {
 	const struct host *host = facts->host;
 	struct idset waiting = waiting_domains(host, false);

@@ -5,8 +5,8 @@
 
 #include "internal.h"
 
-/* blind.c */
-examiner examine_blind_spots;
+/* unseen.c */
+examiner examine_unseen;
 
 /* cpufreq.c */
 pcpu_examiner examine_no_cpufreq;
@@ -16,7 +16,7 @@ examiner examine_missing_driver;
 examiner examine_dom0_cap;
 examiner examine_guest_caps;
 examiner examine_pins;
-examiner examine_crowd;
+examiner examine_overload;
 
 /* governor.c */
 pcpu_examiner examine_acpi_ppc;

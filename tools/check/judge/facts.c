@@ -37,12 +37,12 @@ bool is_slow(const struct facts *facts, const struct pcpu *pcpu)
 
 bool was_treated(const struct pcpu *pcpu)
 {
-	return is_verified(pcpu) || pcpu->state == STATE_CLEARED;
+	return is_verified(pcpu) || pcpu->state == MSRSHIM_CLEARED;
 }
 
 bool modulation_is_off(const struct host *host, const struct pcpu *pcpu)
 {
-	if (pcpu->state != STATE_CLEARED)
+	if (pcpu->state != MSRSHIM_CLEARED)
 		return is_verified(pcpu);
 	/*
 	 * Stock Xen does not let the module read the register back. The write counts only if it
@@ -109,7 +109,7 @@ static const struct pcpu *sibling_of(const struct host *host, const struct pcpu 
 	return NULL;
 }
 
-bool has_sibling_in(const struct host *host, const struct pcpu *pcpu, enum state state)
+bool has_sibling_in(const struct host *host, const struct pcpu *pcpu, enum msrshim_state state)
 {
 	const struct pcpu *sibling = sibling_of(host, pcpu);
 
@@ -128,7 +128,7 @@ bool has_unreachable_sibling(const struct facts *facts, const struct pcpu *pcpu)
 	/* Where the topology is not known, any pCPU may be the sibling. */
 	if (pcpu->core == NOT_KNOWN)
 		return facts->any_unreachable;
-	return has_sibling_in(facts->host, pcpu, STATE_UNREACHABLE);
+	return has_sibling_in(facts->host, pcpu, MSRSHIM_UNREACHABLE);
 }
 
 bool parked_are_suspect(const struct facts *facts)
@@ -271,10 +271,10 @@ struct facts gather_facts(const struct host *host)
 		facts.modulates |= pcpu->throttled_count != NOT_KNOWN;
 		facts.any_measured |= pcpu->mhz != NOT_KNOWN;
 		facts.any_at_heat_limit |= (limits_now(pcpu) & HEAT_LIMITS) != 0;
-		facts.any_unreachable |= pcpu->state == STATE_UNREACHABLE;
+		facts.any_unreachable |= pcpu->state == MSRSHIM_UNREACHABLE;
 		facts.any_was_throttled |= was_throttled(pcpu);
 		facts.all_were_throttled &= !is_online(pcpu) || was_throttled(pcpu);
-		facts.all_untouched &= !is_online(pcpu) || pcpu->state == STATE_UNKNOWN;
+		facts.all_untouched &= !is_online(pcpu) || pcpu->state == MSRSHIM_UNKNOWN;
 	}
 	facts.none_has_turbo = !speeds.any_unmeasured &&
 			       speeds.fastest <= host->nominal_mhz * TURBO_RATIO;

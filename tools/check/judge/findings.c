@@ -8,7 +8,7 @@ void push_finding(struct findings *list, struct finding *finding)
 	list->items[list->count++] = finding;
 }
 
-static struct finding *add_text(struct findings *found, enum level level, const char *text)
+static struct finding *new_finding(struct findings *found, enum level level, const char *text)
 {
 	struct finding *finding = pool_alloc(sizeof(*finding));
 
@@ -24,7 +24,7 @@ struct finding *add_finding(struct findings *found, enum level level, const char
 	va_list args;
 
 	va_start(args, format);
-	finding = add_text(found, level, vformatted(format, args));
+	finding = new_finding(found, level, vformatted(format, args));
 	va_end(args);
 	return finding;
 }
@@ -36,7 +36,7 @@ struct finding *add_for_pcpu(struct findings *found, const struct pcpu *pcpu, en
 	va_list args;
 
 	va_start(args, format);
-	finding = add_text(found, level, vformatted(format, args));
+	finding = new_finding(found, level, vformatted(format, args));
 	va_end(args);
 
 	finding->subject = subject;

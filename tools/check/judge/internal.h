@@ -63,7 +63,7 @@ bool may_have_the_gaps(const struct facts *facts, const struct pcpu *pcpu);
 long nominal_of_sample(const struct host *host);
 /* Why the sample does not say whether there are gaps, as the end of a sentence. */
 const char *why_no_sample(const struct sample *sample);
-bool has_sibling_in(const struct host *host, const struct pcpu *pcpu, enum state state);
+bool has_sibling_in(const struct host *host, const struct pcpu *pcpu, enum msrshim_state state);
 /* Whether its own core has a parked thread that no repair is known to have reached. */
 bool has_parked_sibling(const struct facts *facts, const struct pcpu *pcpu);
 bool has_unreachable_sibling(const struct facts *facts, const struct pcpu *pcpu);

@@ -42,3 +42,13 @@ void judge(const struct host *host, struct verdict *verdict)
 		run_check(&checks[i], &facts, &found);
 	rank(host, &found, verdict);
 }
+
+struct idset pcpus_with_cause(const struct host *host, const struct verdict *verdict, int bit)
+{
+	struct idset pcpus = { 0 };
+
+	for (int i = 0; i < host->nr_pcpus; i++)
+		if (verdict->pcpus[i].causes & BIT(bit))
+			idset_add(&pcpus, host->pcpus[i].nr);
+	return pcpus;
+}

@@ -67,7 +67,7 @@ enum kind {
 	KIND_STATUS,		/* about the module, a repair or this run; often just a note */
 	KIND_SUMMARY,		/* the first of these is the verdict, if nothing else is */
 	KIND_SCOPE,		/* a short sentence that an OK adds */
-	KIND_BLIND_SPOT,	/* what could not be seen; an OK adds that too */
+	KIND_UNSEEN,	/* what could not be seen; an OK adds that too */
 };
 
 struct facts;
@@ -114,7 +114,7 @@ struct verdict {
 	struct findings notes;			/* the other findings, the gravest first */
 	struct findings leads;
 	struct findings scope;			/* empty unless the result is OK */
-	const struct finding *blind_spots;	/* or NULL */
+	const struct finding *unseen;	/* or NULL */
 
 	unsigned int causes;			/* a mask of all that were found */
 	struct assessment *pcpus;		/* in the order of the host's */
@@ -123,6 +123,9 @@ struct verdict {
 
 /* It reads nothing but @host. */
 void judge(const struct host *host, struct verdict *verdict);
+
+/* The numbers of the pCPUs for which the cause with @bit was found. */
+struct idset pcpus_with_cause(const struct host *host, const struct verdict *verdict, int bit);
 
 /* The id of the cause that has @bit. The bits count from 0; past the last, this is NULL. */
 const char *cause_id(int bit);

@@ -23,7 +23,7 @@ void examine_modulation(const struct facts *facts, const struct pcpu *pcpu, stru
 	const struct host *host = facts->host;
 	struct finding *finding;
 
-	if (pcpu->state != STATE_THROTTLED)
+	if (pcpu->state != MSRSHIM_THROTTLED)
 		return;
 	finding = add_for_pcpu(found, pcpu, CRITICAL, PCPUS_ARE, "throttled by clock modulation.");
 	if (host->repaired && !host->repair_error) {
@@ -49,7 +49,7 @@ void examine_acpi_tpc(const struct facts *facts, const struct pcpu *pcpu, struct
 {
 	struct finding *finding;
 
-	if (pcpu->state != STATE_HELD)
+	if (pcpu->state != MSRSHIM_HELD)
 		return;
 	if (is_held_slow(facts, pcpu))
 		finding = add_for_pcpu(found, pcpu, CRITICAL, PCPUS_ARE,
@@ -71,7 +71,7 @@ void examine_modulated_sibling(const struct facts *facts, const struct pcpu *pcp
 {
 	struct finding *finding;
 
-	if (!is_too_low(facts, pcpu) || !has_sibling_in(facts->host, pcpu, STATE_THROTTLED))
+	if (!is_too_low(facts, pcpu) || !has_sibling_in(facts->host, pcpu, MSRSHIM_THROTTLED))
 		return;
 	finding = add_for_pcpu(found, pcpu, level_by_speed(facts, pcpu), PCPUS_ARE,
 			       "slowed by a sibling thread that is throttled.");
@@ -83,7 +83,7 @@ void examine_held_sibling(const struct facts *facts, const struct pcpu *pcpu,
 {
 	struct finding *finding;
 
-	if (!is_too_low(facts, pcpu) || !has_sibling_in(facts->host, pcpu, STATE_HELD))
+	if (!is_too_low(facts, pcpu) || !has_sibling_in(facts->host, pcpu, MSRSHIM_HELD))
 		return;
 	finding = add_slow_pcpu(found, facts, pcpu,
 				", and the firmware (ACPI _TPC) limits a sibling thread.");

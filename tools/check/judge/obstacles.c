@@ -35,7 +35,7 @@ static const struct {
 		"Nothing was changed: xl list could not say whether guests run",
 		LEAVE_PARKED,
 	},
-	[KEEPER_KILLED] = {
+	[WAKER_KILLED] = {
 		"No repair was made: the process that wakes the parked pCPUs was killed",
 		{ "To try again,", REPAIR_PARKED },
 	},
@@ -55,7 +55,7 @@ void examine_obstacle(const struct facts *facts, struct findings *found)
 		return;
 	if (host->obstacle == TIMED_OUT)
 		text = formatted("%s after %d s", text, host->timeout);
-	else if (host->detail[0] && host->obstacle != KEEPER_KILLED)
+	else if (host->detail[0] && host->obstacle != WAKER_KILLED)
 		text = formatted("%s (%s)", text, host->detail);
 
 	finding = add_finding(found, UNKNOWN, "%s.", text);

@@ -206,7 +206,7 @@ void rank(const struct host *host, const struct findings *found, struct verdict 
 {
 	struct findings kept = drop_hidden(host, found);
 	struct findings candidates = of_kinds(&kept, KIND_CAUSE, KIND_STATUS);
-	struct findings blind_spots = of_kind(&kept, KIND_BLIND_SPOT);
+	struct findings unseen = of_kind(&kept, KIND_UNSEEN);
 	bool is_ok;
 
 	for (int i = 0; i < candidates.count; i++)
@@ -222,10 +222,10 @@ void rank(const struct host *host, const struct findings *found, struct verdict 
 	is_ok = verdict->headline->level == OK;
 	if (is_ok)
 		verdict->scope = of_kind(&kept, KIND_SCOPE);
-	if (blind_spots.count) {
-		const struct check *check = blind_spots.items[0]->check;
+	if (unseen.count) {
+		const struct check *check = unseen.items[0]->check;
 
 		if (is_ok || another_row_has(&kept, check, check->matters_to))
-			verdict->blind_spots = blind_spots.items[0];
+			verdict->unseen = unseen.items[0];
 	}
 }

@@ -2,9 +2,6 @@
 /* pCPUs that dom0 could not measure or repair, each with the reason. */
 #include "examiners.h"
 
-/* A pCPU that is less busy than this would not show its speed in Xen's average anyway. */
-#define IDLE_PERCENT	10
-
 #define BY_STATES	{ "To check without measuring speeds,", PROGRAM " --quick" }
 
 /* What an error from the module's "speed" file means. */
@@ -82,7 +79,7 @@ static struct finding *add_unmeasured(const struct facts *facts, const struct pc
 	if (!facts->any_measured)
 		return add_for_pcpu(found, pcpu, UNKNOWN, NO_SUBJECT,
 				    "No pCPU could be measured: %s.", why);
-	if (pcpu->state == STATE_UNREACHABLE)
+	if (pcpu->state == MSRSHIM_UNREACHABLE)
 		return add_for_pcpu(found, pcpu, WARNING, PCPUS_ARE,
 				    "out of reach, and may or may not be throttled: %s.", why);
 	return add_for_pcpu(found, pcpu, WARNING, PCPUS, "could not be measured: %s.", why);
@@ -110,7 +107,7 @@ void examine_speed_error(const struct facts *facts, const struct pcpu *pcpu, str
 
 	finding = add_unmeasured(facts, pcpu, hindrance.text, found);
 	finding->detail = hindrance.detail;
-	if (pcpu->state == STATE_UNREACHABLE &&
+	if (pcpu->state == MSRSHIM_UNREACHABLE &&
 	    (hindrance.is_permanent || !hindrance.error || host->schedules_cores)) {
 		finding->step = out_of_reach_step(facts);
 	} else if (is_starved_by_cap(host, pcpu)) {
@@ -129,7 +126,8 @@ static const char *hiding_call(const struct host *host, const struct pcpu *pcpu)
 
 	if (activity->busy_percent == NOT_KNOWN)
 		return host->failed_xenpm;
-	if (activity->busy_percent >= IDLE_PERCENT && pcpu->policy.known &&
+	/* Xen's average would not show an idle pCPU's speed anyway. */
+	if (activity->busy_percent >= MOSTLY_IDLE_PERCENT && pcpu->policy.known &&
 	    activity->given_mhz == NOT_KNOWN)
 		return "xenpm get-cpufreq-average";
 	return NULL;
@@ -158,7 +156,7 @@ void examine_unreachable(const struct facts *facts, const struct pcpu *pcpu, str
 	const struct host *host = facts->host;
 	struct finding *finding;
 
-	if (pcpu->state != STATE_UNREACHABLE || pcpu->speed_error || is_slow(facts, pcpu))
+	if (pcpu->state != MSRSHIM_UNREACHABLE || pcpu->speed_error || is_slow(facts, pcpu))
 		return;
 	finding = add_for_pcpu(found, pcpu, WARNING, PCPUS_WERE,
 			       "out of reach of the last repair, and may or may not be throttled.");
@@ -175,7 +173,7 @@ void examine_untouched(const struct facts *facts, const struct pcpu *pcpu, struc
 	enum level level = WARNING;
 	struct finding *finding;
 
-	if (!host->loaded || pcpu->state != STATE_UNKNOWN || is_low(host, pcpu) ||
+	if (!host->loaded || pcpu->state != MSRSHIM_UNKNOWN || is_low(host, pcpu) ||
 	    limits_now(pcpu) & HEAT_LIMITS)
 		return;
 

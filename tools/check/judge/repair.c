@@ -65,15 +65,15 @@ static bool count_rose(const struct pcpu *pcpu)
 
 static enum cure cure_of(const struct pcpu *pcpu)
 {
-	enum state state = pcpu->woken ? pcpu->state_awake : pcpu->state;
-	bool written = state == STATE_REPAIRED || state == STATE_CLEARED;
+	enum msrshim_state state = pcpu->woken ? pcpu->state_awake : pcpu->state;
+	bool written = state == MSRSHIM_REPAIRED || state == MSRSHIM_CLEARED;
 
-	if (!written && state != STATE_OK)
+	if (!written && state != MSRSHIM_OK)
 		return NO_CURE;
 	/* A large gain counts even where nothing was written: a sibling's repair can bring it. */
 	if (measured_gain(pcpu) >= CERTAIN_GAIN)
 		return CURED_NOW;
-	if (written && (pcpu->state_before == STATE_THROTTLED || count_rose(pcpu)))
+	if (written && (pcpu->state_before == MSRSHIM_THROTTLED || count_rose(pcpu)))
 		return CURED_NOW;
 	if (was_throttled(pcpu))
 		return written || pcpu->speedup > 0 ? CURED_EARLIER : ENDED_BY_ITSELF;
@@ -149,9 +149,9 @@ static bool came_back(const struct host *host, const struct pcpu *pcpu)
 	if (pcpu->throttled_count > 1 + host->resumes)
 		return true;
 	/* Or this run found it on a pCPU that was healthy when the module last looked. */
-	return count_rose(pcpu) && (pcpu->state_before == STATE_CLEARED ||
-				    pcpu->state_before == STATE_REPAIRED ||
-				    pcpu->state_before == STATE_OK);
+	return count_rose(pcpu) && (pcpu->state_before == MSRSHIM_CLEARED ||
+				    pcpu->state_before == MSRSHIM_REPAIRED ||
+				    pcpu->state_before == MSRSHIM_OK);
 }
 
 /* Why the module's defaults do not keep this host repaired, or NULL if they do. */
@@ -162,7 +162,7 @@ static const char *why_enforce(const struct host *host)
 	if (count_pcpus(host, is_online(pcpu) && came_back(host, pcpu)))
 		return "Throttling has come back since the module was loaded.";
 	/* The load leaves a level alone that may be meant, so this one need not have come back. */
-	if (count_pcpus(host, is_online(pcpu) && pcpu->state_before == STATE_THROTTLED))
+	if (count_pcpus(host, is_online(pcpu) && pcpu->state_before == MSRSHIM_THROTTLED))
 		return "The module had not cleared this throttling by itself.";
 	return NULL;
 }
@@ -209,8 +209,8 @@ void examine_cured_now(const struct facts *facts, struct findings *found)
 
 static bool may_be_slow(const struct host *host, const struct pcpu *pcpu)
 {
-	return is_unmeasured(pcpu) || is_low(host, pcpu) || pcpu->state == STATE_THROTTLED ||
-	       pcpu->state == STATE_HELD;
+	return is_unmeasured(pcpu) || is_low(host, pcpu) || pcpu->state == MSRSHIM_THROTTLED ||
+	       pcpu->state == MSRSHIM_HELD;
 }
 
 void examine_cured_earlier(const struct facts *facts, struct findings *found)
@@ -263,7 +263,7 @@ void examine_small_core(const struct facts *facts, const struct pcpu *pcpu, stru
 
 	if (!is_small_core(facts, pcpu))
 		return;
-	if (pcpu->state == STATE_CLEARED && was_timed && cure_of(pcpu) == NO_CURE)
+	if (pcpu->state == MSRSHIM_CLEARED && was_timed && cure_of(pcpu) == NO_CURE)
 		proof = "; a repair gained nothing";
 	add_for_pcpu(found, pcpu, OK, PCPUS_ARE,
 		     "below the nominal speed, which is normal for a hybrid CPU's small cores%s.",

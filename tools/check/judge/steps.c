@@ -84,7 +84,7 @@ bool repair_may_help(const struct facts *facts, const struct pcpu *pcpu)
 	const struct host *host = facts->host;
 
 	return facts->modulates && !modulation_is_off(host, pcpu) && can_repair(host) &&
-	       pcpu->state != STATE_UNREACHABLE && !host->repaired;
+	       pcpu->state != MSRSHIM_UNREACHABLE && !host->repaired;
 }
 
 struct action repair_parked_at_boot(const struct facts *facts)

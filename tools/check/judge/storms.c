@@ -3,7 +3,7 @@
  * MSR accesses that Xen refuses, in the domain that runs the check.
  *
  * A storm is over 200 refused accesses a second to one MSR. The driver finds storms, and ends
- * most storms of reads. A flood is over STORM_RATE refused accesses a second in all. The check
+ * most storms of reads. A flood is over FLOOD_RATE refused accesses a second in all. The check
  * warns of a flood, and gives the remedy for the fastest storm that the driver could not end.
  * The driver's log refers to the check for these remedies.
  */
@@ -87,7 +87,7 @@ void examine_flood(const struct facts *facts, struct findings *found)
 	struct finding *finding;
 	const char *rate;
 
-	if (host->refused_per_second <= STORM_RATE)
+	if (host->refused_per_second <= FLOOD_RATE)
 		return;
 	rate = formatted("Xen refuses a flood of %ld MSR accesses a second",
 			 host->refused_per_second);

@@ -30,7 +30,7 @@ static void advise_search(const struct facts *facts, const struct pcpu *pcpu,
 	if (!facts->modulates) {
 		finding->step.now = say("Check the cooling and the power limits. " LOOK_AT_BMC);
 		finding->step.otherwise = say(UNPLUG);
-	} else if (pcpu->state == STATE_UNREACHABLE && (host->repaired || pcpu->tried)) {
+	} else if (pcpu->state == MSRSHIM_UNREACHABLE && (host->repaired || pcpu->tried)) {
 		finding->detail = "dom0 could not repair the slow pCPUs.";
 		finding->step = out_of_reach_step(facts);
 	} else if (has_unreachable_sibling(facts, pcpu) && (host->schedules_cores || is_off)) {

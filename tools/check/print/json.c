@@ -1,179 +1,213 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* One JSON object. It always has every key, with null for what is not known. */
+/* --json: one object. It always has every key, with null for what is not known. */
 #include "internal.h"
+#include "json-writer.h"
 
-static void print_pcpu(FILE *out, const struct host *host, const struct pcpu *pcpu, bool slow)
+static void put_ids(struct json *json, const char *key, const struct idset *set)
 {
-	fprintf(out, "{\"pcpu\": %d", pcpu->nr);
-	put_text(out, "state", state_names[pcpu->state]);
-	put_number(out, "mhz", pcpu->mhz);
-	put_number(out, "mhz_before", pcpu->mhz_before);
-	put_truth(out, "slow", pcpu->mhz != NOT_KNOWN, slow);
-	put_celsius(out, pcpu->temperature);
-	put_reason(out, limits_now(pcpu), is_cool(pcpu));
-	put_number(out, "throttled_count", pcpu->throttled_count);
-	put_number(out, "speedup", pcpu->speedup);
-	put_truth(out, "parked", pcpu->parked != NOT_KNOWN, is_parked(pcpu));
-	put_number(out, "energy_perf_bias", pcpu->energy_perf_bias);
-	put_text(out, "route", route_name(host, pcpu));
-	put_text(out, "speed_error", pcpu->speed_error ? strerror(pcpu->speed_error) : "");
-	put_number(out, "limited_count", pcpu->limited_count);
-	fputc('}', out);
+	json_key(json, key);
+	json_open_array(json);
+	for (int i = 0; i < set->count; i++)
+		json_literal(json, "%d", set->ids[i]);
+	json_close_array(json);
 }
 
-static void print_cause(FILE *out, const struct host *host, const struct verdict *verdict, int bit)
+static void write_pcpu(struct json *json, const struct host *host, const struct pcpu *pcpu,
+		       const struct assessment *assessment)
 {
-	struct idset pcpus = { 0 }, domains = { 0 };
+	json_open_object(json);
+	json_put_number(json, "pcpu", pcpu->nr);
+	json_put_text(json, "state", state_names[pcpu->state]);
+	json_put_number(json, "mhz", pcpu->mhz);
+	json_put_number(json, "mhz_before", pcpu->mhz_before);
+	if (pcpu->mhz == NOT_KNOWN)
+		json_put_null(json, "slow");
+	else
+		json_put_bool(json, "slow", assessment->slow);
+	json_put_thermal(json, pcpu->temperature, limits_now(pcpu), is_cool(pcpu));
+	json_put_number(json, "throttled_count", pcpu->throttled_count);
+	json_put_number(json, "speedup", pcpu->speedup);
+	if (pcpu->parked == NOT_KNOWN)
+		json_put_null(json, "parked");
+	else
+		json_put_bool(json, "parked", is_parked(pcpu));
+	json_put_number(json, "energy_perf_bias", pcpu->energy_perf_bias);
+	json_put_text(json, "route", route_name(host, pcpu));
+	if (pcpu->speed_error)
+		json_put_text(json, "speed_error", strerror(pcpu->speed_error));
+	else
+		json_put_null(json, "speed_error");
+	json_put_number(json, "limited_count", pcpu->limited_count);
+	json_close_object(json);
+}
 
-	for (int i = 0; i < host->nr_pcpus; i++)
-		if (verdict->pcpus[i].causes & BIT(bit))
-			idset_add(&pcpus, host->pcpus[i].nr);
+/* Each pCPU gets a line of its own. */
+static void put_pcpus(struct json *json, const struct host *host, const struct verdict *verdict)
+{
+	json_key(json, "pcpus");
+	json_open_array(json);
+	for (int i = 0; i < host->nr_pcpus; i++) {
+		json_new_line(json);
+		write_pcpu(json, host, &host->pcpus[i], &verdict->pcpus[i]);
+	}
+	if (host->nr_pcpus)
+		fputc('\n', json->out);
+	json_close_array(json);
+}
+
+static void write_cause(struct json *json, const struct host *host, const struct verdict *verdict,
+			int bit)
+{
+	struct idset pcpus = pcpus_with_cause(host, verdict, bit);
+	struct idset domains = { 0 };
+
 	for (int id = 0; id < host->nr_domains; id++)
 		if (verdict->domain_causes[id] & BIT(bit))
 			idset_add(&domains, id);
 
-	fprintf(out, "{\"cause\": \"%s\"", cause_id(bit));
-	put_ids(out, "pcpus", &pcpus);
+	json_open_object(json);
+	json_put_text(json, "cause", cause_id(bit));
+	put_ids(json, "pcpus", &pcpus);
 	if (domains.count)
-		put_ids(out, "domains", &domains);
-	fputc('}', out);
+		put_ids(json, "domains", &domains);
+	json_close_object(json);
 }
 
-static void print_causes(FILE *out, const struct host *host, const struct verdict *verdict)
+static void put_causes(struct json *json, const struct host *host, const struct verdict *verdict)
 {
-	const char *separator = "";
-
-	put_word(out, "causes", "[");
-	for (int bit = 0; cause_id(bit); bit++) {
-		if (!(verdict->causes & BIT(bit)))
-			continue;
-		fputs(separator, out);
-		print_cause(out, host, verdict, bit);
-		separator = ", ";
-	}
-	fputc(']', out);
+	json_key(json, "causes");
+	json_open_array(json);
+	for (int bit = 0; cause_id(bit); bit++)
+		if (verdict->causes & BIT(bit))
+			write_cause(json, host, verdict, bit);
+	json_close_array(json);
 }
 
-static void print_leads(FILE *out, const struct host *host, const struct verdict *verdict)
+static void put_leads(struct json *json, const struct host *host, const struct verdict *verdict)
 {
-	put_word(out, "leads", "[");
+	json_key(json, "leads");
+	json_open_array(json);
 	for (int i = 0; i < verdict->leads.count; i++) {
 		const struct finding *lead = verdict->leads.items[i];
 
-		fprintf(out, "%s{\"lead\": \"%s\"", i ? ", " : "", lead->check->id);
-		put_text(out, "text", finding_in_one_line(host, lead));
-		fputc('}', out);
+		json_open_object(json);
+		json_put_text(json, "lead", lead->check->id);
+		json_put_text(json, "text", finding_in_one_line(host, lead));
+		json_close_object(json);
 	}
-	fputc(']', out);
+	json_close_array(json);
 }
 
-static void print_step_object(FILE *out, const struct host *host, const struct step *step)
+/* The step appears twice: on one line as "next", and in its parts as "step". */
+static void put_step(struct json *json, const struct host *host, const struct step *step)
 {
+	static const char * const keys[NR_STEP_PARTS] = {
+		[PART_NOW] = "now",
+		[PART_LASTING] = "lasting",
+		[PART_OTHERWISE] = "otherwise",
+		[PART_CAUTION] = "caution",
+	};
 	struct step_part parts[NR_STEP_PARTS];
-	const char *texts[NR_STEP_PARTS];
+
+	if (step_is_empty(step))
+		json_put_text(json, "next", NO_STEP);
+	else
+		json_put_text(json, "next", step_in_one_line(host, step));
 
 	step_parts(host, step, parts);
+	json_key(json, "step");
+	json_open_object(json);
 	for (int i = 0; i < NR_STEP_PARTS; i++)
-		texts[i] = joined(parts[i].words, " ", parts[i].command);
-
-	put_word(out, "step", "{\"now\": ");
-	print_text_or_null(out, texts[PART_NOW]);
-	put_text(out, "lasting", texts[PART_LASTING]);
-	put_text(out, "otherwise", texts[PART_OTHERWISE]);
-	put_text(out, "caution", texts[PART_CAUTION]);
-	fputc('}', out);
+		json_put_text(json, keys[i], joined(parts[i].words, " ", parts[i].command));
+	json_close_object(json);
 }
 
-/* An OK has its blind spots in the verdict's own sentences. Any other result has them here. */
-static void print_notes(FILE *out, const struct host *host, const struct verdict *verdict)
+static void put_notes(struct json *json, const struct host *host, const struct verdict *verdict)
 {
-	const char *separator = "";
-
-	put_word(out, "notes", "[");
-	for (int i = 0; i < verdict->notes.count; i++) {
-		fputs(separator, out);
-		print_quoted(out, finding_in_one_line(host, verdict->notes.items[i]));
-		separator = ", ";
-	}
-	if (verdict->blind_spots && verdict->headline->level != OK) {
-		fputs(separator, out);
-		print_quoted(out, all_sentences(verdict->blind_spots));
-	}
-	fputc(']', out);
+	json_key(json, "notes");
+	json_open_array(json);
+	for (int i = 0; i < verdict->notes.count; i++)
+		json_string(json, finding_in_one_line(host, verdict->notes.items[i]));
+	/* If the result is OK, "verdict" already says what the check could not see. */
+	if (verdict->unseen && verdict->headline->level != OK)
+		json_string(json, all_sentences(verdict->unseen));
+	json_close_array(json);
 }
 
-static void print_storms(FILE *out, const struct host *host)
+static void put_storms(struct json *json, const struct host *host)
 {
-	put_number(out, "refused_count", host->refused_count);
-	put_number(out, "spared_count", host->spared_count);
-	put_number(out, "refused_per_second", host->refused_per_second);
-	put_word(out, "storms", "[");
+	json_key(json, "storms");
+	json_open_array(json);
 	for (int i = 0; i < host->nr_storms; i++) {
 		const struct storm *storm = &host->storms[i];
 
-		fprintf(out, "%s{\"msr\": \"0x%x\"", i ? ", " : "", storm->msr);
-		put_text(out, "access", storm->access);
-		put_text(out, "outcome", storm->outcome);
-		put_number(out, "per_second", storm->per_second);
-		put_text(out, "caller", storm->caller);
-		fputc('}', out);
+		json_open_object(json);
+		json_put_text(json, "msr", formatted("0x%x", storm->msr));
+		json_put_text(json, "access", storm->access);
+		json_put_text(json, "outcome", storm->outcome);
+		json_put_number(json, "per_second", storm->per_second);
+		json_put_text(json, "caller", storm->caller);
+		json_close_object(json);
 	}
-	fputc(']', out);
+	json_close_array(json);
 }
 
-static void print_sample(FILE *out, const struct sample *sample)
+static void put_sample(struct json *json, const struct sample *sample)
 {
 	if (!sample->nr_vcpus) {
-		put_word(out, "sample", "null");
+		json_put_null(json, "sample");
 		return;
 	}
-	put_word(out, "sample", "{");
-	fprintf(out, "\"mhz\": %ld", sample_mhz(sample));
-	put_number(out, "duty_percent", sample_duty(sample));
-	fputc('}', out);
+	json_key(json, "sample");
+	json_open_object(json);
+	json_put_number(json, "mhz", sample_mhz(sample));
+	json_put_number(json, "duty_percent", sample_duty(sample));
+	json_close_object(json);
 }
 
-static void print_settings(FILE *out, const struct host *host)
+/* An empty value is a real setting, so it is written as "" and not as null. */
+static void put_settings(struct json *json, const struct host *host)
 {
-	put_word(out, "settings", "{");
+	json_key(json, "settings");
+	json_open_object(json);
 	for (int i = 0; i < host->nr_settings; i++) {
-		fputs(i ? ", " : "", out);
-		print_quoted(out, host->settings[i].name);
-		fputs(": ", out);
-		print_quoted(out, host->settings[i].value);
+		json_key(json, host->settings[i].name);
+		json_string(json, host->settings[i].value);
 	}
-	fputc('}', out);
+	json_close_object(json);
 }
 
 void print_json(FILE *out, const struct host *host, const struct verdict *verdict)
 {
 	const struct finding *headline = verdict->headline;
+	struct json json = { .out = out };
 
-	fprintf(out, "{\"result\": \"%s\"", level_name(headline->level));
-	put_number(out, "exit", headline->level);
-	put_text(out, "verdict", whole_verdict(verdict));
-	put_text(out, "next", step_in_one_line(host, &headline->step) ?: NO_STEP);
-	print_step_object(out, host, &headline->step);
-	print_notes(out, host, verdict);
-	put_text(out, "version", VERSION);
-	put_number(out, "time", host->time);
+	json_open_object(&json);
+	json_put_text(&json, "result", level_name(headline->level));
+	json_put_number(&json, "exit", headline->level);
+	json_put_text(&json, "verdict", whole_verdict(verdict));
+	put_step(&json, host, &headline->step);
+	put_notes(&json, host, verdict);
+	json_put_text(&json, "version", VERSION);
+	json_put_number(&json, "time", host->time);
 
-	put_text(out, "status", host->status);
-	put_number(out, "hypercall", host->hypercall);
-	put_number(out, "repairs", host->repairs);
-	put_number(out, "energy_perf_bias", host->energy_perf_bias);
-	put_number(out, "nominal_mhz", host->nominal_mhz);
-	print_causes(out, host, verdict);
-	print_leads(out, host, verdict);
-	print_settings(out, host);
-	print_storms(out, host);
-	put_number(out, "steal_percent", host->own.steal_percent);
-	print_sample(out, &host->sample);
+	json_put_text(&json, "status", host->status);
+	json_put_number(&json, "hypercall", host->hypercall);
+	json_put_number(&json, "repairs", host->repairs);
+	json_put_number(&json, "energy_perf_bias", host->energy_perf_bias);
+	json_put_number(&json, "nominal_mhz", host->nominal_mhz);
+	put_causes(&json, host, verdict);
+	put_leads(&json, host, verdict);
+	put_settings(&json, host);
 
-	put_word(out, "pcpus", "[");
-	for (int i = 0; i < host->nr_pcpus; i++) {
-		fputs(i ? ",\n  " : "\n  ", out);
-		print_pcpu(out, host, &host->pcpus[i], verdict->pcpus[i].slow);
-	}
-	fputs(host->nr_pcpus ? "\n]}\n" : "]}\n", out);
+	json_put_number(&json, "refused_count", host->refused_count);
+	json_put_number(&json, "spared_count", host->spared_count);
+	json_put_number(&json, "refused_per_second", host->refused_per_second);
+	put_storms(&json, host);
+
+	json_put_number(&json, "steal_percent", host->own.steal_percent);
+	put_sample(&json, &host->sample);
+	put_pcpus(&json, host, verdict);
+	json_close_object(&json);
+	fputc('\n', out);
 }

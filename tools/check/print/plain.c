@@ -1,62 +1,82 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* The verdict for a person: the result and the next step, then the table, then the rest. */
+/* The default output: the verdict and the next step, then the table of pCPUs, then the rest. */
 #include "internal.h"
 
-#define MANUAL	"/usr/share/doc/xen-msrshim/Documentation/slow-host.rst"
+#define STILL_SLOW	"If the host is still slow,"
+#define SEE_MANUAL	"see /usr/share/doc/xen-msrshim/Documentation/slow-host.rst"
 
-/* The words of the leads that most healthy hosts have, or of the others; NULL if there are none. */
-static const char *lead_words(const struct verdict *verdict, bool common)
+/* The ids of a verdict's leads, separated by commas. A list without any id is NULL. */
+struct lead_ids {
+	const char *common;	/* the leads that most healthy hosts have */
+	const char *unusual;	/* the other leads */
+};
+
+static struct lead_ids lead_ids_of(const struct verdict *verdict)
 {
-	const char *words = NULL;
+	struct lead_ids ids = { 0 };
 
 	for (int i = 0; i < verdict->leads.count; i++) {
 		const struct check *check = verdict->leads.items[i]->check;
 
-		if (check->is_common == common)
-			words = joined(words, ", ", check->id);
+		if (check->is_common)
+			ids.common = joined(ids.common, ", ", check->id);
+		else
+			ids.unusual = joined(ids.unusual, ", ", check->id);
 	}
-	return words;
+	return ids;
 }
 
-/* Whoever runs a plain check may have a slow host, so an OK still gives them a way on. */
-static const char *way_on(const struct verdict *verdict)
+/* Whoever runs the check by hand may have a slow host, so even an OK says where to look next. */
+static const char *where_to_look_next(const struct verdict *verdict)
 {
-	const char *leads = lead_words(verdict, false);
+	const char *leads = lead_ids_of(verdict).unusual;
 
 	if (leads)
-		return formatted("If the host is still slow, follow the leads below (%s), and see "
-				 MANUAL, leads);
-	return "If the host is still slow, see " MANUAL;
+		return formatted(STILL_SLOW " follow the leads below (%s), and " SEE_MANUAL, leads);
+	return STILL_SLOW " " SEE_MANUAL;
 }
 
+/* Without @verbose, the leads that most healthy hosts have are only named, on one line. */
 static void print_leads(FILE *out, int width, const struct host *host,
 			const struct verdict *verdict, bool verbose)
 {
-	const char *common = lead_words(verdict, true);
+	const char *common = lead_ids_of(verdict).common;
+	const char *text;
 
 	for (int i = 0; i < verdict->leads.count; i++) {
 		const struct finding *lead = verdict->leads.items[i];
+		const char *label = formatted("Lead (%s): ", lead->check->id);
 
 		if (verbose || !lead->check->is_common)
-			print_finding(out, width, formatted("Lead (%s): ", lead->check->id), host,
-				      lead);
+			print_finding(out, width, label, host, lead);
 	}
-	if (common && !verbose)
-		print_wrapped(out, width, "",
-			      formatted("Leads that most healthy hosts have too: %s. --verbose explains them.",
-					common));
+	if (verbose || !common)
+		return;
+	text = formatted("Leads that most healthy hosts have too: %s. --verbose explains them.",
+			 common);
+	print_wrapped(out, width, "", text);
 }
 
-/* Either the notes that would raise an alarm by themselves, or the others. */
-static void print_notes(FILE *out, int width, const struct host *host,
-			const struct verdict *verdict, bool alarming)
+/* Whether the finding would raise an alarm if it were the only finding. */
+static bool is_alarming(const struct finding *finding)
 {
-	for (int i = 0; i < verdict->notes.count; i++) {
-		const struct finding *note = verdict->notes.items[i];
+	return finding->level != OK && finding->level != NOTE;
+}
 
-		if ((note->level != OK && note->level != NOTE) == alarming)
-			print_finding(out, width, "Note: ", host, note);
-	}
+static void print_alarming_notes(FILE *out, int width, const struct host *host,
+				 const struct findings *notes)
+{
+	for (int i = 0; i < notes->count; i++)
+		if (is_alarming(notes->items[i]))
+			print_finding(out, width, "Note: ", host, notes->items[i]);
+}
+
+static void print_other_notes(FILE *out, int width, const struct host *host,
+			      const struct findings *notes)
+{
+	for (int i = 0; i < notes->count; i++)
+		if (!is_alarming(notes->items[i]))
+			print_finding(out, width, "Note: ", host, notes->items[i]);
 }
 
 static const char *gaps_words(long duty)
@@ -84,17 +104,18 @@ void print_verdict(FILE *out, const struct host *host, const struct verdict *ver
 {
 	const struct finding *headline = verdict->headline;
 	const char *details = verdict_details(verdict);
+	bool has_step = !step_is_empty(&headline->step);
 	int width = width_of(out);
-	bool has_step;
 
 	print_wrapped(out, width, formatted("%s: ", level_name(headline->level)),
 		      main_sentence(headline));
 	if (details)
 		print_wrapped(out, width, INDENT, details);
-	has_step = print_step(out, width, "Next: ", host, &headline->step);
-	if (!has_step)
-		print_wrapped(out, width, "Next: ", way_on(verdict));
-	print_notes(out, width, host, verdict, true);
+	if (has_step)
+		print_step(out, width, "Next: ", host, &headline->step);
+	else
+		print_wrapped(out, width, "Next: ", where_to_look_next(verdict));
+	print_alarming_notes(out, width, host, &verdict->notes);
 
 	if (host->nr_pcpus) {
 		fputc('\n', out);
@@ -102,10 +123,10 @@ void print_verdict(FILE *out, const struct host *host, const struct verdict *ver
 	}
 
 	print_sample(out, width, &host->sample);
-	print_notes(out, width, host, verdict, false);
-	if (verdict->blind_spots)
-		print_finding(out, width, "", host, verdict->blind_spots);
+	print_other_notes(out, width, host, &verdict->notes);
+	if (verdict->unseen)
+		print_finding(out, width, "", host, verdict->unseen);
 	print_leads(out, width, host, verdict, verbose);
 	if (has_step && headline->level == OK)
-		print_wrapped(out, width, "", "If the host is still slow, see " MANUAL);
+		print_wrapped(out, width, "", STILL_SLOW " " SEE_MANUAL);
 }

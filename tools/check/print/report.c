@@ -1,9 +1,11 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* The head of a bug report. What was read to reach that verdict follows it. */
+/* --report: the part that is for people. The recorded readings, for --replay, follow it. */
 #include "internal.h"
 
 void print_report(FILE *out, const struct host *host, const struct verdict *verdict)
 {
-	print_verdict(out, host, verdict, true);
+	const bool verbose = true;
+
+	print_verdict(out, host, verdict, verbose);
 	fputs("\nMade by " PROGRAM " " VERSION ". --replay FILE judges it again.\n", out);
 }

@@ -1,14 +1,25 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* Joining the parts of a finding into sentences. */
+/* Join the parts of findings and of steps into sentences, for all output formats. */
 #include "internal.h"
 
 const char *level_name(enum level level)
 {
 	static const char * const names[] = {
-		[OK] = "OK", [WARNING] = "WARNING", [CRITICAL] = "CRITICAL", [UNKNOWN] = "UNKNOWN",
+		[OK] = "OK",
+		[WARNING] = "WARNING",
+		[CRITICAL] = "CRITICAL",
+		[UNKNOWN] = "UNKNOWN",
 	};
 
 	return names[level];
+}
+
+char *name_limits(long limits, bool cool)
+{
+	char names[LINE_SIZE] = "";
+
+	append_limits(names, sizeof(names), limits, cool);
+	return or_exit(strdup(names));
 }
 
 static const char *subject_of(const struct finding *finding)
@@ -29,7 +40,9 @@ const char *main_sentence(const struct finding *finding)
 {
 	const char *sentence = joined(subject_of(finding), " ", finding->text);
 
-	return finding->accepted ? formatted("Accepted: %s", sentence) : sentence;
+	if (finding->accepted)
+		return formatted("Accepted: %s", sentence);
+	return sentence;
 }
 
 const char *brief_sentence(const struct finding *finding)
@@ -57,22 +70,37 @@ const char *whole_verdict(const struct verdict *verdict)
 {
 	const char *text = joined(main_sentence(verdict->headline), " ", verdict_details(verdict));
 
-	if (verdict->headline->level == OK && verdict->blind_spots)
-		return joined(text, " ", all_sentences(verdict->blind_spots));
+	if (verdict->headline->level == OK && verdict->unseen)
+		return joined(text, " ", all_sentences(verdict->unseen));
 	return text;
 }
 
+static bool action_is_empty(struct action action)
+{
+	return !action.words && !action.command;
+}
+
+bool step_is_empty(const struct step *step)
+{
+	return action_is_empty(step->now) && action_is_empty(step->lasting) &&
+	       action_is_empty(step->otherwise) && !step->caution;
+}
+
+/* @opening starts the sentence, unless it is NULL. "run" is put before a command. */
 static struct step_part part_of(const struct host *host, const char *opening, struct action action)
 {
 	struct step_part part = { .command = action.command };
 
-	if (!action.words && !action.command)
+	if (action_is_empty(action))
 		return part;
 	part.words = joined(opening, " ", action.words);
 	if (!action.command)
 		return part;
 
-	part.words = part.words ? formatted("%s run", part.words) : "Run";
+	if (part.words)
+		part.words = formatted("%s run", part.words);
+	else
+		part.words = "Run";
 	if (!host->by_root)
 		part.words = formatted("%s as root:", part.words);
 	return part;
@@ -81,10 +109,12 @@ static struct step_part part_of(const struct host *host, const char *opening, st
 void step_parts(const struct host *host, const struct step *step,
 		struct step_part parts[NR_STEP_PARTS])
 {
+	struct action caution = { .words = step->caution };
+
 	parts[PART_NOW] = part_of(host, NULL, step->now);
 	parts[PART_LASTING] = part_of(host, "To make it last,", step->lasting);
 	parts[PART_OTHERWISE] = part_of(host, "If that does not help,", step->otherwise);
-	parts[PART_CAUTION] = part_of(host, "Caution:", (struct action) { .words = step->caution });
+	parts[PART_CAUTION] = part_of(host, "Caution:", caution);
 }
 
 const char *step_in_one_line(const struct host *host, const struct step *step)
@@ -93,13 +123,15 @@ const char *step_in_one_line(const struct host *host, const struct step *step)
 	const char *rest = NULL;
 
 	step_parts(host, step, parts);
-	/* From the last part backwards, since a command that more text follows gets backticks. */
+	/* Go backwards, since a command is put in backticks only if more text follows it. */
 	for (int i = NR_STEP_PARTS - 1; i >= 0; i--) {
 		const char *command = parts[i].command;
+		const char *sentence;
 
 		if (command && rest)
 			command = formatted("`%s`.", command);
-		rest = joined(joined(parts[i].words, " ", command), " ", rest);
+		sentence = joined(parts[i].words, " ", command);
+		rest = joined(sentence, " ", rest);
 	}
 	return rest;
 }

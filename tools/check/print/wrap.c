@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* Findings and steps as lines that fit a terminal. */
+/* Print findings and steps as lines that fit a terminal. */
 #include <sys/ioctl.h>
 
 #include "internal.h"
@@ -11,23 +11,40 @@ int width_of(FILE *out)
 	struct winsize size;
 
 	if (ioctl(fileno(out), TIOCGWINSZ, &size))
-		return 0;
+		return NO_WRAP;
 	/* A serial console may not know its size. */
-	return size.ws_col ?: DEFAULT_WIDTH;
+	if (!size.ws_col)
+		return DEFAULT_WIDTH;
+	return size.ws_col;
 }
 
 /* A line that is being printed. */
 struct line {
 	FILE *out;
-	int width, column;
-	bool has_word;
+	int width;	/* the most characters on a line, or NO_WRAP */
+	int column;	/* how many characters the line has so far */
+	bool has_word;	/* the line has more than its label, so a blank precedes the next word */
 };
+
+static bool has_room_for(const struct line *line, int length)
+{
+	return line->width == NO_WRAP || line->column + 1 + length <= line->width;
+}
+
+/* How many characters at the start of @text must stay on one line. */
+static int unbroken_length(const struct line *line, const char *text)
+{
+	if (line->width == NO_WRAP)
+		return strlen(text);
+	/* Text from the host may have a tab, which then counts as a word of one character. */
+	return MAX(word_length(text), 1);
+}
 
 static void print_word(struct line *line, const char *text, int length)
 {
 	char *word __free(text) = or_exit(strndup(text, length));
 
-	if (line->has_word && line->width && line->column + 1 + length > line->width) {
+	if (line->has_word && !has_room_for(line, length)) {
 		fputs("\n" INDENT, line->out);
 		line->column = strlen(INDENT);
 	} else if (line->has_word) {
@@ -39,18 +56,19 @@ static void print_word(struct line *line, const char *text, int length)
 	line->has_word = true;
 }
 
-/* Neither the command nor words in double quotes are broken, so that they can be copied. */
+/* A command, and text in double quotes, are never broken, so that they can be copied. */
 static void print_part(FILE *out, int width, const char *label, struct step_part part)
 {
 	struct line line = { .out = out, .width = width, .column = strlen(label) };
+	const char *rest = part.words;
 
 	fputs(label, out);
-	for (const char *at = part.words; *at; at += strspn(at, " ")) {
-		/* Text from outside may have a tab, which is then a word of its own. */
-		int length = width ? MAX(word_length(at), 1) : (int)strlen(at);
+	while (*rest) {
+		int length = unbroken_length(&line, rest);
 
-		print_word(&line, at, length);
-		at += length;
+		print_word(&line, rest, length);
+		rest += length;
+		rest += strspn(rest, " ");
 	}
 	if (part.command)
 		print_word(&line, part.command, strlen(part.command));
@@ -62,20 +80,19 @@ void print_wrapped(FILE *out, int width, const char *label, const char *text)
 	print_part(out, width, label, (struct step_part) { .words = text });
 }
 
-bool print_step(FILE *out, int width, const char *label, const struct host *host,
+void print_step(FILE *out, int width, const char *label, const struct host *host,
 		const struct step *step)
 {
 	struct step_part parts[NR_STEP_PARTS];
-	bool printed = false;
 
 	step_parts(host, step, parts);
 	for (int i = 0; i < NR_STEP_PARTS; i++) {
 		if (!parts[i].words)
 			continue;
-		print_part(out, width, printed ? INDENT : label, parts[i]);
-		printed = true;
+		print_part(out, width, label, parts[i]);
+		/* Only the first part gets the label. */
+		label = INDENT;
 	}
-	return printed;
 }
 
 void print_finding(FILE *out, int width, const char *label, const struct host *host,

@@ -79,7 +79,7 @@ static void add_dom0_items(const struct facts *facts, const char **list)
 	if (unmeasured.count)
 		add_item(list, formatted("the speed of %s", pcpus_name(&unmeasured)),
 			 why_no_speed(host));
-	if (!host->repaired && count_pcpus(host, pcpu->state == STATE_CLEARED))
+	if (!host->repaired && count_pcpus(host, pcpu->state == MSRSHIM_CLEARED))
 		add_item(list, came_back, "this Xen does not let dom0 read the register");
 	if (count_pcpus(host, is_online(pcpu) && pcpu->thermal_status == NOT_KNOWN))
 		add_item(list, "thermal and power limits", why_no_limits(facts));
@@ -100,7 +100,7 @@ static void add_guest_items(const struct host *host, const char **list)
 		add_item(list, "how many MSR accesses Xen refuses", "the xen-msrshim module is needed");
 }
 
-void examine_blind_spots(const struct facts *facts, struct findings *found)
+void examine_unseen(const struct facts *facts, struct findings *found)
 {
 	const char *list = NULL;
 
