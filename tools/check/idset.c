@@ -3,6 +3,7 @@
 #include "idset.h"
 #include "pool.h"
 
+/* The most bytes that a list of ids may take in a sentence. */
 #define LIST_SIZE	120
 
 void idset_add(struct idset *set, int id)
@@ -13,10 +14,9 @@ void idset_add(struct idset *set, int id)
 
 const char *idset_list(const struct idset *set)
 {
-	char *list = pool_alloc(LIST_SIZE);
+	char *list __free(text) = format_numbers(set->ids, set->count, LIST_SIZE);
 
-	append_numbers(list, LIST_SIZE, set->ids, set->count);
-	return list;
+	return formatted("%s", list);
 }
 
 const char *pcpus_name(const struct idset *pcpus)

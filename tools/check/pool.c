@@ -1,7 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* Memory that lasts until the program exits. */
+/* An allocator for memory that lasts until the program exits. */
 #include "pool.h"
 
+/* Each allocation is on a list, so that pool_release() can find it. */
 struct block {
 	struct block *previous;
 	long data[];
@@ -34,19 +35,22 @@ void *pool_grow(void *array, int count, size_t item_size)
 
 	if (count == 0)
 		return pool_alloc(item_size);
-	/* The room doubles each time, so an array is full when its count is a power of two. */
-	if (count & (count - 1))
+	/* The capacity doubles each time, so an array is full when its count is a power of two. */
+	if (!powerof2(count))
 		return array;
 	larger = pool_alloc(2 * count * item_size);
-	return memcpy(larger, array, count * item_size);
+	memcpy(larger, array, count * item_size);
+	return larger;
 }
 
 const char *vformatted(const char *format, va_list args)
 {
 	char *text __free(text) = vformat_text(format, args);
 	size_t size = strlen(text) + 1;
+	char *copy = pool_alloc(size);
 
-	return memcpy(pool_alloc(size), text, size);
+	memcpy(copy, text, size);
+	return copy;
 }
 
 const char *formatted(const char *format, ...)

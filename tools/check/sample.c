@@ -1,17 +1,18 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* What the searches of a sample add up to, which timing, judging and printing share. */
+/* Work out a sample's duty and speed from its searches. sample.h explains these terms. */
 #include "host.h"
 #include "speedup.h"
 
 /* A modulated CPU never gives a search without gaps. A vCPU that Xen moves may give a few. */
 #define FEW_GAPLESS		2
-/* Fewer searches are no evidence of gaps. */
+/* It takes at least this many searches to show that there are gaps. */
 #define MIN_SEARCHES		9
 /* Two searches agree if their results are within an eighth. */
 #define AGREEMENT		8
-/* A search sees only gaps that come more often than this. So many interrupts could make them. */
+/* With more interrupts a second than this, a search could mistake them for modulation. */
 #define MAX_INTERRUPTS		5000
 
+/* The number of searches whose result is from @least to @most. */
 static int count_between(const struct sampled_vcpu *vcpu, int least, int most)
 {
 	int count = 0;
@@ -40,20 +41,31 @@ int count_gapless(const struct sample *sample)
 	return count;
 }
 
+/* Whether more than half of the searches found gaps, with a result close to @speedup. */
+static bool most_searches_agree(const struct sampled_vcpu *vcpu, int speedup)
+{
+	int margin = speedup / AGREEMENT;
+	int least = MAX(speedup - margin, SPEEDUP_NONE + 1);
+
+	return 2 * count_between(vcpu, least, speedup + margin) > vcpu->nr_searches;
+}
+
 static long duty_of(const struct sampled_vcpu *vcpu)
 {
 	if (runs_without_gaps(vcpu))
 		return FULL_DUTY;
-	if (vcpu->nr_searches < MIN_SEARCHES || vcpu->interrupts_per_second > MAX_INTERRUPTS ||
-	    count_between(vcpu, SPEEDUP_NONE, SPEEDUP_NONE) > FEW_GAPLESS)
+	if (vcpu->nr_searches < MIN_SEARCHES)
+		return NOT_KNOWN;
+	if (vcpu->interrupts_per_second > MAX_INTERRUPTS)
+		return NOT_KNOWN;
+	if (count_between(vcpu, SPEEDUP_NONE, SPEEDUP_NONE) > FEW_GAPLESS)
 		return NOT_KNOWN;
 
 	for (int i = 0; i < vcpu->nr_searches; i++) {
-		int speedup = vcpu->speedups[i], margin = speedup / AGREEMENT;
-		int least = MAX(speedup - margin, SPEEDUP_NONE + 1);
+		int speedup = vcpu->speedups[i];
 
-		if (speedup > SPEEDUP_NONE &&
-		    2 * count_between(vcpu, least, speedup + margin) > vcpu->nr_searches)
+		/* The duty is the inverse of the speedup, rounded to the nearest percent. */
+		if (speedup > SPEEDUP_NONE && most_searches_agree(vcpu, speedup))
 			return (FULL_DUTY * SPEEDUP_NONE + speedup / 2) / speedup;
 	}
 	return NOT_KNOWN;
@@ -67,7 +79,9 @@ static const struct sampled_vcpu *lowest_duty(const struct sample *sample)
 	for (int i = 0; i < sample->nr_vcpus; i++) {
 		const struct sampled_vcpu *vcpu = &sample->vcpus[i];
 
-		if (duty_of(vcpu) != NOT_KNOWN && (!lowest || duty_of(vcpu) < duty_of(lowest)))
+		if (duty_of(vcpu) == NOT_KNOWN)
+			continue;
+		if (!lowest || duty_of(vcpu) < duty_of(lowest))
 			lowest = vcpu;
 	}
 	return lowest;
@@ -77,7 +91,9 @@ long sample_duty(const struct sample *sample)
 {
 	const struct sampled_vcpu *vcpu = lowest_duty(sample);
 
-	return vcpu ? duty_of(vcpu) : NOT_KNOWN;
+	if (!vcpu)
+		return NOT_KNOWN;
+	return duty_of(vcpu);
 }
 
 long sample_mhz(const struct sample *sample)

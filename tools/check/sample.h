@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
 /*
- * The sample: the check's own timing of the vCPUs that it runs on. It needs no module and no
- * root. It cannot tell which pCPU was under a vCPU.
+ * The sample is the check's own timing of the vCPUs that it runs on. Taking it needs neither the
+ * module nor root. The sample cannot tell which pCPU a vCPU ran on.
  *
  * Clock modulation stops a CPU for a part of each period. One search for such regular gaps takes
  * half a millisecond, and interrupts can mislead it, so only many searches together are evidence.
@@ -15,21 +15,21 @@
 #define MAX_SEARCHES		15
 /* A governor has raised the clock of a CPU that has been busy for this long. */
 #define GOVERNOR_MS		200
-/* The duty of a CPU that has no gaps, in percent. */
+/* The duty is the percentage of the time in which a CPU runs. A CPU without gaps has this one. */
 #define FULL_DUTY		100
 
 struct sampled_vcpu {
 	int nr;
-	long mhz;			/* the work that it does, with any gaps counted in */
+	long mhz;			/* the effective speed, which gaps lower */
 	int nr_searches;
-	int speedups[MAX_SEARCHES];	/* what each search found, as the driver's speedup.h says */
-	long interrupts_per_second;	/* counted only if the first searches left a doubt */
-	long loaded_ms;			/* how long it was kept busy for the governor's sake */
-	long ran_percent;		/* how much of that time the check really ran */
+	int speedups[MAX_SEARCHES];	/* each search's result; see the driver's speedup.h */
+	long interrupts_per_second;	/* 0 if the first searches ruled gaps out */
+	long loaded_ms;			/* time kept busy, so that a governor would react */
+	long ran_percent;		/* the share of loaded_ms in which the check ran */
 };
 
 struct sample {
-	bool tsc_is_emulated;		/* so no vCPU could be timed */
+	bool tsc_is_emulated;		/* if so, no vCPU could be timed */
 	long tsc_mhz;
 	int nr_vcpus;			/* 0 if there is no sample */
 	struct sampled_vcpu vcpus[MAX_SAMPLED_VCPUS];
@@ -37,11 +37,12 @@ struct sample {
 
 /* Whether the searches so far rule regular gaps out. */
 bool runs_without_gaps(const struct sampled_vcpu *vcpu);
+/* The number of vCPUs that run without gaps. */
 int count_gapless(const struct sample *sample);
 
-/* The share of the time in which the vCPU with the longest gaps runs, in percent; or NOT_KNOWN. */
+/* The lowest duty of any vCPU, in percent, or NOT_KNOWN. */
 long sample_duty(const struct sample *sample);
-/* The speed of that vCPU or, if none has gaps, of the fastest; or NOT_KNOWN. */
+/* The speed of the vCPU with the longest gaps, or else of the fastest vCPU, or NOT_KNOWN. */
 long sample_mhz(const struct sample *sample);
 
 #endif

@@ -1,16 +1,24 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* Making text, and keeping text from outside harmless. */
+/* String helpers: parsing, building strings of any length, and printing untrusted text safely. */
 #include <err.h>
 
 #include "text.h"
 
-/* The longest item of a list, and the longest ending. */
+/* The room for the longest item of a list of numbers, and for the longest ending after it. */
 #define ITEM_ROOM	sizeof(", 99999, 99999, ..., 99999 and 99999 more")
-/* Fewer pCPUs at even steps are easier to read one by one. */
+/* A series such as "1, 3, 5, 7" with fewer numbers than this is printed in full. */
 #define MIN_SERIES	5
-/* No file has a larger one, and a sum of such numbers over all pCPUs cannot overflow. */
+/* No file of the host has a larger number, and a sum of these over all pCPUs cannot overflow. */
 #define MAX_NUMBER	0xffffffffffffL
 #define DIGITS		"0123456789"
+#define ELLIPSIS	"..."
+
+const struct named_msr named_msrs[] = {
+#define MSR_NAME(number, spelling, alias) { .msr = (number), .name = (spelling) },
+#include "shim/msr-names.h"
+#undef MSR_NAME
+	{ .name = NULL }
+};
 
 void free_text(char **text)
 {
@@ -26,30 +34,61 @@ void *or_exit(void *memory)
 
 long parse_number(const char *text)
 {
+	int base = strncasecmp(text, "0x", 2) == 0 ? 16 : 10;
 	char *end;
-	long value = strtol(text, &end, strncasecmp(text, "0x", 2) ? 10 : 16);
+	long value;
 
-	return end == text || *end || value > MAX_NUMBER || value < -MAX_NUMBER ? NOT_KNOWN : value;
+	value = strtol(text, &end, base);
+	if (end == text || *end != '\0')
+		return NOT_KNOWN;
+	if (value > MAX_NUMBER || value < -MAX_NUMBER)
+		return NOT_KNOWN;
+	return value;
+}
+
+bool starts_with(const char *text, const char *start)
+{
+	return strncmp(text, start, strlen(start)) == 0;
 }
 
 bool has_any(const char *text, const char * const *words)
 {
-	while (*words && !strcasestr(text, *words))
-		words++;
-	return *words;
+	for (int i = 0; words[i]; i++)
+		if (strcasestr(text, words[i]))
+			return true;
+	return false;
 }
 
-bool is_one_of(const char *text, int length, const char *words)
+bool is_listed(const char *word, const char *list)
 {
-	return strcasestr(words, textf(" %.*s ", length, text));
+	char *between_blanks __free(text) = format_text(" %s ", word);
+
+	return strcasestr(list, between_blanks);
+}
+
+int word_length(const char *text)
+{
+	bool quoted = false;
+	int length;
+
+	for (length = 0; text[length]; length++) {
+		if (text[length] == '"')
+			quoted = !quoted;
+		else if (!quoted && strchr(BLANKS, text[length]))
+			break;
+	}
+	return length;
 }
 
 int compare_versions(const char *a, const char *b)
 {
 	while (*a || *b) {
-		size_t digits_a = strspn(a, DIGITS), digits_b = strspn(b, DIGITS), length = 1;
+		size_t digits_a = strspn(a, DIGITS);
+		size_t digits_b = strspn(b, DIGITS);
+		size_t length = 1;
 		int order;
 
+		/* Of two numbers, the one with more digits is the larger. */
 		if (digits_a && digits_b) {
 			if (digits_a != digits_b)
 				return digits_a < digits_b ? -1 : 1;
@@ -62,6 +101,16 @@ int compare_versions(const char *a, const char *b)
 		b += length;
 	}
 	return 0;
+}
+
+char *copy_text(const char *text)
+{
+	return or_exit(strdup(text));
+}
+
+char *copy_first_line(const char *text)
+{
+	return or_exit(strndup(text, strcspn(text, "\n")));
 }
 
 char *vformat_text(const char *format, va_list args)
@@ -84,15 +133,52 @@ char *format_text(const char *format, ...)
 	return text;
 }
 
-char *append(char *buffer, size_t size, const char *format, ...)
+static void vadd_text(char **text, const char *format, va_list args)
 {
-	size_t used = strlen(buffer);
+	char *addition __free(text) = vformat_text(format, args);
+	char *old __free(text) = *text;
+
+	*text = format_text("%s%s", old ? old : "", addition);
+}
+
+void add_text(char **text, const char *format, ...)
+{
 	va_list args;
 
 	va_start(args, format);
-	vsnprintf(buffer + used, size - used, format, args);
+	vadd_text(text, format, args);
 	va_end(args);
-	return buffer;
+}
+
+void add_separated(char **text, const char *separator, const char *format, ...)
+{
+	va_list args;
+
+	if (*text && **text)
+		add_text(text, "%s", separator);
+	va_start(args, format);
+	vadd_text(text, format, args);
+	va_end(args);
+}
+
+void store_text(char *array, size_t size, const char *text)
+{
+	size_t length = snprintf(array, size, "%s", text);
+
+	if (length >= size)
+		memcpy(array + size - sizeof(ELLIPSIS), ELLIPSIS, sizeof(ELLIPSIS));
+}
+
+FILE *open_text(struct text_buffer *buffer)
+{
+	buffer->stream = or_exit(open_memstream(&buffer->text, &buffer->length));
+	return buffer->stream;
+}
+
+char *close_text(struct text_buffer *buffer)
+{
+	fclose(buffer->stream);
+	return or_exit(buffer->text);
 }
 
 /* How many of the @count numbers, from the first on, are @step apart. */
@@ -105,60 +191,63 @@ static int series_length(const int *numbers, int count, int step)
 	return length;
 }
 
-/* Add the first number, or the series that it starts. Returns how many numbers that took. */
-static int append_item(char *buffer, size_t size, const int *numbers, int count)
+/* Add the first number to @list, or the series that it starts. Return how many were added. */
+static int add_list_item(char **list, const int *numbers, int count)
 {
 	int step = count > 1 ? numbers[1] - numbers[0] : 0;
 	int length = series_length(numbers, count, step);
+	int last = numbers[length - 1];
 
 	if (step == 1) {
-		append(buffer, size, "%d-%d", numbers[0], numbers[length - 1]);
+		add_separated(list, ", ", "%d-%d", numbers[0], last);
 		return length;
 	}
 	if (length >= MIN_SERIES) {
-		append(buffer, size, "%d, %d, ..., %d", numbers[0], numbers[1],
-		       numbers[length - 1]);
+		add_separated(list, ", ", "%d, %d, ..., %d", numbers[0], numbers[1], last);
 		return length;
 	}
-	append(buffer, size, "%d", numbers[0]);
+	add_separated(list, ", ", "%d", numbers[0]);
 	return 1;
 }
 
-void append_numbers(char *buffer, size_t size, const int *numbers, int count)
+char *format_numbers(const int *numbers, int count, size_t max_size)
 {
-	size_t used = strlen(buffer);
+	char *list = copy_text("");
 	int done = 0;
 
-	while (done < count && used + ITEM_ROOM <= size) {
-		if (done)
-			append(buffer + used, size - used, ", ");
-		done += append_item(buffer + used, size - used, numbers + done, count - done);
-		used += strlen(buffer + used);
-	}
+	while (done < count && strlen(list) + ITEM_ROOM <= max_size)
+		done += add_list_item(&list, numbers + done, count - done);
 	if (done < count)
-		append(buffer, size, " and %d more", count - done);
+		add_text(&list, " and %d more", count - done);
+	return list;
 }
 
-int word_length(const char *text)
+static char *name_limits(long limits, const char *thermal_name)
 {
-	int length = 0;
+	char *names = copy_text("");
 
-	for (bool quoted = false; text[length] && (quoted || !strchr(BLANKS, text[length]));)
-		quoted ^= text[length++] == '"';
-	return length;
+	if (limits & LIMIT_THERMAL)
+		add_text(&names, "%s", thermal_name);
+	if (limits & LIMIT_PROCHOT)
+		add_separated(&names, ", ", "PROCHOT");
+	if (limits & LIMIT_CRITICAL)
+		add_separated(&names, ", ", "critical temperature");
+	if (limits & LIMIT_POWER)
+		add_separated(&names, ", ", "power limit");
+	if (limits & LIMIT_CURRENT)
+		add_separated(&names, ", ", "current limit");
+	return names;
 }
 
-bool starts_with(const char *text, const char *start)
+char *limit_names(long limits)
 {
-	return !strncmp(text, start, strlen(start));
+	return name_limits(limits, "overheating");
 }
 
-const struct named_msr named_msrs[] = {
-#define MSR_NAME(number, spelling, alias) { .msr = (number), .name = (spelling) },
-#include "shim/msr-names.h"
-#undef MSR_NAME
-	{ .name = NULL }
-};
+char *limit_names_while_cool(long limits)
+{
+	return name_limits(limits, "thermal limit while cool");
+}
 
 const char *msr_name(unsigned int msr)
 {
@@ -168,28 +257,12 @@ const char *msr_name(unsigned int msr)
 	return NULL;
 }
 
-void append_limits(char *buffer, size_t size, long limits, bool cool)
-{
-	const struct {
-		long bit;
-		const char *name;
-	} names[] = {
-		{ LIMIT_THERMAL, cool ? "thermal limit while cool" : "overheating" },
-		{ LIMIT_PROCHOT, "PROCHOT" },
-		{ LIMIT_CRITICAL, "critical temperature" },
-		{ LIMIT_POWER, "power limit" },
-		{ LIMIT_CURRENT, "current limit" },
-	};
-
-	for (int i = 0, count = 0; i < ARRAY_SIZE(names); i++)
-		if (limits & names[i].bit)
-			append(buffer, size, "%s%s", count++ ? ", " : "", names[i].name);
-}
-
-/* Bytes above ASCII may be no UTF-8, for which a parser would refuse the whole output. */
+/* Bytes above ASCII may be invalid UTF-8, for which a parser would refuse the whole output. */
 static char printable(char c)
 {
-	return c >= ' ' && c <= '~' ? c : '?';
+	if (c < ' ' || c > '~')
+		return '?';
+	return c;
 }
 
 void print_quoted(FILE *out, const char *text)
@@ -205,7 +278,41 @@ void print_quoted(FILE *out, const char *text)
 
 void print_plain(FILE *out, const char *text)
 {
-	/* In a plugin's output a bar starts the performance data. */
-	for (; *text; text++)
-		fputc(*text == '|' ? '?' : printable(*text), out);
+	for (; *text; text++) {
+		/* In a monitoring plugin's output, "|" would start the performance data. */
+		if (*text == '|')
+			fputc('?', out);
+		else
+			fputc(printable(*text), out);
+	}
+}
+
+bool is_one_of(const char *text, int length, const char *words)
+{
+	return is_listed(textf("%.*s", length, text), words);
+}
+
+char *append(char *buffer, size_t size, const char *format, ...)
+{
+	size_t used = strlen(buffer);
+	va_list args;
+
+	va_start(args, format);
+	vsnprintf(buffer + used, size - used, format, args);
+	va_end(args);
+	return buffer;
+}
+
+void append_numbers(char *buffer, size_t size, const int *numbers, int count)
+{
+	char *list __free(text) = format_numbers(numbers, count, size - strlen(buffer));
+
+	append(buffer, size, "%s", list);
+}
+
+void append_limits(char *buffer, size_t size, long limits, bool cool)
+{
+	char *names __free(text) = cool ? limit_names_while_cool(limits) : limit_names(limits);
+
+	append(buffer, size, "%s", names);
 }
