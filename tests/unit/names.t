@@ -4,9 +4,10 @@
 . "${0%/*}/../rig/rig.sh"
 
 need_rig
+need build-essential
 linux=$(linux_source 6.12)/pristine/arch/x86/include/asm/msr-index.h
 xen=$(xen_source)/src/xen/arch/x86/include/asm/msr-index.h
-names=$TOP/drivers/xen/msrshim/shim/names.c
+names=$TOP/drivers/xen/msrshim/shim/msr-names.h
 
 # The headers mark no groups, so a register's name must tell.
 thermal='THERM|TEMPERATURE|THRM|FEEDBACK'
@@ -29,7 +30,9 @@ registers_of() {
 		grep -E '^0x([0-9a-f]{1,3}|1[0-9a-f]{3}|c00[01][0-9a-f]{4}) '
 }
 
-table=$(awk -F'[ ",]+' '/^\t\{ 0x[0-9a-f]+, "/ { for (i = 3; $i != "}"; i++) print $2, $i }' "$names" | canonical)
+# The preprocessor turns each row into "NUMBER NAME;NUMBER ALIAS".
+table=$(gcc -E -P -D'MSR_NAME(number, name, alias)=number name;number alias' "$names" |
+	tr -d '"' | tr ';' '\n' | grep -v ' NULL$' | canonical)
 released=$(grep -v '^#' "$TOP/tests/releases/1/msr-names" | canonical)
 # lacking: the lines of the input that the table does not have
 lacking() { bare | comm -23 - <(bare <<<"$table"); }

@@ -6,10 +6,16 @@
 static struct msrshim_rules set;
 static struct msrshim_error error;
 
-static const struct msrshim_rules none, defaults = { 2, {
-	{ 0x19a, MSRSHIM_FORWARD_OR_STUB, 0 }, { 0x1b0, MSRSHIM_FORWARD_OR_STUB, 6 },
-} };
+static const struct msrshim_rules none;
+static const struct msrshim_rules defaults = {
+	.count = 2,
+	.rule = {
+		{ .msr = 0x19a, .action = MSRSHIM_FORWARD_OR_STUB, .value = 0 },
+		{ .msr = 0x1b0, .action = MSRSHIM_FORWARD_OR_STUB, .value = 6 },
+	},
+};
 
+/* The made-up Xen of these tests forwards the MSRs that have an even number. */
 static bool even(u32 msr)
 {
 	return !(msr & 1);
@@ -38,7 +44,7 @@ static void check_lookup(const struct msrshim_table *table, const struct msrshim
 		     table->value[slot] == rule->value);
 }
 
-/* What holds for any text at all. */
+/* Parse @text into the global set, and check what must hold for any text. Returns the error. */
 static int check_text(const char *text)
 {
 	static struct msrshim_rules again, merged;
@@ -58,7 +64,7 @@ static int check_text(const char *text)
 	msrshim_format(&set, canonical, sizeof(canonical));
 	must(!msrshim_parse(canonical, &none, NULL, &again, &error) && same(&set, &again));
 
-	msrshim_overlay(&defaults, &set, true, &merged);
+	msrshim_overlay(&defaults, &set, &merged);
 	must(!msrshim_build(&merged, even, &table));
 	check_lookup(&table, &merged, 0);
 	check_lookup(&table, &merged, 0x80000000);
@@ -80,7 +86,10 @@ int LLVMFuzzerTestOneInput(const char *data, size_t size)
 	return 0;
 }
 #else
-/* What users have stored must go on meaning this. Add to the list; change nothing in it. */
+/*
+ * Each row is a text and its canonical form. Users have stored such texts, so add rows but
+ * never change one.
+ */
 static const char * const good[][2] = {
 	{ "", "" },
 	{ " ,\r\n,", "" },
@@ -95,6 +104,7 @@ static const char * const good[][2] = {
 	{ " + Msr-Rapl-Power-Unit = FAIL\r\n+0x34=pass", "0x606=fail,0x34=pass" },
 };
 
+/* Each row is a text, the rule that the error must quote, and a part of its cause. */
 static const char * const bad[][3] = {
 	{ "0x34=pass,ia32_=pass", "ia32_=pass", "unknown MSR name" },
 	{ "410=pass", "410=pass", "0x and hex digits" },
@@ -124,10 +134,12 @@ static const char * const bad[][3] = {
 
 static const char *any(const char *a, const char *b, const char *c)
 {
-	return random() % 3 ? random() % 2 ? a : b : c;
+	const char *choices[] = { a, b, c };
+
+	return choices[random() % ARRAY_SIZE(choices)];
 }
 
-/* A random set, typed in a random way. */
+/* Make a random set of rules in @want, and write it to @text in a random spelling. */
 static void type_rules(struct msrshim_rules *want, char *text)
 {
 	static const char * const actions[] = { "pass", "stub", "fail", "forward", "forward" };
@@ -143,7 +155,10 @@ static void type_rules(struct msrshim_rules *want, char *text)
 
 		if (msrshim_msr_protected(rule.msr) || msrshim_find(want, rule.msr))
 			continue;
-		p += name ? sprintf(p, "%s", name) : sprintf(p, "0x%x", rule.msr);
+		if (name)
+			p += sprintf(p, "%s", name);
+		else
+			p += sprintf(p, "0x%x", rule.msr);
 		p += sprintf(p, "%s%s", any("=", " = ", "\t="),
 			     actions[rule.action - MSRSHIM_PASS]);
 		if (rule.action == MSRSHIM_STUB || rule.action == MSRSHIM_FORWARD_OR_STUB) {
@@ -151,7 +166,7 @@ static void type_rules(struct msrshim_rules *want, char *text)
 			p += sprintf(p, any(":%llu", ": 0x%llx", " :0x%016llx"), rule.value);
 		}
 		p += sprintf(p, "%s", any(",", "\r\n", ", "));
-		want->rule[want->count++] = rule;
+		msrshim_append(want, &rule);
 	}
 	for (p = text; *p; p++)
 		*p = random() % 2 ? toupper(*p) : tolower(*p);
@@ -165,10 +180,12 @@ static void properties(void)
 
 	for (unsigned int i = 0; i < rounds; i++) {
 		type_rules(&want, text);
-		exact += !check_text(text) && same(&set, &want);
+		if (!check_text(text) && same(&set, &want))
+			exact++;
 		if (*text)
 			text[random() % strlen(text)] = random();
-		refused += !!check_text(text);
+		if (check_text(text))
+			refused++;
 	}
 	ok(exact == rounds, "random sets, however typed, parse to themselves and fit a table");
 	ok(refused > rounds / 2, "damaged sets are refused with a cause, or still make sense");
@@ -178,6 +195,7 @@ static void properties(void)
 	ok(check_text(text) == -E2BIG, "a text that sysfs has cut is refused");
 }
 
+/* Whether @text, applied to the rules @old, gives the rules or the cause of error @wanted. */
 static bool adds(const char *old, const char *text, const char *wanted)
 {
 	struct msrshim_rules sum;
@@ -218,8 +236,11 @@ static void names(void)
 		u32 msr = i < 0x20000 ? i : 0xc0000000 + i - 0x20000, back;
 		const char *name = msrshim_msr_name(msr);
 
-		named += !!name;
-		found += name && msrshim_msr_by_name(name, strlen(name), &back) && back == msr;
+		if (!name)
+			continue;
+		named++;
+		if (msrshim_msr_by_name(name, strlen(name), &back) && back == msr)
+			found++;
 	}
 	ok(named > 100 && found == named, "every name that the audit shows can be used in a rule");
 }
@@ -241,10 +262,12 @@ int main(void)
 		   strstr(error.cause, bad[i][2]), bad[i][0]);
 
 	check_text("0x19a=pass,0x34=stub:1");
-	msrshim_overlay(&defaults, &set, false, &merged);
+	msrshim_overlay(&defaults, &set, &merged);
+	msrshim_drop_pass_rules(&merged);
 	msrshim_format(&merged, text, sizeof(text));
 	ok(!strcmp(text, "0x1b0=forward:6,0x34=stub:1"), "rules lie over Intel's defaults");
-	msrshim_overlay(&none, &set, false, &merged);
+	msrshim_overlay(&none, &set, &merged);
+	msrshim_drop_pass_rules(&merged);
 	ok(merged.count == 1, "without defaults only the user's rules are in force");
 
 	adding();

@@ -1,36 +1,55 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* What readers share: the table in force, its filter, and their counts. */
+/*
+ * The data that the read path uses, and how it is replaced while readers run.
+ *
+ * There are two tables of rules, of which msrshim_table points to one. A reader disables
+ * preemption, loads that pointer and examines one slot. To change the rules,
+ * msrshim_install() builds the spare table and switches the pointer. Then
+ * msrshim_retire_table() waits for the readers of the old table, which becomes the spare.
+ * The locks in rules.c keep writers apart.
+ */
 #include <linux/cpu.h>
 #include <xen/xen.h>
 
 #include "host/host.h"
 #include "shim.h"
 
-/* Static, because a built-in shim gets its rules before there is an allocator. */
-static struct msrshim_table tables[2] = { MSRSHIM_EMPTY_TABLE };
+/* These are static because a built-in driver gets its rules before there is an allocator. */
+static struct msrshim_table tables[2] = { [0] = MSRSHIM_EMPTY_TABLE };
+
+struct msrshim_table __rcu *msrshim_table __read_mostly = RCU_INITIALIZER(&tables[0]);
+DECLARE_BITMAP(msrshim_filter, MSRSHIM_FILTER_BITS);
+DEFINE_PER_CPU(unsigned long, msrshim_answers[MSRSHIM_NR_KINDS]);
 
 enum msrshim_hook msrshim_hook __read_mostly;
 bool msrshim_answers_requests __read_mostly;
-const char * const msrshim_hook_names[] = { "none", "fixup", "ftrace", "paravirt" };
-struct msrshim_table __rcu *msrshim_table __read_mostly = RCU_INITIALIZER(&tables[0]);
-DECLARE_BITMAP(msrshim_filter, MSRSHIM_FILTER_BITS);
-DEFINE_PER_CPU(unsigned long, msrshim_answers[MSRSHIM_SPARED + 1]);
 
+const char * const msrshim_hook_names[] = {
+	[MSRSHIM_HOOK_NONE] = "none",
+	[MSRSHIM_HOOK_FIXUP] = "fixup",
+	[MSRSHIM_HOOK_FTRACE] = "ftrace",
+	[MSRSHIM_HOOK_PARAVIRT] = "paravirt",
+};
+
+/* Returns the action for @msr. @value is meaningful only if that action has a value. */
 enum msrshim_action msrshim_look_up(u32 msr, u64 *value)
 {
+	enum msrshim_action action = MSRSHIM_NO_RULE;
 	const struct msrshim_table *table;
-	enum msrshim_action action;
 	unsigned long slot;
 
+	/* This is safe for the same reasons as the lookup in msrshim_read_quickly(). */
 	preempt_disable_notrace();
 	table = rcu_dereference_raw(msrshim_table);
 	slot = msrshim_slot(table, msr);
-	action = table->msr[slot] == msr ? READ_ONCE(table->action[slot]) : MSRSHIM_NO_RULE;
+	if (table->msr[slot] == msr)
+		action = READ_ONCE(table->action[slot]);
 	*value = READ_ONCE(table->value[slot]);
 	preempt_enable_notrace();
 	return action;
 }
 
+/* Each CPU writes only its own counter. The sum may miss the answers given while it is taken. */
 unsigned long msrshim_count_answers(enum msrshim_kind kind)
 {
 	unsigned long sum = 0;
@@ -41,68 +60,97 @@ unsigned long msrshim_count_answers(enum msrshim_kind kind)
 	return sum;
 }
 
+/* Whether Xen gives this domain the host's value of @msr. */
 bool msrshim_forwards(u32 msr)
 {
 	return xen_initial_domain() && msrshim_op_can_read(msr);
 }
 
-/* Several MSRs share a bit of the filter. */
+/* Only for writers. They hold a lock in rules.c, so the pointer cannot change. */
+static struct msrshim_table *active_table(void)
+{
+	return rcu_dereference_protected(msrshim_table, true);
+}
+
+static struct msrshim_table *spare_table(void)
+{
+	if (active_table() == &tables[0])
+		return &tables[1];
+	return &tables[0];
+}
+
+static bool slot_answers(const struct msrshim_table *table, unsigned int slot)
+{
+	return table->action[slot] != MSRSHIM_NO_RULE && table->action[slot] != MSRSHIM_PASS;
+}
+
+/* Whether any rule needs this @bit of the filter. Several MSRs can share one bit. */
 static bool needs_filter_bit(const struct msrshim_table *table, u16 bit)
 {
-	unsigned int i;
+	unsigned int slot;
 
-	for (i = 0; i < MSRSHIM_SLOTS; i++)
-		if (table->action[i] > MSRSHIM_PASS && (u16)table->msr[i] == bit)
+	for (slot = 0; slot < MSRSHIM_SLOTS; slot++)
+		if (slot_answers(table, slot) && (u16)table->msr[slot] == bit)
 			return true;
 	return false;
 }
 
 /*
- * Build a table for @set aside, then swap one pointer. After a success, call
- * msrshim_retire_table() before the next call. Only one task may do all this at a time.
+ * Put @set in force. If this succeeds, call msrshim_retire_table() before calling it again.
+ * The caller must keep other writers out until then.
  */
 int msrshim_install(const struct msrshim_rules *set)
 {
-	const struct msrshim_table *old = rcu_dereference_protected(msrshim_table, true);
-	struct msrshim_table *new = old == &tables[0] ? &tables[1] : &tables[0];
-	unsigned int i;
+	struct msrshim_table *table = spare_table();
+	unsigned int slot;
 	int err;
 
-	err = msrshim_build(set, msrshim_forwards, new);
+	err = msrshim_build(set, msrshim_forwards, table);
 	if (err)
 		return err;
 
-	for (i = 0; i < MSRSHIM_SLOTS; i++)
-		if (new->action[i] > MSRSHIM_PASS)
-			set_bit((u16)new->msr[i], msrshim_filter);
-	rcu_assign_pointer(msrshim_table, new);
+	/* Set the filter's bits first, so that it never hides a rule of the active table. */
+	for (slot = 0; slot < MSRSHIM_SLOTS; slot++)
+		if (slot_answers(table, slot))
+			set_bit((u16)table->msr[slot], msrshim_filter);
+	rcu_assign_pointer(msrshim_table, table);
 	return 0;
 }
 
-/* Wait until no reader uses the old table. That takes as long as any CPU is stuck. */
+/*
+ * Wait until no reader uses the old table, and then clear the filter's bits that no rule
+ * needs. If a CPU is stuck, this waits for as long as that lasts.
+ */
 void msrshim_retire_table(void)
 {
-	const struct msrshim_table *table = rcu_dereference_protected(msrshim_table, true);
-	unsigned int i;
+	const struct msrshim_table *table = active_table();
+	unsigned int bit;
 
-	/* RCU would not wait for a CPU that is on its way up. */
+	/*
+	 * RCU does not wait for a CPU that is coming online, although that CPU reads MSRs.
+	 * Holding the hotplug lock ensures that there is no such CPU.
+	 *
+	 * Interrupts are off only in early boot, when there is no other reader to wait for.
+	 * The grace period is expedited because a real-time task can stall a normal one.
+	 */
 	cpus_read_lock();
-	if (!irqs_disabled())	/* in early boot there is nobody to wait for */
-		synchronize_rcu_expedited();	/* a real-time task can stall the plain kind */
+	if (!irqs_disabled())
+		synchronize_rcu_expedited();
 	cpus_read_unlock();
 
-	/* A storm that goes on sets its bit again. */
-	for_each_set_bit(i, msrshim_filter, MSRSHIM_FILTER_BITS)
-		if (!needs_filter_bit(table, i))
-			clear_bit(i, msrshim_filter);
+	/* This also clears the bits of storms. A storm that goes on will set its bit again. */
+	for_each_set_bit(bit, msrshim_filter, MSRSHIM_FILTER_BITS)
+		if (!needs_filter_bit(table, bit))
+			clear_bit(bit, msrshim_filter);
 }
 
 /*
- * Change a rule that is in force, in place, so that there is no table to retire.
- * This must not run at the same time as msrshim_install().
+ * Change the action or the value of a rule in the active table. There is then no table to
+ * retire, and so no wait for other CPUs. This must not run during msrshim_install().
  */
 void msrshim_amend(const struct msrshim_rule *rule)
 {
-	msrshim_fill_slot(rcu_dereference_protected(msrshim_table, true), rule->msr,
-			  msrshim_effective_action(rule, msrshim_forwards), rule->value);
+	enum msrshim_action action = msrshim_effective_action(rule, msrshim_forwards);
+
+	msrshim_fill_slot(active_table(), rule->msr, action, rule->value);
 }

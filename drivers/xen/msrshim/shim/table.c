@@ -1,16 +1,19 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* From a user's rules to the table that readers consult. */
+/* Combine sets of rules, and compile a set into the hash table that the read path uses. */
 #include <linux/errno.h>
 #include <linux/kernel.h>
 
 #include "rule.h"
 
-/* A full set fits about one multiplier in 70. */
-#define MAX_TRIES	65536
-#define FIRST_MULTIPLIER 0x61c88647
+/* About one multiplier in 70 gives each rule of a full set a slot of its own. */
+#define MAX_TRIES		65536
+/* The multiplier of hash_32(). The step is even, so that every multiplier is odd. */
+#define FIRST_MULTIPLIER	0x61c88647
+#define MULTIPLIER_STEP		(FIRST_MULTIPLIER - 1)
 
 static const struct msrshim_table empty = MSRSHIM_EMPTY_TABLE;
 
+/* Returns the rule for @msr, or NULL. */
 const struct msrshim_rule *msrshim_find(const struct msrshim_rules *set, u32 msr)
 {
 	unsigned int i;
@@ -21,24 +24,46 @@ const struct msrshim_rule *msrshim_find(const struct msrshim_rules *set, u32 msr
 	return NULL;
 }
 
-/* The rules in force: the defaults that @user leaves alone, then its own. */
+/* The caller must know that @set has room. */
+void msrshim_append(struct msrshim_rules *set, const struct msrshim_rule *rule)
+{
+	set->rule[set->count] = *rule;
+	set->count++;
+}
+
+/* Fill @out with the @defaults that no rule in @user replaces, followed by all of @user. */
 void msrshim_overlay(const struct msrshim_rules *defaults, const struct msrshim_rules *user,
-		     bool with_pass, struct msrshim_rules *out)
+		     struct msrshim_rules *out)
 {
 	unsigned int i;
 
 	out->count = 0;
 	for (i = 0; i < defaults->count; i++)
 		if (!msrshim_find(user, defaults->rule[i].msr))
-			out->rule[out->count++] = defaults->rule[i];
+			msrshim_append(out, &defaults->rule[i]);
 	for (i = 0; i < user->count; i++)
-		if (with_pass || user->rule[i].action != MSRSHIM_PASS)
-			out->rule[out->count++] = user->rule[i];
+		msrshim_append(out, &user->rule[i]);
 }
 
-/* What Xen forwards seldom changes, so that is asked here and not on each read. */
+void msrshim_drop_pass_rules(struct msrshim_rules *set)
+{
+	unsigned int i, kept = 0;
+
+	for (i = 0; i < set->count; i++) {
+		if (set->rule[i].action == MSRSHIM_PASS)
+			continue;
+		set->rule[kept] = set->rule[i];
+		kept++;
+	}
+	set->count = kept;
+}
+
+/*
+ * Returns the action that @rule comes down to, given what Xen forwards. That seldom
+ * changes, so it is decided when the table is built and not on each read.
+ */
 enum msrshim_action msrshim_effective_action(const struct msrshim_rule *rule,
-					     bool (*forwards)(u32 msr))
+					     msrshim_forwards_fn *forwards)
 {
 	if (rule->action == MSRSHIM_FORWARD && !forwards(rule->msr))
 		return MSRSHIM_NO_RULE;
@@ -48,8 +73,16 @@ enum msrshim_action msrshim_effective_action(const struct msrshim_rule *rule,
 }
 
 /*
- * Readers may be using @table, if the slot already belongs to @msr and only one of
- * @action and @value changes. Each reader then gets the old answer or the new.
+ * Store a rule in its slot.
+ *
+ * Readers may be using @table meanwhile, provided that the slot already belongs to @msr
+ * and that only one of @action and @value changes. The stores then need no barrier:
+ *
+ * - If the value changes, it is the only word that does.
+ * - If the action changes, a reader may see action[] and stub_msr[] disagree. But it takes
+ *   its answer from just one of the two, together with the value, which is unchanged.
+ *
+ * Either way the reader gets the old answer or the new answer, and never a mixture.
  */
 void msrshim_fill_slot(struct msrshim_table *table, u32 msr, enum msrshim_action action, u64 value)
 {
@@ -58,12 +91,15 @@ void msrshim_fill_slot(struct msrshim_table *table, u32 msr, enum msrshim_action
 	WRITE_ONCE(table->msr[slot], msr);
 	WRITE_ONCE(table->value[slot], value);
 	WRITE_ONCE(table->action[slot], action);
-	WRITE_ONCE(table->stub_msr[slot], action == MSRSHIM_STUB ? msr : empty.stub_msr[slot]);
+	if (action == MSRSHIM_STUB)
+		WRITE_ONCE(table->stub_msr[slot], msr);
+	else
+		WRITE_ONCE(table->stub_msr[slot], empty.stub_msr[slot]);
 }
 
-/* False if two rules want one slot. */
-static bool fill(const struct msrshim_rules *set, bool (*forwards)(u32 msr),
-		 struct msrshim_table *table)
+/* Returns false if two rules hash to the same slot. */
+static bool fill_table(const struct msrshim_rules *set, msrshim_forwards_fn *forwards,
+		       struct msrshim_table *table)
 {
 	unsigned int i;
 
@@ -81,7 +117,8 @@ static bool fill(const struct msrshim_rules *set, bool (*forwards)(u32 msr),
 	return true;
 }
 
-int msrshim_build(const struct msrshim_rules *set, bool (*forwards)(u32 msr),
+/* Compile @set into @table, which no reader may be using, by trying multipliers until one fits. */
+int msrshim_build(const struct msrshim_rules *set, msrshim_forwards_fn *forwards,
 		  struct msrshim_table *table)
 {
 	u32 multiplier = FIRST_MULTIPLIER;
@@ -90,10 +127,9 @@ int msrshim_build(const struct msrshim_rules *set, bool (*forwards)(u32 msr),
 	for (try = 0; try < MAX_TRIES; try++) {
 		*table = empty;
 		table->multiplier = multiplier;
-		if (fill(set, forwards, table))
+		if (fill_table(set, forwards, table))
 			return 0;
-		/* An even step keeps it odd. */
-		multiplier += FIRST_MULTIPLIER - 1;
+		multiplier += MULTIPLIER_STEP;
 	}
 	return -E2BIG;
 }
