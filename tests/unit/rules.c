@@ -134,9 +134,14 @@ static const char * const bad[][3] = {
 
 static const char *any(const char *a, const char *b, const char *c)
 {
-	const char *choices[] = { a, b, c };
-
-	return choices[random() % ARRAY_SIZE(choices)];
+	switch (random() % 3) {
+	case 0:
+		return a;
+	case 1:
+		return b;
+	default:
+		return c;
+	}
 }
 
 /* Make a random set of rules in @want, and write it to @text in a random spelling. */

@@ -1,7 +1,9 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
 /*
- * ftrace's direct trampolines for the paravirt read ops. Each is called from
- * the first instruction of its op, so a plain return lets the read go on.
+ * A module's hooks on the paravirt read ops, as ftrace direct trampolines.
+ *
+ * These run for every MSR read in the kernel. ftrace's common trampoline would
+ * save registers each time, whereas most reads need only one bit to be tested.
  */
 #include <linux/linkage.h>
 #include <asm/nospec-branch.h>
@@ -13,14 +15,20 @@
 	.text
 
 /*
- * The return address is the rest of the op. Pass it in @next to @answer, and
- * return to that instead, the way that ftrace_caller does for a live patch.
+ * Define the trampoline @name. ftrace calls it at the start of a read op, so the
+ * op's arguments are in their registers, and the return address points to the
+ * rest of the op.
+ *
+ * If the MSR's bit in msrshim_filter is clear, just return and let the op run.
+ * Otherwise return to the C function @answer instead, as ftrace_caller does for
+ * a live patch. @answer gets the op's arguments, followed by the address of the
+ * rest of the op in the register @next, and returns to the op's caller.
  */
 .macro TRAMPOLINE name answer next
 SYM_FUNC_START(\name)
 	ANNOTATE_NOENDBR
 	CALL_DEPTH_ACCOUNT
-	movzwl	%di, %eax
+	movzwl	%di, %eax		/* the low 16 bits of the MSR number */
 	btl	%eax, msrshim_filter(%rip)
 	jnc	1f
 	movq	(%rsp), \next

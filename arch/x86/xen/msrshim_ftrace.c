@@ -1,5 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* A module's hooks: on the paravirt read ops, the fault handler and cross-CPU requests. */
+/*
+ * Install and remove a module's hooks, which use ftrace. asm/xen/msrshim.h lists the three
+ * places that are hooked. compat.h decides which of them this kernel allows.
+ */
 #include <linux/ftrace.h>
 #include <asm/xen/msrshim.h>
 #include <xen/xen.h>
@@ -8,10 +11,16 @@
 #include "shim/shim.h"
 
 #ifdef MSRSHIM_CAN_TRACE_READS
-/* The paravirt call sites are direct calls by now, so hook the functions that they call. */
+/*
+ * By the time a module loads, the paravirt call sites have been patched into direct calls.
+ * Changing pv_ops would have no effect, so hook the functions that pv_ops points to.
+ */
 static struct ftrace_ops read_ops, read_safe_ops;
 
-/* With no ops_func, ftrace keeps everyone else who would divert @function off it. */
+/*
+ * Have @entry called at the start of @function. @ops has no ops_func, so ftrace will refuse
+ * any other user who wants to redirect @function, such as a live patch.
+ */
 static int __init attach(struct ftrace_ops *ops, const void *function, msrshim_entry_t *entry)
 {
 	int err;
@@ -24,10 +33,12 @@ static int __init attach(struct ftrace_ops *ops, const void *function, msrshim_e
 	return err;
 }
 
-/* ftrace waits until no task, preempted or not, is still in the trampoline or what it ran. */
+/* ftrace waits for each task that is in @entry or in code that it led to, even if preempted. */
 static void detach(struct ftrace_ops *ops, msrshim_entry_t *entry)
 {
-	WARN_ON(unregister_ftrace_direct(ops, (unsigned long)entry, false));
+	int err = unregister_ftrace_direct(ops, (unsigned long)entry, false);
+
+	WARN_ON(err);
 	msrshim_free_filter(ops);
 }
 
@@ -50,19 +61,26 @@ static void detach_reads(void)
 	detach(&read_ops, msrshim_entry_read);
 }
 #elif defined(MSRSHIM_CAN_TRACE_FAULTS)
-static int attach_reads(void) { return -EOPNOTSUPP; }
-static void detach_reads(void) {}
+static int attach_reads(void)
+{
+	return -EOPNOTSUPP;
+}
+
+static void detach_reads(void)
+{
+}
 #endif
 
 #ifdef MSRSHIM_CAN_TRACE_FAULTS
 static bool requests_hooked;
 
-/* Runs in place of fixup_exception(). */
+/* Runs instead of fixup_exception(), and tells its caller that the exception was handled. */
 static int fixed_up(struct pt_regs *regs, int trapnr, unsigned long code, unsigned long address)
 {
 	return 1;
 }
 
+/* Called at the start of fixup_exception(), whose first arguments are regs and trapnr. */
 static void on_fixup(unsigned long ip, unsigned long parent_ip, struct ftrace_ops *ops,
 		     struct ftrace_regs *fregs)
 {
@@ -73,9 +91,10 @@ static void on_fixup(unsigned long ip, unsigned long parent_ip, struct ftrace_op
 }
 
 /*
- * Both start with IPMODIFY, even where listening would do. Short of memory,
- * ftrace_set_filter() can succeed with an empty filter, which means every
- * function. With this flag, ftrace refuses such a filter.
+ * Both ops ask for FTRACE_OPS_FL_IPMODIFY, even if they will never redirect a function.
+ * When memory is short, ftrace_set_filter() can succeed and yet leave the filter empty,
+ * which would hook every function in the kernel. ftrace refuses an empty filter if this
+ * flag is set.
  */
 static struct ftrace_ops fixup_ops = {
 	.func = on_fixup,
@@ -87,20 +106,22 @@ static struct ftrace_ops request_ops = {
 	.flags = MSRSHIM_DIVERTS,
 };
 
-/*
- * Hook the functions that match @pattern. If another user of ftrace, such as a live
- * patch, diverts one of them, and @may_just_listen, then drop IPMODIFY from @ops.
- */
-static int __init attach_by_name(struct ftrace_ops *ops, const char *pattern, bool may_just_listen)
+/* What to do if another user of ftrace, such as a live patch, already redirects a function. */
+enum on_conflict {
+	FAIL_ON_CONFLICT,
+	LISTEN_ON_CONFLICT,	/* attach without FTRACE_OPS_FL_IPMODIFY */
+};
+
+/* Hook the functions that match the glob @pattern. ftrace overwrites @pattern as it parses it. */
+static int __init attach_by_name(struct ftrace_ops *ops, char *pattern,
+				 enum on_conflict on_conflict)
 {
-	unsigned char copy[32];	/* ftrace writes into it */
 	int err;
 
-	strscpy((char *)copy, pattern, sizeof(copy));
-	err = ftrace_set_filter(ops, copy, strlen(pattern), 0);
+	err = ftrace_set_filter(ops, (unsigned char *)pattern, strlen(pattern), 0);
 	if (!err)
 		err = register_ftrace_function(ops);
-	if (err == -EBUSY && may_just_listen) {
+	if (err == -EBUSY && on_conflict == LISTEN_ON_CONFLICT) {
 		ops->flags &= ~FTRACE_OPS_FL_IPMODIFY;
 		err = register_ftrace_function(ops);
 	}
@@ -111,20 +132,23 @@ static int __init attach_by_name(struct ftrace_ops *ops, const char *pattern, bo
 
 static void detach_by_name(struct ftrace_ops *ops)
 {
-	WARN_ON(unregister_ftrace_function(ops));
+	int err = unregister_ftrace_function(ops);
+
+	WARN_ON(err);
 	msrshim_free_filter(ops);
 }
 
 static void __init hook_requests(void)
 {
+	char pattern[] = "[rw][dr]msr*_on_cpu*";
 	int err;
 
-	/* With one CPU these functions are inline, and send no request. */
+	/* Without CONFIG_SMP these functions are inline, and send no request. */
 	if (!IS_ENABLED(CONFIG_SMP))
 		return;
 
 	/* Even a hook that only listens tells the audit who sent a request. */
-	err = attach_by_name(&request_ops, "[rw][dr]msr*_on_cpu*", true);
+	err = attach_by_name(&request_ops, pattern, LISTEN_ON_CONFLICT);
 	if (err) {
 		pr_warn("cannot hook rdmsr_safe_on_cpu() (error %d), so each read of /dev/cpu/N/msr still interrupts vCPU N\n",
 			err);
@@ -141,7 +165,7 @@ static void __init hook_reads(void)
 {
 	int err;
 
-	/* Elsewhere the ops are the native ones, which can't be traced. */
+	/* Any other kind of domain uses the native read ops, which cannot be traced. */
 	if (!xen_pv_domain())
 		return;
 
@@ -155,15 +179,27 @@ static void __init hook_reads(void)
 		msrshim_hook = MSRSHIM_HOOK_FTRACE;
 }
 
+static int __init hook_faults(void)
+{
+	char name[] = "fixup_exception";
+
+	/* If reads are answered before they fault, this hook only counts and never redirects. */
+	if (msrshim_hook == MSRSHIM_HOOK_FTRACE)
+		return attach_by_name(&fixup_ops, name, LISTEN_ON_CONFLICT);
+	return attach_by_name(&fixup_ops, name, FAIL_ON_CONFLICT);
+}
+
 void __init msrshim_hooks_install(void)
 {
 	int err;
 
 	hook_reads();
-	/* With the reads hooked, it is enough to listen to the fault handler. */
-	err = attach_by_name(&fixup_ops, "fixup_exception", msrshim_hook == MSRSHIM_HOOK_FTRACE);
+	err = hook_faults();
 	if (err) {
-		/* Only that hook can be permanent, and so proves that ftrace is and stays on. */
+		/*
+		 * Do not keep the read hooks alone. Only fixup_ops is permanent, so only its
+		 * registration proves that ftrace is enabled and keeps it so.
+		 */
 		if (msrshim_hook == MSRSHIM_HOOK_FTRACE)
 			detach_reads();
 		msrshim_hook = MSRSHIM_HOOK_NONE;
@@ -187,11 +223,13 @@ void msrshim_hooks_remove(void)
 	if (msrshim_hook == MSRSHIM_HOOK_FTRACE)
 		detach_reads();
 }
-#else
+#else /* !MSRSHIM_CAN_TRACE_FAULTS */
 void __init msrshim_hooks_install(void)
 {
 	pr_notice("this kernel has no dynamic ftrace that the driver can use, so MSR reads are not answered and their faults are not listed\n");
 }
 
-void msrshim_hooks_remove(void) {}
+void msrshim_hooks_remove(void)
+{
+}
 #endif

@@ -1,5 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* What a module runs in the place of the paravirt read ops. */
+/*
+ * The functions that a module runs instead of the paravirt read ops, for an MSR whose bit
+ * in msrshim_filter is set. The trampolines in msrshim_entry.S redirect the ops to them.
+ */
 #include "compat.h"
 
 #ifdef MSRSHIM_CAN_TRACE_READS
@@ -16,7 +19,10 @@ msr_safe_ret_t msrshim_op_read_safe(u32 msr, msr_safe_out_t *out, msrshim_read_s
 }
 
 #ifdef MSRSHIM_READS_BY_CALLBACK
-/* What msrshim_entry.S does, where ftrace has no direct calls. */
+/*
+ * Where ftrace has no direct calls, these two callbacks do the job of msrshim_entry.S. Each
+ * redirects its op, and passes the address of the rest of the op as one more argument.
+ */
 void msrshim_entry_read(unsigned long ip, unsigned long parent_ip, struct ftrace_ops *ops,
 			struct ftrace_regs *fregs)
 {

@@ -1,18 +1,21 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /*
- * What a module runs at the start of rdmsr_safe_on_cpu() and its relatives, which ask
- * another CPU for an MSR access. These can be traced in any kind of domain.
+ * A module's hook on rdmsr_safe_on_cpu() and related functions, which send another CPU a
+ * request for an MSR access. If the shim knows the result of a read, the hook returns it and
+ * skips the function. Otherwise it tells the audit who sent the request.
+ *
+ * Unlike the paravirt read ops, these functions can be traced in any kind of domain.
  */
 #include "audit/audit.h"
 #include "msrshim_ftrace_request.h"
 #include "shim/shim.h"
 
 #ifdef MSRSHIM_CAN_TRACE_FAULTS
-/* A function whose arguments are a CPU, an MSR, and where to put the value. */
+/* A function that the hook can answer for. Its arguments are a CPU, an MSR and the output. */
 struct reader {
 	const void *function;
-	bool safe;	/* it returns an error if the read faults */
-	bool halves;	/* it takes two pointers to u32, and not one to u64 */
+	bool safe;	/* the function returns an error if the read faults */
+	bool halves;	/* the output is two pointers to u32, instead of one to u64 */
 };
 
 static const struct reader readers[] = {
@@ -26,7 +29,10 @@ static const struct reader readers[] = {
 	{ .function = rdmsrq_on_cpu },
 };
 
-/* @ip is ftrace's call, which is a function's first instruction or follows its ENDBR. */
+/*
+ * Returns the reader that ftrace called from @ip, or NULL for any other hooked function.
+ * ftrace's call is the first instruction of a function, or follows its ENDBR.
+ */
 static const struct reader *reader_at(unsigned long ip)
 {
 	unsigned int i;
@@ -37,7 +43,7 @@ static const struct reader *reader_at(unsigned long ip)
 	return NULL;
 }
 
-/* One of these two runs in the place of a reader that has been answered. */
+/* One of these two runs instead of a reader that has been answered, to supply its return value. */
 static int read_succeeded(void)
 {
 	return 0;
@@ -48,7 +54,11 @@ static int read_failed(void)
 	return -EIO;
 }
 
-/* If the answer is known, store it as the function at @ip would, and skip that function. */
+/*
+ * If the answer is known, store it as the function at @ip would, skip that function and
+ * return true. @args holds the function's arguments: di is the CPU, si is the MSR, and dx
+ * and cx point to the output.
+ */
 static bool answer_request(unsigned long ip, struct pt_regs *args)
 {
 	const struct reader *reader = reader_at(ip);
@@ -73,10 +83,12 @@ static bool answer_request(unsigned long ip, struct pt_regs *args)
 	return true;
 }
 
-/* Some of the hooked functions take a pointer in the place of the CPU or of the MSR. */
+/* Some hooked functions take a pointer, to a cpumask or to registers, instead of a CPU or MSR. */
 static u32 number_or_any(unsigned long argument)
 {
-	return argument >= PAGE_OFFSET ? MSRSHIM_ANY : argument;
+	if (argument >= PAGE_OFFSET)
+		return MSRSHIM_ANY;
+	return argument;
 }
 
 void msrshim_on_request(unsigned long ip, unsigned long parent_ip, struct ftrace_ops *ops,
@@ -84,9 +96,11 @@ void msrshim_on_request(unsigned long ip, unsigned long parent_ip, struct ftrace
 {
 	struct pt_regs *args = msrshim_saved_regs(fregs);
 
-	if (msrshim_may_answer(args->si) && READ_ONCE(msrshim_answers_requests) &&
-	    answer_request(ip, args))
-		return;
+	/* msrshim_answers_requests is set only once ftrace has allowed this hook to redirect. */
+	if (msrshim_may_answer(args->si) && READ_ONCE(msrshim_answers_requests)) {
+		if (answer_request(ip, args))
+			return;
+	}
 	if (MSRSHIM_AUDITS)
 		msrshim_note_sender(number_or_any(args->di), number_or_any(args->si), parent_ip);
 }

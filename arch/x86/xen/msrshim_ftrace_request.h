@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
-/* A module's hook on requests, for msrshim_ftrace.c to attach. */
+/* The ftrace callback for rdmsr_safe_on_cpu() and related functions. */
 #ifndef MSRSHIM_FTRACE_REQUEST_H
 #define MSRSHIM_FTRACE_REQUEST_H
 

@@ -1,7 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /*
- * The hooks of the built-in shim. It takes the place of the paravirt read ops before
- * their call sites are patched, and rdmsr_safe_on_cpu() and its relatives call it.
+ * The hooks of the built-in driver. It replaces the paravirt read ops before their call
+ * sites are patched. It also enables the calls that fixup_exception(), rdmsr_safe_on_cpu()
+ * and related functions make through asm/xen/msrshim.h.
  */
 #include <linux/static_call.h>
 #include <asm/paravirt.h>
@@ -17,6 +18,7 @@ DEFINE_STATIC_KEY_FALSE(xen_msrshim_active);
 #ifdef MSRSHIM_HAVE_PV_READ
 #include "msrshim_ops.h"
 
+/* The ops that were replaced. They make each read that the shim does not answer. */
 DEFINE_STATIC_CALL(msrshim_next_read, native_read_msr);
 DEFINE_STATIC_CALL(msrshim_next_read_safe, native_read_msr_safe);
 
@@ -45,6 +47,7 @@ static msr_safe_ret_t msrshim_op_read_safe(u32 msr, msr_safe_out_t *out)
 }
 #endif
 
+/* See xen_msrshim_answer(). */
 bool msrshim_answer_request(unsigned int cpu, u32 msr, u64 *value, int *err)
 {
 	struct msrshim_answer answer;
@@ -74,6 +77,7 @@ void __init msrshim_hooks_install(void)
 		pr_notice("built without a hook for this kernel's paravirt read, so rules answer a read only after it has faulted\n");
 	msrshim_hook = MSRSHIM_HOOK_FIXUP;
 #endif
+	/* Without CONFIG_SMP, rdmsr_safe_on_cpu() is inline and sends no request. */
 	msrshim_answers_requests = IS_ENABLED(CONFIG_SMP);
 	static_branch_enable(&xen_msrshim_active);
 }

@@ -1,25 +1,29 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
 /*
- * Every difference between kernels, from Linux 4.19 on. The driver is written
- * for the newest, and compat/probe.c finds out what this one has.
+ * Support for kernels from Linux 4.19 on.
+ *
+ * The driver is written for the newest kernel, and the headers in compat/ supply what older
+ * ones lack. Kbuild compiles compat/probe.c to find out what the target kernel has, and
+ * writes the results to features.h as MSRSHIM_HAVE_* macros.
  */
 #ifndef MSRSHIM_COMPAT_H
 #define MSRSHIM_COMPAT_H
 
 #include "features.h"
 
+/* The kernel has paravirt read ops, with one of the two signatures that the driver knows. */
 #if defined(MSRSHIM_HAVE_PV_READ_RETURNS_VALUE) || defined(MSRSHIM_HAVE_PV_READ_RETURNS_ERROR)
 #define MSRSHIM_HAVE_PV_READ
 #endif
 
-/* A module sees faults through ftrace. */
+/* A module can hook fixup_exception() if ftrace gives callbacks the arguments of a function. */
 #if !defined(MSRSHIM_FTRACE_CRASHES) && \
 	((defined(MSRSHIM_HAVE_FTRACE_REGS) && defined(CONFIG_DYNAMIC_FTRACE_WITH_ARGS)) || \
 	 (defined(MSRSHIM_HAVE_FTRACE_PT_REGS) && defined(CONFIG_DYNAMIC_FTRACE_WITH_REGS)))
 #define MSRSHIM_CAN_TRACE_FAULTS
 #endif
 
-/* It sees reads before they fault by a direct call, or else by a slower callback. */
+/* A module hooks the paravirt read ops with ftrace's direct calls, or with slower callbacks. */
 #if defined(MSRSHIM_CAN_TRACE_FAULTS) && defined(CONFIG_XEN_PV) && defined(MSRSHIM_HAVE_PV_READ)
 #define MSRSHIM_CAN_TRACE_READS
 #if defined(CONFIG_DYNAMIC_FTRACE_WITH_DIRECT_CALLS) && (defined(MSRSHIM_HAVE_DIRECT_BY_OPS) || \
@@ -31,7 +35,7 @@
 #endif
 
 #ifdef __ASSEMBLY__
-/* Mitigations that older kernels lack. The annotation matters only with IBT. */
+/* Older kernels lack these two macros. ANNOTATE_NOENDBR is needed only with IBT. */
 #ifndef CALL_DEPTH_ACCOUNT
 #define CALL_DEPTH_ACCOUNT
 #endif

@@ -1,7 +1,20 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /*
- * Thermal and energy bias MSRs under Xen: start, stop, and the wiring between
- * the layers. Calls go one way, and what must go back up goes through here.
+ * xen-msrshim: thermal and energy bias MSRs under Xen
+ *
+ * Since 4.15, Xen answers a read of an MSR that it does not know with a fault. That makes
+ * such reads slow, and hides physical CPUs (pCPUs) that firmware has left throttled. This
+ * driver answers those reads in any domain, and in dom0 it switches the throttling off.
+ *
+ *   shim/   answers reads, which the hooks in arch/x86/xen bring to it
+ *   audit/  counts the accesses that still fault
+ *   pcpu/   tracks the state of each pCPU, and decides when to repair it
+ *   host/   reaches the MSRs of a pCPU through hypercalls
+ *   pin/    reaches them by pinning a vCPU, where Xen has no hypercall for that
+ *   ui/     has the parameters, the files and the log
+ *
+ * This file starts and stops those layers. A layer never calls a higher one by name. Where
+ * it must report upwards, it is given a callback here.
  */
 #include <linux/module.h>
 #include <asm/xen/msrshim.h>
@@ -13,6 +26,7 @@
 #include "shim/shim.h"
 #include "ui/ui.h"
 
+/* Called at the end of each sweep, which is one pass over all pCPUs. */
 static void report_sweep(const struct msrshim_sweep *sweep)
 {
 	msrshim_sysfs_add_host();
@@ -30,7 +44,7 @@ static void __init start_hooks(void)
 }
 
 #ifndef MODULE
-/* From setup_arch(), so that the reads of early boot are answered too. */
+/* Called from setup_arch(), so that the reads of early boot are answered too. */
 void __init xen_msrshim_init_platform(void)
 {
 	if (!xen_domain())
@@ -40,9 +54,10 @@ void __init xen_msrshim_init_platform(void)
 }
 #endif
 
-/* The files go before the pCPUs that they show. */
+/* This also cleans up after msrshim_init() has failed, so it is not __exit. */
 static void msrshim_exit(void)
 {
+	/* Remove each file before freeing the pCPUs that it shows. */
 	msrshim_debugfs_exit();
 	if (xen_initial_domain())
 		msrshim_pcpus_stop();
@@ -53,7 +68,7 @@ static void msrshim_exit(void)
 		msrshim_pcpus_free();
 		msrshim_pin_exit();
 	}
-	/* Built in, the call sites have been patched, so the hooks stay. */
+	/* The hooks of a built-in driver are patched into the kernel, and cannot be removed. */
 	if (__is_defined(MODULE))
 		msrshim_hooks_remove();
 	msrshim_audit_stop();
@@ -63,14 +78,15 @@ static void msrshim_exit(void)
 
 static int __init msrshim_init(void)
 {
-	char occasion[48];
-	int err = 0;
+	char occasion[sizeof("hook paravirt, 4294967295 rules")];
+	int err;
 
+	/* From now on, a parameter is set through sysfs and not by the load. */
 	WRITE_ONCE(msrshim_stage, MSRSHIM_LOADED);
 	if (!xen_domain())
 		return -ENODEV;
 
-	/* The kernel's freezable queues are per CPU, where a real-time task can stop work. */
+	/* system_freezable_wq is bound to CPUs, so a real-time task could block its work. */
 	msrshim_wq = alloc_workqueue("msrshim", WQ_UNBOUND | WQ_FREEZABLE, 0);
 	if (!msrshim_wq)
 		return -ENOMEM;
@@ -79,24 +95,28 @@ static int __init msrshim_init(void)
 	if (__is_defined(MODULE))
 		start_hooks();
 	msrshim_rules_start();
-	snprintf(occasion, sizeof(occasion), "hook %s, %d rules", msrshim_hook_names[msrshim_hook],
-		 msrshim_rules_show(true, NULL));
+
+	/* The line that the log has for the load starts with this text. */
+	snprintf(occasion, sizeof(occasion), "hook %s, %u rules", msrshim_hook_names[msrshim_hook],
+		 msrshim_rules_count());
 
 	msrshim_sysfs_init();
-	if (xen_initial_domain())
+	if (xen_initial_domain()) {
 		err = msrshim_pcpus_start(report_sweep, msrshim_pin_init(), occasion);
-	else
-		pr_info("%s; this is a guest, so the driver answers MSR reads but repairs no CPU\n", occasion);
-	if (err) {
-		pr_err("cannot start: error %d\n", err);
-		msrshim_exit();
-		return err;
+		if (err) {
+			pr_err("cannot start: error %d\n", err);
+			msrshim_exit();
+			return err;
+		}
+	} else {
+		pr_info("%s; this is a guest, so the driver answers MSR reads but repairs no CPU\n",
+			occasion);
 	}
 	msrshim_debugfs_init();
 	return 0;
 }
 
-/* After ACPI's namespace and the hwmon class, and before ACPI's processor driver. */
+/* Start after ACPI's namespace and the hwmon class exist, but before ACPI's processor driver. */
 subsys_initcall_sync(msrshim_init);
 module_exit(msrshim_exit);
 

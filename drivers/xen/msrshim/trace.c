@@ -1,4 +1,4 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* The trace events, which every layer may fire. */
+/* Instantiate the trace events that trace.h declares. */
 #define CREATE_TRACE_POINTS
 #include "trace.h"

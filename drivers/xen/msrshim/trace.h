@@ -1,4 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
+/* The driver's trace events. */
 #undef TRACE_SYSTEM
 #define TRACE_SYSTEM xen_msrshim
 
@@ -10,6 +11,7 @@
 /* Room for the name of a function and its module, or of a program. */
 #define MSRSHIM_CALLER_LEN 64
 
+/* A rule has answered a read, with a stub or with the host's value. */
 TRACE_EVENT(xen_msrshim_read,
 	    TP_PROTO(u32 msr, u64 value, bool forwarded),
 	    TP_ARGS(msr, value, forwarded),
@@ -23,6 +25,7 @@ TRACE_EVENT(xen_msrshim_read,
 		      __entry->forwarded ? "host" : "stub")
 );
 
+/* The driver has tried to write an MSR of a pCPU. */
 TRACE_EVENT(xen_msrshim_write,
 	    TP_PROTO(unsigned int pcpu, u32 msr, u64 value, int err),
 	    TP_ARGS(pcpu, msr, value, err),
@@ -38,6 +41,7 @@ TRACE_EVENT(xen_msrshim_write,
 		      __entry->pcpu, __entry->msr, __entry->value, __entry->err)
 );
 
+/* The audit has seen an access that Xen refused. */
 TRACE_EVENT(xen_msrshim_refused,
 	    TP_PROTO(u32 msr, bool write, const char *caller),
 	    TP_ARGS(msr, write, caller),

@@ -2,9 +2,13 @@
 /**
  * DOC: The audit
  *
- * The hooks bring each MSR access that Xen refused here, to be counted by register
- * and caller. To name a caller costs as much as a dozen faults, so that is done once
- * for each place in the code, and later faults from that place are recognized.
+ * The audit counts the MSR accesses that Xen refuses, by register and by caller. The
+ * hook on the exception handler reports each fault, and the result is the debugfs
+ * file xen-msrshim/faults.
+ *
+ * records.c keeps the counts. caller.c decides who made an access, with the help of
+ * site.c, which examines the stack, and of sender.c, which remembers who asked
+ * another CPU for an access.
  */
 #ifndef MSRSHIM_AUDIT_H
 #define MSRSHIM_AUDIT_H
@@ -13,31 +17,44 @@
 
 struct pt_regs;
 
-/* For msrshim_note_sender(), where a request is not for one known CPU or MSR. */
+/* Pass this to msrshim_note_sender() if a request is not for one known CPU, or one known MSR. */
 #define MSRSHIM_ANY U32_MAX
 
-/* Remember who asks @cpu for an access, in case it faults. Only with the audit; not in an NMI. */
+/*
+ * Remember that the function at @return_address asks @cpu for an access to @msr, in case the
+ * access faults. This exists only if MSRSHIM_AUDITS, and must not be called in an NMI.
+ */
 void msrshim_note_sender(u32 cpu, u32 msr, unsigned long return_address);
 
 #define MSRSHIM_AUDITS IS_ENABLED(CONFIG_XEN_MSRSHIM_AUDIT)
 
 #ifdef CONFIG_XEN_MSRSHIM_AUDIT
+/* The audit parameter. It guards no data, so READ_ONCE() is all that a reader needs. */
 extern bool msrshim_audit_enabled;
 
-/* Built in, faults are counted before the start too. It must come before any module loads. */
+/*
+ * Start and stop watching for modules that load. A built-in driver counts faults even before
+ * msrshim_audit_start(), but must call it before the first module is loaded.
+ */
 void msrshim_audit_start(void);
 void msrshim_audit_stop(void);
 
-/* From the fault handler, in any context. */
+/* Count an access that has faulted. Call this from the exception handler, in any context. */
 void msrshim_audit(struct pt_regs *regs, u32 msr, bool write);
 
-/* Copy the name of the latest caller into MSRSHIM_CALLER_LEN bytes, if there is one. */
+/*
+ * Copy the name of the latest caller of an access to @name, which has MSRSHIM_CALLER_LEN bytes.
+ * If no caller is known, @name is left unchanged.
+ */
 void msrshim_audit_caller(u32 msr, bool write, char *name);
 
 /* List up to @most accesses, the most frequent first. */
 int msrshim_audit_show(struct seq_file *m, unsigned int most);
+
+/* Forget all counts. */
 void msrshim_audit_reset(void);
 #else
+/* Always false. It exists so that the code which uses it needs no #ifdef. */
 static bool msrshim_audit_enabled __maybe_unused;
 
 static inline void msrshim_audit_start(void) {}

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* Who wanted a refused access: a function in the kernel, or a program. */
+/* Decide who wanted an access that has faulted: a function in the kernel, or a program. */
 #include <linux/ctype.h>
 #include <linux/hash.h>
 
@@ -10,6 +10,7 @@ static void set_function(struct msrshim_caller *caller, const struct msrshim_fun
 	*caller = (struct msrshim_caller){ .id = function->hash, .function = function->name };
 }
 
+/* This runs for each fault, so the name is hashed as two words and not byte by byte. */
 static void set_program(struct msrshim_caller *caller, const char *comm)
 {
 	u64 words[2];
@@ -22,15 +23,25 @@ static void set_program(struct msrshim_caller *caller, const char *comm)
 	};
 }
 
-/* Where one helper that sends requests calls another, the outer helper's note is older. */
+/*
+ * Find who sent the request that this CPU is carrying out.
+ *
+ * One function that sends requests may call another, and then both leave a note. The newer
+ * note names only the outer helper, so go on to older notes until one names a real caller.
+ */
 static bool find_sender(u32 msr, struct msrshim_caller *caller)
 {
-	static const struct msrshim_function nobody = { .name = "(another CPU)" };
+	static const struct msrshim_function unknown = { .name = "(another CPU)" };
 	const struct msrshim_function *function;
 	const struct msrshim_sender *sender;
 	unsigned int age = 0;
 
-	while ((sender = msrshim_next_sender(msr, &age))) {
+	for (;;) {
+		sender = msrshim_next_sender(msr, &age);
+		if (!sender)
+			break;
+
+		/* Step back into the call instruction, which may be the last in its function. */
 		function = msrshim_function_at(sender->return_address - 1);
 		if (!function)
 			return false;
@@ -43,7 +54,7 @@ static bool find_sender(u32 msr, struct msrshim_caller *caller)
 			return true;
 		}
 	}
-	set_function(caller, &nobody);
+	set_function(caller, &unknown);
 	return true;
 }
 
@@ -64,7 +75,7 @@ bool msrshim_find_caller(struct pt_regs *regs, u32 msr, struct msrshim_caller *c
 	return true;
 }
 
-/* @name has room for MSRSHIM_CALLER_LEN bytes. */
+/* Write the name of @caller to @name, which has MSRSHIM_CALLER_LEN bytes. */
 void msrshim_name_caller(const struct msrshim_caller *caller, char *name)
 {
 	unsigned int len;
@@ -74,7 +85,10 @@ void msrshim_name_caller(const struct msrshim_caller *caller, char *name)
 		return;
 	}
 
-	/* A program chooses its own name, so only printable text is taken from it. */
+	/*
+	 * A program chooses its own name, so replace anything that is not printable. The name can
+	 * also change meanwhile, so load each character only once, and do not rely on a NUL.
+	 */
 	for (len = 0; len < TASK_COMM_LEN - 1; len++) {
 		char c = READ_ONCE(caller->comm[len]);
 

@@ -8,42 +8,54 @@
 #include "audit.h"
 #include "shim/shim.h"
 
-/* A note of who asked @cpu for an access to @msr. */
+/**
+ * struct msrshim_sender - a note of who asked another CPU for an MSR access
+ * @nr: the serial number of the note; it is stored last, once the note is complete
+ * @cpu: the CPU that was asked, or MSRSHIM_ANY
+ * @msr: the register, or MSRSHIM_ANY
+ * @return_address: an address in the function that asked
+ * @when: the time of the request, in jiffies
+ * @comm: the name of the task that asked
+ */
 struct msrshim_sender {
-	u32 nr;				/* counts all notes */
-	u32 cpu, msr;			/* either may be MSRSHIM_ANY */
-	unsigned long return_address;	/* in the function that asked */
-	unsigned long when;		/* in jiffies */
+	u32 nr;
+	u32 cpu;
+	u32 msr;
+	unsigned long return_address;
+	unsigned long when;
 	char comm[TASK_COMM_LEN];
 };
 
-/* What a function has to do with an MSR access. */
+/* The part that a function on the stack plays in an MSR access. */
 enum msrshim_role {
-	MSRSHIM_ROLE_CALLER,	/* it wants the access */
-	MSRSHIM_ROLE_HELPER,	/* it makes the access for its caller */
-	MSRSHIM_ROLE_REQUEST,	/* it makes the access for whoever sent a request */
-	MSRSHIM_ROLE_DEVICE,	/* /dev/cpu/N/msr, which makes it for a program */
+	MSRSHIM_ROLE_CALLER,	/* wants the access, and is named in the audit */
+	MSRSHIM_ROLE_HELPER,	/* makes the access for its caller, like rdmsrq_safe() */
+	MSRSHIM_ROLE_REQUEST,	/* makes the access for the sender of a request */
+	MSRSHIM_ROLE_DEVICE,	/* serves /dev/cpu/N/msr, and so acts for a program */
 };
 
 struct msrshim_function {
 	enum msrshim_role role;
 	u32 hash;		/* of @name */
-	char name[MSRSHIM_CALLER_LEN];
+	char name[MSRSHIM_CALLER_LEN];	/* as %ps prints it, with the module */
 };
 
-/* Who made an access. This is valid only until the audit's lock is dropped. */
+/* Who wanted an access. The pointers are valid only until audit_lock is dropped. */
 struct msrshim_caller {
-	u64 id;			/* stands for the name, and is quicker to compare */
-	const char *function;	/* NULL for a program */
-	const char *comm;	/* a program's name, as the program chose it */
+	u64 id;			/* a hash of the name, which is quicker to compare */
+	const char *function;	/* the name of a kernel function, or NULL for a program */
+	const char *comm;	/* the name of a program, which may hold any bytes */
 };
 
 /* sender.c */
 const struct msrshim_sender *msrshim_next_sender(u32 msr, unsigned int *age);
 
-/* The rest needs the audit's lock. */
+/* All functions below must be called with audit_lock held, which records.c takes. */
 
-/* site.c: these return NULL if too many new places have faulted in this second. */
+/*
+ * site.c. The result is valid until the next call of either function. It is NULL if too many
+ * new sites have been looked up in this second.
+ */
 const struct msrshim_function *msrshim_function_behind(struct pt_regs *regs);
 const struct msrshim_function *msrshim_function_at(unsigned long address);
 

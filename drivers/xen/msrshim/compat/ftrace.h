@@ -1,8 +1,12 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
-/* ftrace's callbacks and direct calls, as the newest kernel has them. */
+/* Give older kernels the newest kernel's interface to ftrace callbacks and direct calls. */
 #include <linux/ftrace.h>
 
-/* A callback once had to ask for its registers, and to decline the guard against recursion. */
+/*
+ * msrshim_saved_regs() gives a callback the registers of the hooked function. In older kernels
+ * a callback gets a struct pt_regs, and only if it asks with a flag. It also needs a flag there
+ * to do without ftrace's guard against recursion, which newer kernels leave out by default.
+ */
 #ifdef MSRSHIM_HAVE_FTRACE_PT_REGS
 #define ftrace_regs pt_regs
 #define msrshim_saved_regs(fregs) (fregs)
@@ -15,21 +19,21 @@
 #define MSRSHIM_CALLBACK_FLAGS 0
 #endif
 
-/* The flags of a callback that may send its function's caller elsewhere. */
+/* The flags for a callback that may run another function instead of the hooked one. */
 #define MSRSHIM_DIVERTS (MSRSHIM_CALLBACK_FLAGS | FTRACE_OPS_FL_IPMODIFY)
 
-/* Older kernels don't export ftrace_free_filter(), but an empty filter takes no memory. */
+/* Older kernels do not export ftrace_free_filter(). Emptying the filter also frees its memory. */
 static inline void msrshim_free_filter(struct ftrace_ops *ops)
 {
 	ftrace_set_filter(ops, NULL, 0, 1);
 }
 
-/* Without this flag, kernel.ftrace_enabled=0 switches our hooks off. Reads then fault again. */
+/* Where this flag is missing, kernel.ftrace_enabled=0 disables the hooks and reads fault again. */
 #ifndef MSRSHIM_HAVE_FTRACE_PERMANENT
 #define FTRACE_OPS_FL_PERMANENT 0
 #endif
 
-/* What ftrace calls at the start of a paravirt read op. */
+/* The entry points that ftrace calls at the start of the paravirt read ops. */
 #ifdef MSRSHIM_READS_BY_CALLBACK
 typedef void msrshim_entry_t(unsigned long ip, unsigned long parent_ip, struct ftrace_ops *ops,
 			     struct ftrace_regs *fregs);
@@ -39,7 +43,7 @@ typedef void msrshim_entry_t(void);
 msrshim_entry_t msrshim_entry_read, msrshim_entry_read_safe;
 
 #ifdef MSRSHIM_READS_BY_CALLBACK
-/* With no direct calls, the entry is an ordinary callback. */
+/* This kernel has no direct calls, so register the entry point as an ordinary callback. */
 static inline int msrshim_register_callback(struct ftrace_ops *ops, unsigned long entry)
 {
 	ops->func = (ftrace_func_t)entry;
@@ -50,12 +54,21 @@ static inline int msrshim_register_callback(struct ftrace_ops *ops, unsigned lon
 #define register_ftrace_direct msrshim_register_callback
 #define unregister_ftrace_direct(ops, ...) unregister_ftrace_function(ops)
 #elif defined(MSRSHIM_HAVE_DIRECT_MULTI)
-/* These later took over the names of the older ones below. */
+/* In these kernels, the functions that take an ftrace_ops still have the suffix "_multi". */
 #define register_ftrace_direct register_ftrace_direct_multi
 #define unregister_ftrace_direct(ops, addr, ...) unregister_ftrace_direct_multi(ops, addr)
 #elif defined(MSRSHIM_HAVE_DIRECT_BY_ADDRESS) && defined(MSRSHIM_READS_BY_DIRECT_CALL)
-/* These take the function's address, so the ops only remember that. */
-#define ftrace_set_filter_ip(ops, ip, ...) ((ops)->private = (void *)(ip), 0)
+/*
+ * In these kernels, direct calls are registered by the address of the hooked function and not
+ * with an ftrace_ops. So use the ftrace_ops only to hold that address.
+ */
+static inline int msrshim_remember_ip(struct ftrace_ops *ops, unsigned long ip)
+{
+	ops->private = (void *)ip;
+	return 0;
+}
+
+#define ftrace_set_filter_ip(ops, ip, ...) msrshim_remember_ip(ops, ip)
 #define register_ftrace_direct(ops, addr) \
 	register_ftrace_direct((unsigned long)(ops)->private, addr)
 #define unregister_ftrace_direct(ops, addr, ...) \

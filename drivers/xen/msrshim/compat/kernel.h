@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
-/* The core kernel's helpers that are newer than Linux 4.19. */
+/* Supply the helpers of the core kernel that were added or changed after Linux 4.19. */
 #include <linux/hrtimer.h>
 #include <linux/kobject.h>
 #include <linux/module.h>
@@ -7,11 +7,12 @@
 #include <linux/security.h>
 #include <linux/syscore_ops.h>
 
+/* A bit-field of negative width does not compile. */
 #ifndef static_assert
 #define static_assert(condition) struct __UNIQUE_ID(assertion) { int holds : (condition) ? 1 : -1; }
 #endif
 
-/* Opts a variable out of automatic zeroing. */
+/* Exempts a variable from the automatic zeroing of the stack. */
 #if !defined(__uninitialized) && defined(__has_attribute)
 #if __has_attribute(__uninitialized__)
 #define __uninitialized __attribute__((__uninitialized__))
@@ -21,6 +22,7 @@
 #define __uninitialized
 #endif
 
+/* These exempt a function from control flow integrity (CFI) checks. */
 #ifndef __nocfi
 #define __nocfi
 #endif
@@ -28,7 +30,7 @@
 #define ANNOTATE_NOCFI_SYM(symbol) struct symbol
 #endif
 
-/* The type became const. No kernel writes to it. */
+/* Older kernels take a kobj_type that is not const, although they never write to it. */
 #define kobject_init_and_add(kobj, type, ...) \
 	kobject_init_and_add(kobj, (void *)(type), __VA_ARGS__)
 
@@ -36,7 +38,10 @@
 #define sysfs_emit(buf, ...) scnprintf(buf, PAGE_SIZE, __VA_ARGS__)
 #endif
 
-/* Define @name, which calls @fn at each resume. The callbacks have gained an argument. */
+/*
+ * Define @name, for register_syscore(), so that @fn is called at each resume. Newer kernels
+ * register a struct syscore and pass its callbacks an argument; older ones do neither.
+ */
 #ifdef MSRSHIM_HAVE_SYSCORE
 #define MSRSHIM_DEFINE_SYSCORE(name, fn) \
 	static void name##_hook(void *unused) { fn(); } \
@@ -48,12 +53,15 @@
 #define unregister_syscore unregister_syscore_ops
 #endif
 
-/* Before the flavours of RCU were merged, only this one waited for code that can't be preempted. */
+/* In older kernels, only RCU-sched waits for code that runs with preemption disabled. */
 #ifdef MSRSHIM_HAVE_SCHED_EXPEDITED
 #define synchronize_rcu_expedited synchronize_sched_expedited
 #endif
 
-/* These are not macros, so that beside a real lockdown they would stop the build. */
+/*
+ * These are not macros, on purpose. If the probe ever misses a kernel's lockdown, they clash
+ * with the kernel's declarations and the build fails, instead of bypassing the lockdown.
+ */
 #ifndef MSRSHIM_HAVE_LOCKDOWN
 enum lockdown_reason { LOCKDOWN_MSR };
 
@@ -63,7 +71,7 @@ static inline int security_locked_down(enum lockdown_reason what)
 }
 #endif
 
-/* Without PREEMPT_RT, every such timer expires in the hard interrupt. */
+/* Older kernels lack this mode. Without PREEMPT_RT, a timer expires in hard IRQ context anyway. */
 #ifndef CONFIG_PREEMPT_RT
 #define HRTIMER_MODE_REL_PINNED_HARD HRTIMER_MODE_REL_PINNED
 #endif

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
-/* The MSR helpers' names, and the place and shape of the paravirt read ops. */
+/* Hide how kernels differ in the names of the MSR helpers and in the paravirt read ops. */
 #include <asm/msr.h>
 
 #ifndef MSRSHIM_HAVE_WRMSRQ
@@ -15,7 +15,11 @@
 #define msrshim_pv_ops pv_ops.cpu
 #endif
 
-/* The safe paravirt read returns one of its value and its error, and stores the other. */
+/*
+ * The read_msr_safe op has two results. Older kernels return the value and store the error
+ * through a pointer, and newer ones do the opposite. msr_safe_ret_t is the type that is
+ * returned, msr_safe_out_t is the type that is stored, and msr_safe_result() delivers both.
+ */
 #ifdef MSRSHIM_HAVE_PV_READ_RETURNS_VALUE
 typedef u64 msr_safe_ret_t;
 typedef s32 msr_safe_out_t;

@@ -1,9 +1,12 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /*
- * Each part compiles only if the kernel has the feature that it is named for.
- * Kbuild tries them in order, and writes the results to features.h. A part sees
- * the earlier results. Distributions backport, so a version number would not tell.
- * A part must fail by an error: a packager may switch all warnings off.
+ * Tests for the features of the target kernel. This file is never linked into the driver.
+ *
+ * For each PROBE_X below, in order, Kbuild compiles this file with -DPROBE_X. If that
+ * succeeds, it defines MSRSHIM_HAVE_X in features.h and for the later tests. A version number
+ * would not do, because distributions backport features.
+ *
+ * A test must fail with an error and not a warning, since a packager may turn warnings off.
  */
 #include <linux/ftrace.h>
 #include <linux/hrtimer.h>
@@ -12,8 +15,11 @@
 #include <linux/syscore_ops.h>
 #include <asm/msr.h>
 
+/* Compiles only if @condition is true. */
 #define HOLDS(condition) char holds[(condition) ? 1 : -1]
+/* Compiles only if @thing is declared. */
 #define HAS(thing) HOLDS(sizeof(typeof(thing) *))
+/* True if @thing has this @type. */
 #define IS(thing, type) __builtin_types_compatible_p(typeof(thing), type)
 
 #ifdef MSRSHIM_HAVE_PV_CPU_OPS

@@ -5,7 +5,7 @@
  *	text   = ["+"] rule...
  *	rule   = msr "=" action
  *	msr    = a name from msr-names.h | a hex number with 0x
- *	action = "pass" | "fail" | "stub:" value | "forward" | "forward:" value
+ *	action = "pass" | "fail" | "stub:" value | "forward" [":" value]
  *	value  = a decimal number | a hex number with 0x
  *
  * Commas, blanks and line ends separate rules. Blanks may surround "=" and ":". "#" starts a
@@ -148,7 +148,8 @@ static int parse_value(struct parser *p, u64 *value)
 		return refuse(p, err, "the value is not a decimal or 0x number");
 	/* The user may mean octal, which differs from decimal for any value above 7. */
 	if (*p->word == '0' && !word_is_hex(p) && *value > 7)
-		return refuse(p, -EINVAL, "a leading 0 is ambiguous; remove it, or write 0x for hex");
+		return refuse(p, -EINVAL,
+			      "a leading 0 is ambiguous; remove it, or write 0x for hex");
 	return 0;
 }
 

@@ -2,10 +2,16 @@
 /**
  * DOC: The hooks of CONFIG_XEN_MSRSHIM
  *
- * A hook brings MSR reads, and MSR accesses that faulted, to the shim in
- * drivers/xen/msrshim. It has no policy. Built in, the shim takes the place of
- * the paravirt read ops, and the kernel calls the xen_msrshim_ functions below.
- * A module gets at the same places through ftrace.
+ * The hooks catch MSR reads, and MSR accesses that have faulted, and pass them to
+ * the driver in drivers/xen/msrshim, which decides what to do. There are hooks in
+ * three places:
+ *
+ * - the paravirt read ops, which see the kernel's reads before they fault;
+ * - fixup_exception(), which sees each access that Xen has refused;
+ * - rdmsr_safe_on_cpu() and related functions, which ask another CPU for an access.
+ *
+ * A built-in driver replaces the paravirt ops, and the other two places call the
+ * xen_msrshim_*() functions below. A module reaches all three through ftrace.
  */
 #ifndef _ASM_X86_XEN_MSRSHIM_H
 #define _ASM_X86_XEN_MSRSHIM_H
@@ -16,19 +22,26 @@
 
 struct pt_regs;
 
-/* The best that this kernel and domain allow. Built in, before the call sites are patched. */
+/*
+ * Install the best hooks that this kernel and domain allow, and log any that cannot be
+ * installed. A built-in driver must call this before the paravirt call sites are patched.
+ */
 void msrshim_hooks_install(void);
 
-/* Remove a module's hooks, and wait until none is running. */
+/* Remove the hooks, and wait until none is running. Only a module can do this. */
 void msrshim_hooks_remove(void);
 
-/* For each exception in the kernel. True if it was a read whose result @regs now hold. */
+/*
+ * Called for each exception in kernel mode, in any context. Returns true if the exception was
+ * an MSR read that has now been answered in @regs, and so needs no further handling.
+ */
 bool msrshim_fixup(struct pt_regs *regs, int trapnr);
 
-/* For xen_msrshim_note_sender(), where a request is for several CPUs. */
+/* Pass this to xen_msrshim_note_sender() for a request that goes to several CPUs. */
 #define XEN_MSRSHIM_ANY_CPU U32_MAX
 
 #ifdef CONFIG_XEN_MSRSHIM
+/* Enabled once the hooks are installed, which happens only under Xen. */
 DECLARE_STATIC_KEY_FALSE(xen_msrshim_active);
 
 void xen_msrshim_init_platform(void);
@@ -41,8 +54,8 @@ static __always_inline bool xen_msrshim_fixup(struct pt_regs *regs, int trapnr)
 }
 
 /*
- * True if the result of reading @msr on @cpu is known, so that @cpu need not be asked.
- * The result is then in @value and, unless that is NULL, in @err.
+ * Returns true if the result of reading @msr on @cpu is known, so that @cpu need not be asked.
+ * The result is then in @value and @err. @err may be NULL.
  */
 static __always_inline bool xen_msrshim_answer(unsigned int cpu, u32 msr, u64 *value, int *err)
 {
@@ -50,7 +63,7 @@ static __always_inline bool xen_msrshim_answer(unsigned int cpu, u32 msr, u64 *v
 	       msrshim_answer_request(cpu, msr, value, err);
 }
 
-/* The function that calls this is about to ask @cpu for an access to @msr. */
+/* Tell the audit that the calling function is about to ask @cpu for an access to @msr. */
 static __always_inline void xen_msrshim_note_sender(u32 cpu, u32 msr)
 {
 	if (IS_ENABLED(CONFIG_XEN_MSRSHIM_AUDIT) && static_branch_unlikely(&xen_msrshim_active))
@@ -67,7 +80,7 @@ static inline bool xen_msrshim_answer(unsigned int cpu, u32 msr, u64 *value, int
 }
 #endif
 
-/* As xen_msrshim_answer(), for a caller that wants the value in two halves. */
+/* Like xen_msrshim_answer(), for a caller that wants the value in two halves. */
 static __always_inline bool xen_msrshim_answer_halves(unsigned int cpu, u32 msr, u32 *low,
 						      u32 *high, int *err)
 {
