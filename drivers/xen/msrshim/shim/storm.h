@@ -121,7 +121,8 @@ static __always_inline bool msrshim_refusal_is_for(const struct msrshim_refusal 
 	/* Pairs with the release in remember_refusal(). See struct msrshim_refusal. */
 	unsigned long until = smp_load_acquire(&refusal->until);
 
-	return time_before(jiffies, until) && READ_ONCE(refusal->msr) == msr;
+	/* time_before() would cost a stack frame here, for its type check of volatile jiffies. */
+	return (long)(jiffies - until) < 0 && READ_ONCE(refusal->msr) == msr;
 }
 
 /* Take one read from @refusal. Returns false if it has none left. */
