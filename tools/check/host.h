@@ -101,8 +101,8 @@ enum level {
 struct driver {
 	const char *words;	/* what identifies the driver in xenpm's output */
 	enum {
-		AVERAGE_BY_BASE,	/* Xen's average must be scaled by the base clock */
-		AVERAGE_IN_MHZ,		/* Xen's average can be used as it is */
+		AVERAGE_BY_BASE,	/* Xen computes its average from the base clock */
+		AVERAGE_IN_MHZ,		/* Xen computes it from the nominal speed */
 	} average;
 	bool by_itself;		/* the CPU chooses its own speed, with no governor */
 	const char *reset;	/* the command that lifts the driver's limits, or NULL */
@@ -307,7 +307,7 @@ struct setup {
 	bool from_module_rpm;		/* the RPM xen-msrshim-module installed the module */
 	bool built_in;			/* the driver is part of the running kernel */
 
-	bool configuration_seen;	/* the boot configuration was read; what is not there is unset */
+	bool configuration_seen;	/* the files that configure the boot could be read */
 	bool parked_unit_enabled;	/* xen-msrshim-parked.service runs at each boot */
 
 	/* These are read only if the module is not loaded. */
@@ -364,7 +364,7 @@ struct own_domain {
 /* What follows from the CPU's vendor, model and feature flags. */
 struct cpu {
 	bool is_amd;			/* AMD's CPUs have no IA32_CLOCK_MODULATION */
-	bool has_boost;			/* the CPU can run above its base clock */
+	bool has_boost;			/* one of AMD's Zen CPUs, which all have boost */
 	bool is_hybrid;			/* the model is known to have small cores */
 	bool runs_at_higher_duty;	/* a throttled thread does not slow its sibling */
 };

@@ -109,7 +109,7 @@ static enum level give_verdict(const struct options *options, struct host *host)
 	}
 	flush_output();
 
-	/* The metrics hold the verdict. A job that stopped on a bad verdict would not publish it. */
+	/* The metrics hold the verdict. A job that stops on an error would not publish them. */
 	if (options->format == FORMAT_PROMETHEUS)
 		return OK;
 	return verdict.headline->level;
@@ -118,8 +118,8 @@ static enum level give_verdict(const struct options *options, struct host *host)
 /* Start to replay the report at @path, or "-" for standard input. Returns NULL, or why not. */
 static const char *load_report(const char *path)
 {
-	const char *too_large = "it is larger than 64 MB";
 	char *text __free(text) = NULL;
+	const char *too_large = "it is larger than 64 MB";
 	FILE *file = stdin;
 	struct stat status;
 	size_t length;

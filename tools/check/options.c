@@ -207,7 +207,8 @@ static void set_format(struct parser *parser, enum format format)
 	enum format earlier = parser->options.format;
 
 	if (earlier != FORMAT_TABLE && earlier != format)
-		note_mistake(parser, "give only one of --json, --plugin, --prometheus and --report");
+		note_mistake(parser,
+			     "give only one of --json, --plugin, --prometheus and --report");
 	/* --plugin wins, so that the mistake is told where a monitoring system shows it. */
 	if (earlier != FORMAT_PLUGIN)
 		parser->options.format = format;

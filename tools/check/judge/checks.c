@@ -1,9 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /*
  * The table of everything that the check can find, in order of priority. Of findings that are
- * equally grave, the one from the higher row is the verdict. judge.h explains a row's members.
+ * equally grave, the finding from the higher row is the verdict. judge.h explains a row's members.
  *
- * To add a cause or a lead, write its examiner in the file for its subject, declare that in
+ * To add a cause or a lead, write its examiner in the file for its subject, declare it in
  * examiners.h, and add a row here. A new cause takes the next free bit. Then add its test, and
  * its line in Documentation/slow-host.rst.
  */
@@ -12,13 +12,17 @@
 #define CAUSE(word, number)	.id = (word), .kind = KIND_CAUSE, .bit = (number)
 #define LEAD(word)		.id = (word), .kind = KIND_LEAD, .hidden_by = WORDS(word)
 #define STATUS(word)		.id = (word), .kind = KIND_STATUS
+#define SUMMARY(word)		.id = (word), .kind = KIND_SUMMARY
+#define SCOPE(word)		.id = (word), .kind = KIND_SCOPE
 
+/* Values for .despite. */
 #define ANY_OBSTACLE		(~0U)
 #define GUEST			BIT(IN_GUEST)
 #define NO_MODULE		BIT(NOT_LOADED)
 /* The sample needs no dom0, no module and no root. */
 #define WITH_SAMPLE		(GUEST | NO_MODULE | BIT(NOT_ROOT))
-/* What is known of single pCPUs says more about the sample's gaps. */
+
+/* A cause that is found on a known pCPU explains the sample's gaps better than the sample can. */
 #define CAUSES_OF_GAPS		"modulation", "acpi-tpc", "overheating", "prochot", "power-limit"
 
 const struct check checks[] = {
@@ -51,7 +55,7 @@ const struct check checks[] = {
 	{ CAUSE("no-cpufreq", 8), .examine_pcpu = examine_no_cpufreq, .is_fallback = true },
 	{ CAUSE("no-cpufreq", 8), .examine = examine_sampled_no_cpufreq,
 	  .hidden_by = WORDS(CAUSES_OF_GAPS) },
-	/* The heat in Xen's log may be long over, so every cause that shows now is above it. */
+	/* The heat in Xen's log may be long over, so every cause that shows now ranks higher. */
 	{ CAUSE("overheating", 2), .examine_pcpu = examine_heat_in_log, .is_fallback = true },
 	{ CAUSE("hardware", 9), .examine_pcpu = examine_hardware, .is_fallback = true },
 	{ CAUSE("unknown", 10), .examine_pcpu = examine_unknown, .is_fallback = true },
@@ -103,16 +107,16 @@ const struct check checks[] = {
 	{ STATUS("newest-kernel"), .examine = examine_newest_kernel, .despite = NO_MODULE },
 
 	/* The sentences of an OK. */
-	{ "sampled-health", KIND_SUMMARY, .examine = examine_sampled_health,
+	{ SUMMARY("sampled-health"), .examine = examine_sampled_health,
 	  .despite = GUEST | NO_MODULE },
-	{ "full-speed", KIND_SUMMARY, .examine = examine_full_speed,
+	{ SUMMARY("full-speed"), .examine = examine_full_speed,
 	  .hidden_by = WORDS("turbo-off") },
-	{ "health", KIND_SUMMARY, .examine = examine_health },
-	{ "no-waiting", KIND_SCOPE, .examine = examine_no_waiting,
+	{ SUMMARY("health"), .examine = examine_health },
+	{ SCOPE("no-waiting"), .examine = examine_no_waiting,
 	  .hidden_by = WORDS("cpu-cap", "cpu-contention") },
-	{ "guest-scope", KIND_SCOPE, .examine = examine_guest_scope, .despite = GUEST },
-	{ "scope", KIND_SCOPE, .examine = examine_scope, .despite = GUEST | NO_MODULE },
-	{ "unseen", KIND_UNSEEN, .examine = examine_unseen,
+	{ SCOPE("guest-scope"), .examine = examine_guest_scope, .despite = GUEST },
+	{ SCOPE("scope"), .examine = examine_scope, .despite = GUEST | NO_MODULE },
+	{ .id = "unseen", .kind = KIND_UNSEEN, .examine = examine_unseen,
 	  .despite = GUEST | NO_MODULE,
 	  .matters_to = WORDS("hardware", "unknown") },
 

@@ -3,15 +3,17 @@
 #include "examiners.h"
 
 #define LET_OS_CONTROL	"open the firmware's setup, and either let the OS control CPU power management or choose a performance profile."
+#define REMOVE_NONE	"remove any cpufreq=none from Xen's command line, and reboot."
+#define ONLY_HWP	"by default this Xen tries only its HWP driver, which has not started"
 
 struct diagnosis {
-	const char *reason;	/* why there is no driver, as the end of a sentence */
-	struct action fix;	/* its words start in the middle of a sentence */
+	const char *reason;	/* why Xen has no driver, as the end of a sentence */
+	struct action fix;	/* the remedy, worded to follow a comma */
 };
 
 static bool lacks_p_states(const struct facts *facts)
 {
-	/* A driver that is built in has handed over whatever the firmware gave it. */
+	/* A built-in xen-acpi-processor has already given Xen all that the firmware offers. */
 	if (facts->host->cpufreq == CPUFREQ_NOT_HANDED_OVER)
 		return facts->distro->has_acpi_processor_built_in;
 	return facts->host->cpufreq == CPUFREQ_NO_P_STATES;
@@ -36,24 +38,25 @@ static struct diagnosis diagnose(const struct facts *facts)
 		diagnosis.reason = formatted("Xen's command line has %s", option);
 		diagnosis.fix = at_next_boot(set_xen_option(facts, "cpufreq", "xen"));
 	} else if (!option[0] && facts->distro->tries_only_hwp && !host->cpu.is_amd) {
-		diagnosis.reason = "by default this Xen tries only its HWP driver, which has not started";
+		diagnosis.reason = ONLY_HWP;
 		diagnosis.fix = at_next_boot(set_xen_option(facts, "cpufreq", "xen"));
 	} else {
 		diagnosis.reason = "its cpufreq driver is not enabled";
 		if (!host->has_command_line)
-			diagnosis.fix = say("remove any cpufreq=none from Xen's command line, and reboot.");
+			diagnosis.fix = say(REMOVE_NONE);
 	}
 	return diagnosis;
 }
 
 static struct step driver_step(const struct facts *facts, struct action fix)
 {
-	if (lacks_acpi_processor(facts))
+	if (lacks_acpi_processor(facts)) {
 		return (struct step) {
 			.now = run(NULL, "modprobe xen-acpi-processor"),
 			.lasting = load_at_boot(facts, "xen-acpi-processor"),
 			.otherwise = fix,
 		};
+	}
 	fix.words = joined("To give Xen a cpufreq driver,", " ", fix.words);
 	return (struct step) { .now = fix };
 }
@@ -66,7 +69,7 @@ void examine_no_cpufreq(const struct facts *facts, const struct pcpu *pcpu, stru
 	if (!is_too_low(facts, pcpu) || !lacks_cpufreq(facts->host) ||
 	    may_have_the_gaps(facts, pcpu))
 		return;
-	/* On a host that was found throttled, a thread that no repair has reached comes first. */
+	/* On a host that was found throttled, an unreachable sibling is the likelier cause. */
 	if (facts->any_was_throttled && has_unreachable_sibling(facts, pcpu))
 		return;
 

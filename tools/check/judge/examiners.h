@@ -5,9 +5,6 @@
 
 #include "internal.h"
 
-/* unseen.c */
-examiner examine_unseen;
-
 /* cpufreq.c */
 pcpu_examiner examine_no_cpufreq;
 examiner examine_missing_driver;
@@ -116,5 +113,8 @@ examiner examine_ended_storm;
 /* unexplained.c */
 pcpu_examiner examine_hardware;
 pcpu_examiner examine_unknown;
+
+/* unseen.c */
+examiner examine_unseen;
 
 #endif

@@ -1,23 +1,29 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* What follows from the readings of a host, and more than one examiner needs. */
+/* Conclusions from the readings of a host that more than one examiner needs. */
 #include "internal.h"
 
-/* How far a big core is ahead of a small one, and how close two of a kind are. */
+/* On a hybrid CPU, a big core is at least this many times as fast as a small core. */
 #define BIG_CORE_RATIO		1.25
+/* The speeds of two cores of one kind differ by no more than this. */
 #define ALIKE_PERCENT		5
-#define MAX_MHZ			10000
-/* Xen's averages come in steps of 1%, and a measurement is a little below the clock. */
-#define DELIVERED_RATIO		0.9
-/* With less of the time, the sample cannot have made a governor raise the clock. */
-#define RAN_PERCENT		90
 /* Even the slowest kind of small core is faster than this share of the nominal speed. */
 #define BELOW_ANY_CORE_PERCENT	20
+/* A higher speed is counted as this speed. */
+#define MAX_MHZ			10000
+/*
+ * A pCPU gets what Xen asks for if it reaches this share of the request. Xen's averages come in
+ * steps of 1%, and a measurement is a little below the clock.
+ */
+#define DELIVERED_RATIO		0.9
+/* A sample that ran for less of its time than this cannot have made a governor raise the clock. */
+#define RAN_PERCENT		90
 
-/* The measured speeds of all pCPUs. */
+/* A summary of the speeds of all pCPUs. */
 struct speeds {
-	long fastest;
-	bool any_unmeasured, several_packages;
-	int up_to[MAX_MHZ + 1];	/* for each speed, how many pCPUs are no faster */
+	long fastest;		/* in MHz; 0 if no speed is known */
+	bool any_unmeasured;	/* some online pCPU's speed is not known */
+	bool several_packages;
+	int up_to[MAX_MHZ + 1];	/* for each speed in MHz, how many pCPUs are no faster */
 };
 
 bool is_small_core(const struct facts *facts, const struct pcpu *pcpu)
@@ -45,10 +51,10 @@ bool modulation_is_off(const struct host *host, const struct pcpu *pcpu)
 	if (pcpu->state != MSRSHIM_CLEARED)
 		return is_verified(pcpu);
 	/*
-	 * Stock Xen does not let the module read the register back. The write counts only if it
-	 * came after the slowness, since firmware may have undone an earlier one.
+	 * Stock Xen does not let the module read the register back. A repair counts only if it
+	 * came after the pCPU was seen to be slow, since firmware may have undone an earlier one.
 	 */
-	return (host->repaired && !host->repair_error) || pcpu->tried;
+	return (host->repaired && !host->repair_error) || pcpu->tried != NOT_TRIED;
 }
 
 bool may_have_the_gaps(const struct facts *facts, const struct pcpu *pcpu)
@@ -58,17 +64,21 @@ bool may_have_the_gaps(const struct facts *facts, const struct pcpu *pcpu)
 
 long nominal_of_sample(const struct host *host)
 {
-	return host->rated_mhz ?: host->sample.tsc_mhz;
+	if (host->rated_mhz)
+		return host->rated_mhz;
+	return host->sample.tsc_mhz;
 }
 
 static bool sample_stayed_slow(const struct host *host)
 {
-	int percent = host->cpu.is_hybrid ? BELOW_ANY_CORE_PERCENT : SLOW_PERCENT;
 	const struct sample *sample = &host->sample;
+	int percent = host->cpu.is_hybrid ? BELOW_ANY_CORE_PERCENT : SLOW_PERCENT;
 
-	return sample->nr_vcpus && sample->vcpus[0].loaded_ms >= GOVERNOR_MS &&
-	       sample->vcpus[0].ran_percent >= RAN_PERCENT &&
-	       sample_mhz(sample) * 100 < nominal_of_sample(host) * percent;
+	if (!sample->nr_vcpus)
+		return false;
+	if (sample->vcpus[0].loaded_ms < GOVERNOR_MS || sample->vcpus[0].ran_percent < RAN_PERCENT)
+		return false;
+	return sample_mhz(sample) * 100 < nominal_of_sample(host) * percent;
 }
 
 static bool is_installed(const struct setup *setup)
@@ -167,8 +177,10 @@ static void count_speeds(const struct host *host, struct speeds *speeds)
 	const struct pcpu *pcpu;
 
 	for_each_pcpu(pcpu, host) {
-		speeds->any_unmeasured |= is_unmeasured(pcpu);
-		speeds->several_packages |= pcpu->package > 0;
+		if (is_unmeasured(pcpu))
+			speeds->any_unmeasured = true;
+		if (pcpu->package > 0)
+			speeds->several_packages = true;
 		if (pcpu->mhz == NOT_KNOWN)
 			continue;
 		speeds->up_to[within_table(pcpu->mhz)]++;
@@ -183,12 +195,13 @@ static void count_speeds(const struct host *host, struct speeds *speeds)
 static bool is_shared_speed(const struct speeds *speeds, long mhz)
 {
 	double margin = mhz * (ALIKE_PERCENT / 100.0);
+	int up_to_highest = speeds->up_to[within_table(mhz + margin)];
+	int below_lowest = speeds->up_to[within_table(mhz - margin - 1)];
 
-	return speeds->up_to[within_table(mhz + margin)] -
-	       speeds->up_to[within_table(mhz - margin - 1)] > 1;
+	return up_to_highest - below_lowest > 1;
 }
 
-/* Xen hides which kind of core a pCPU is, so go by its speed beside the others'. */
+/* Xen hides which kind of core a pCPU is, so compare its speed with the other pCPUs'. */
 static bool looks_like_small_core(const struct host *host, const struct speeds *speeds,
 				  const struct pcpu *pcpu)
 {
@@ -224,7 +237,8 @@ static void gather_parked(struct facts *facts)
 		if (!is_parked(pcpu))
 			continue;
 		idset_add(&parked, pcpu->nr);
-		any_was_repaired |= was_throttled(pcpu);
+		if (was_throttled(pcpu))
+			any_was_repaired = true;
 		if (!pcpu->woken && !still_cured && !host->cpu.runs_at_higher_duty)
 			facts->has_unwoken_parked = true;
 	}
@@ -234,13 +248,37 @@ static void gather_parked(struct facts *facts)
 
 	/*
 	 * Firmware that has throttled the online threads since the last --parked has throttled
-	 * the parked ones too. Without a record of that run, one repaired thread shows it, since
-	 * all are woken together.
+	 * the parked threads too. Without a record of that run, one repaired parked thread shows
+	 * that a repair reached them all, since --parked wakes them together.
 	 */
 	if (host->parked_repaired_at != NOT_KNOWN)
 		facts->has_unrepaired_parked = throttlings > host->parked_repaired_at;
 	else
 		facts->has_unrepaired_parked = !any_was_repaired;
+}
+
+/* Add one pCPU to the facts that are about any pCPU or about all pCPUs. */
+static void gather_pcpu(struct facts *facts, const struct pcpu *pcpu)
+{
+	/* The module has this count only where the CPU has the register. */
+	if (pcpu->throttled_count != NOT_KNOWN)
+		facts->modulates = true;
+	if (pcpu->mhz != NOT_KNOWN)
+		facts->any_measured = true;
+	if (limits_now(pcpu) & HEAT_LIMITS)
+		facts->any_at_heat_limit = true;
+	if (pcpu->state == MSRSHIM_UNREACHABLE)
+		facts->any_unreachable = true;
+	if (was_throttled(pcpu))
+		facts->any_was_throttled = true;
+
+	if (!is_online(pcpu))
+		return;
+	facts->online++;
+	if (!was_throttled(pcpu))
+		facts->all_were_throttled = false;
+	if (pcpu->state != MSRSHIM_UNKNOWN)
+		facts->all_untouched = false;
 }
 
 struct facts gather_facts(const struct host *host)
@@ -266,15 +304,7 @@ struct facts gather_facts(const struct host *host)
 	count_speeds(host, &speeds);
 	for_each_pcpu(pcpu, host) {
 		facts.small_cores[pcpu - host->pcpus] = looks_like_small_core(host, &speeds, pcpu);
-		facts.online += is_online(pcpu);
-		/* The module has that count only where the CPU has the register. */
-		facts.modulates |= pcpu->throttled_count != NOT_KNOWN;
-		facts.any_measured |= pcpu->mhz != NOT_KNOWN;
-		facts.any_at_heat_limit |= (limits_now(pcpu) & HEAT_LIMITS) != 0;
-		facts.any_unreachable |= pcpu->state == MSRSHIM_UNREACHABLE;
-		facts.any_was_throttled |= was_throttled(pcpu);
-		facts.all_were_throttled &= !is_online(pcpu) || was_throttled(pcpu);
-		facts.all_untouched &= !is_online(pcpu) || pcpu->state == MSRSHIM_UNKNOWN;
+		gather_pcpu(&facts, pcpu);
 	}
 	facts.none_has_turbo = !speeds.any_unmeasured &&
 			       speeds.fastest <= host->nominal_mhz * TURBO_RATIO;

@@ -1,14 +1,22 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* Causes: Xen asks for too little, because of its governor, HWP's settings, _PPC or turbo. */
+/*
+ * Causes: Xen asks for too low a speed, because of its governor, HWP's settings, the firmware's
+ * _PPC, or turbo being off. A "ceiling" is the most that such a setting allows, in MHz.
+ */
 #include "examiners.h"
 
+/* HWP's preference runs from 0 (speed) to 255 (saving power). */
 #define BALANCED_PREFERENCE	128
-/* Xen's averages come in steps of 1%, and a measurement is a little below the clock. */
+/* A pCPU ignores a ceiling if it runs this many times as fast. Speeds are only estimates. */
 #define EXCEEDED_RATIO		1.15
+/* Xen asks for its top speed if the mean of its requests reaches this share of that speed. */
 #define ASKED_RATIO		0.97
-/* HWP has levels below HWP_REAL_MHZ, at which no CPU runs. A CPU then runs at most at the floor. */
-#define HWP_FLOOR_MHZ		1200
+/*
+ * HWP can be set to levels below HWP_REAL_MHZ, at which no CPU really runs. The CPU then runs at
+ * its lowest speed, which is no more than HWP_FLOOR_MHZ.
+ */
 #define HWP_REAL_MHZ		800
+#define HWP_FLOOR_MHZ		1200
 
 #define FIND_PPC_LIMIT	"Check the firmware's power settings, the charger, and any power cap. Once the limit is lifted,"
 #define FIND_TURBO	"check the cooling. In the firmware's setup, check the turbo or boost setting and the power limits."
@@ -49,7 +57,7 @@ static bool ignores(const struct pcpu *pcpu, long ceiling)
 	return exceeds(pcpu, ceiling * EXCEEDED_RATIO);
 }
 
-/* @most is what the pCPU could ask for without @ceiling. */
+/* Whether @ceiling is what slows the pCPU. @most is what Xen could ask for without @ceiling. */
 static bool is_bound_by(const struct facts *facts, const struct pcpu *pcpu, long ceiling, long most)
 {
 	if (ignores(pcpu, ceiling))
@@ -63,7 +71,9 @@ static bool is_bound_by(const struct facts *facts, const struct pcpu *pcpu, long
 
 static long most_allowed(const struct policy *policy)
 {
-	return policy->allowed == NOT_KNOWN ? policy->top : policy->allowed;
+	if (policy->allowed == NOT_KNOWN)
+		return policy->top;
+	return policy->allowed;
 }
 
 static enum level level_of_ceiling(const struct facts *facts, long ceiling)
@@ -71,7 +81,7 @@ static enum level level_of_ceiling(const struct facts *facts, long ceiling)
 	return is_below(facts->host, ceiling, SLOW_PERCENT) ? CRITICAL : WARNING;
 }
 
-/* A ceiling explains a speed only down to the one that is set. */
+/* If the pCPU is well below its ceiling, then the ceiling explains only part of the slowness. */
 static bool is_below_ceiling(const struct pcpu *pcpu)
 {
 	return !reaches(pcpu, ceiling_of(pcpu));
@@ -89,9 +99,10 @@ void examine_acpi_ppc(const struct facts *facts, const struct pcpu *pcpu, struct
 			       policy->allowed);
 	finding->explains_only_part = is_below_ceiling(pcpu);
 
-	/* Xen learns the limit only when that driver starts. */
+	/* Xen learns the limit only when xen-acpi-processor starts. */
 	if (facts->distro->has_acpi_processor_built_in) {
-		finding->step.now = say(FIND_PPC_LIMIT " reboot, so that Xen reads the limit again.");
+		finding->step.now = say(FIND_PPC_LIMIT
+					" reboot, so that Xen reads the limit again.");
 		return;
 	}
 	finding->step.now = run(FIND_PPC_LIMIT " Xen must read the limit again, so",
@@ -99,20 +110,22 @@ void examine_acpi_ppc(const struct facts *facts, const struct pcpu *pcpu, struct
 	finding->step.otherwise = say("reboot.");
 }
 
-/* For a setting that was made with xenpm, and so ends at the reboot as its cure does. */
+/* Advise @command against a setting made with xenpm. Only a script brings it back at boot. */
 static void undo_xenpm(struct finding *finding, const char *command)
 {
 	finding->step.now.command = command;
 	finding->step.lasting = say(CHANGE_ANY_SCRIPT);
 }
 
-/* If Xen's cpufreq option has @word, say so in @finding, and return true. */
-static bool blame_option(const struct host *host, struct finding *finding, const char *word)
+/* Whether the cpufreq option on Xen's command line has @word. */
+static bool option_has(const struct host *host, const char *word)
 {
-	if (!strstr(host->cpufreq_option, word))
-		return false;
-	finding->detail = formatted("Xen's command line has %s.", host->cpufreq_option);
-	return true;
+	return strstr(host->cpufreq_option, word);
+}
+
+static const char *quote_option(const struct host *host)
+{
+	return formatted("Xen's command line has %s.", host->cpufreq_option);
 }
 
 /* The value of cpufreq= that keeps the pCPU's governor, and has no maximum. */
@@ -123,50 +136,79 @@ static const char *option_without_maximum(const struct pcpu *pcpu)
 	return "xen";
 }
 
-/* Add a finding that names the setting of Xen's which is the pCPU's ceiling, with its step. */
+static const char *raise_maximum_command(const struct policy *policy)
+{
+	/* xenpm takes kHz. */
+	return formatted("xenpm set-scaling-maxfreq %ld000", most_allowed(policy));
+}
+
+static void blame_hwp(const struct pcpu *pcpu, struct finding *finding)
+{
+	const struct policy *policy = &pcpu->policy;
+	long ceiling = ceiling_of(pcpu);
+
+	if (ceiling >= HWP_REAL_MHZ)
+		finding->text = formatted("limited to about %ld MHz by Xen's HWP settings.",
+					  ceiling);
+	else
+		finding->text = "kept at the lowest speed by Xen's HWP settings.";
+
+	if (policy->driver && policy->driver->reset)
+		undo_xenpm(finding, policy->driver->reset);
+	else
+		undo_xenpm(finding, raise_maximum_command(policy));
+}
+
+static void blame_stalled_governor(const struct facts *facts, const struct pcpu *pcpu,
+				   struct finding *finding)
+{
+	finding->text = formatted("kept at %ld MHz: Xen's governor, %s, has never started.",
+				  ceiling_of(pcpu), pcpu->policy.governor);
+	/* Xen starts a governor only when the governor changes. */
+	finding->step.now.command = has_governor(pcpu, "ondemand") ? PERFORMANCE : ONDEMAND;
+	finding->step.lasting = repeat_at_boot(facts);
+}
+
+static void blame_maximum(const struct facts *facts, const struct pcpu *pcpu,
+			  struct finding *finding)
+{
+	finding->text = formatted("limited to %ld MHz by the maximum frequency of Xen's governor.",
+				  ceiling_of(pcpu));
+	undo_xenpm(finding, raise_maximum_command(&pcpu->policy));
+	if (!option_has(facts->host, "maxfreq"))
+		return;
+	finding->detail = quote_option(facts->host);
+	finding->step.lasting = set_xen_option(facts, "cpufreq", option_without_maximum(pcpu));
+}
+
+static void blame_governor(const struct facts *facts, const struct pcpu *pcpu,
+			   struct finding *finding)
+{
+	finding->text = formatted("kept at %ld MHz by Xen's governor, %s.", ceiling_of(pcpu),
+				  pcpu->policy.governor);
+	undo_xenpm(finding, ONDEMAND);
+	if (!option_has(facts->host, pcpu->policy.governor))
+		return;
+	finding->detail = quote_option(facts->host);
+	finding->step.lasting = set_xen_option(facts, "cpufreq", "xen");
+}
+
+/* Add a finding that names the setting in Xen which makes the pCPU's ceiling, with its step. */
 static struct finding *add_xen_ceiling(const struct facts *facts, const struct pcpu *pcpu,
 				       enum level level, struct findings *found)
 {
+	/* Each blame_ function replaces this text with a more exact one. */
+	struct finding *finding = add_for_pcpu(found, pcpu, level, PCPUS_ARE, "limited by Xen.");
 	const struct policy *policy = &pcpu->policy;
-	const char *raise = formatted("xenpm set-scaling-maxfreq %ld000", most_allowed(policy));
-	long ceiling = ceiling_of(pcpu);
-	struct finding *finding;
 
-	if (chooses_own_speed(pcpu)) {
-		const char *how = "kept at the lowest speed";
-
-		if (ceiling >= HWP_REAL_MHZ)
-			how = formatted("limited to about %ld MHz", ceiling);
-		finding = add_for_pcpu(found, pcpu, level, PCPUS_ARE,
-				       "%s by Xen's HWP settings.",
-				       how);
-		if (policy->driver && policy->driver->reset)
-			raise = policy->driver->reset;
-		undo_xenpm(finding, raise);
-	} else if (policy->stalled) {
-		finding = add_for_pcpu(found, pcpu, level, PCPUS_ARE,
-				       "kept at %ld MHz: Xen's governor, %s, has never started.",
-				       ceiling, policy->governor);
-		/* Only a change of the governor starts one. */
-		finding->step.now.command = has_governor(pcpu, "ondemand") ? PERFORMANCE : ONDEMAND;
-		finding->step.lasting = repeat_at_boot(facts);
-	} else if (policy->maximum == ceiling && !has_governor(pcpu, "powersave")) {
-		finding = add_for_pcpu(found, pcpu, level, PCPUS_ARE,
-				       "limited to %ld MHz by the maximum frequency of Xen's governor.",
-				       ceiling);
-		undo_xenpm(finding, raise);
-		if (blame_option(facts->host, finding, "maxfreq"))
-			finding->step.lasting = set_xen_option(facts, "cpufreq",
-							       option_without_maximum(pcpu));
-	} else {
-		finding = add_for_pcpu(found, pcpu, level, PCPUS_ARE,
-				       "kept at %ld MHz by Xen's governor, %s.",
-				       ceiling,
-						policy->governor);
-		undo_xenpm(finding, ONDEMAND);
-		if (blame_option(facts->host, finding, policy->governor))
-			finding->step.lasting = set_xen_option(facts, "cpufreq", "xen");
-	}
+	if (chooses_own_speed(pcpu))
+		blame_hwp(pcpu, finding);
+	else if (policy->stalled)
+		blame_stalled_governor(facts, pcpu, finding);
+	else if (policy->maximum == ceiling_of(pcpu) && !has_governor(pcpu, "powersave"))
+		blame_maximum(facts, pcpu, finding);
+	else
+		blame_governor(facts, pcpu, finding);
 	finding->explains_only_part = is_below_ceiling(pcpu);
 	return finding;
 }
@@ -174,7 +216,8 @@ static struct finding *add_xen_ceiling(const struct facts *facts, const struct p
 void examine_lowered_ceiling(const struct facts *facts, const struct pcpu *pcpu,
 			     struct findings *found)
 {
-	long ceiling = ceiling_of(pcpu), most = most_allowed(&pcpu->policy);
+	long ceiling = ceiling_of(pcpu);
+	long most = most_allowed(&pcpu->policy);
 
 	if (ceiling < most && is_bound_by(facts, pcpu, ceiling, most))
 		add_xen_ceiling(facts, pcpu, level_of_ceiling(facts, ceiling), found);
@@ -186,6 +229,7 @@ void examine_sluggish_governor(const struct facts *facts, const struct pcpu *pcp
 	const struct activity *activity = &pcpu->activity;
 	const struct host *host = facts->host;
 	struct finding *finding;
+	const char *rest;
 
 	if (!is_too_low(facts, pcpu) || pcpu->load != LOAD_SATURATED)
 		return;
@@ -195,14 +239,15 @@ void examine_sluggish_governor(const struct facts *facts, const struct pcpu *pcp
 	    has_governor(pcpu, "performance"))
 		return;
 
-	finding = add_slow_pcpu(found, facts, pcpu,
-				formatted(": under load, Xen's governor asks for only %ld MHz.",
-					  activity->asked_mhz));
+	rest = formatted(": under load, Xen's governor asks for only %ld MHz.",
+			 activity->asked_mhz);
+	finding = add_slow_pcpu(found, facts, pcpu, rest);
 	undo_xenpm(finding, PERFORMANCE);
-	if (!strstr(host->cpufreq_option, "performance")) {
-		blame_option(host, finding, "threshold");
-		finding->step.lasting = set_xen_option(facts, "cpufreq", "xen:performance");
-	}
+	if (option_has(host, "performance"))
+		return;
+	if (option_has(host, "threshold"))
+		finding->detail = quote_option(host);
+	finding->step.lasting = set_xen_option(facts, "cpufreq", "xen:performance");
 }
 
 void examine_hwp_preference(const struct facts *facts, const struct pcpu *pcpu,
@@ -210,12 +255,13 @@ void examine_hwp_preference(const struct facts *facts, const struct pcpu *pcpu,
 {
 	const struct policy *policy = &pcpu->policy;
 	struct finding *finding;
+	const char *rest;
 
 	if (!is_too_low(facts, pcpu) || policy->preference <= BALANCED_PREFERENCE)
 		return;
-	finding = add_slow_pcpu(found, facts, pcpu,
-				formatted(", and HWP is set to save power (preference %ld of 255).",
-					  policy->preference));
+	rest = formatted(", and HWP is set to save power (preference %ld of 255).",
+			 policy->preference);
+	finding = add_slow_pcpu(found, facts, pcpu, rest);
 	undo_xenpm(finding, policy->driver->balance);
 }
 
@@ -266,7 +312,7 @@ void examine_turbo(const struct facts *facts, const struct pcpu *pcpu, struct fi
 	const struct policy *policy = &pcpu->policy;
 	long ceiling = ceiling_of(pcpu);
 	double least_turbo = policy->base * TURBO_RATIO;
-	/* Under HWP Xen sets the same bit as firmware does, and then says that turbo is off. */
+	/* Under HWP Xen itself sets the firmware's bit, but xenpm then shows turbo as off. */
 	bool by_firmware = facts->host->turbo_disabled && (!policy->driver || policy->turbo_on);
 	bool may_lack_turbo = policy->has_turbo && policy->base > 0 && !exceeds(pcpu, least_turbo);
 	struct finding *finding;

@@ -2,8 +2,9 @@
 /* What only a guest is told. Its owner may have no dom0, so the steps go to the provider. */
 #include "examiners.h"
 
+/* A busy guest that loses this share of the time that it wants gets a warning. */
 #define STEAL_PERCENT	20
-/* An idle guest waits for a moment each time that it wakes, which is no harm. */
+/* A guest that wants fewer ticks in a second is idle. Its short waits at wake-up do no harm. */
 #define BUSY_TICKS	50
 
 #define CURRENT_CLOCKSOURCE	CLOCKSOURCE "/current_clocksource"

@@ -12,7 +12,7 @@ void examine_no_pcpu(const struct facts *facts, struct findings *found)
 	finding->step.now = run("To see the module's log,", "dmesg");
 }
 
-/* "All 4 online pCPUs", and the form of a verb that fits. */
+/* "All 4 online pCPUs", followed by the @singular or the @plural form of a verb. */
 static const char *all_pcpus(const struct facts *facts, const char *singular, const char *plural)
 {
 	if (facts->online == 1)

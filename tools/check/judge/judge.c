@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* Running the table's examiners on a host, and having their findings ranked. */
+/* The judge's entry point: run each examiner of the table, and have rank.c make the verdict. */
 #include "internal.h"
 
 static void run_check(const struct check *check, const struct facts *facts, struct findings *found)

@@ -1,11 +1,12 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
 /*
- * From what is known of a host to what its admin should be told.
+ * The judge: from what is known about a host to what its admin should be told.
  *
- * checks.c is a table with a row for each cause, lead and note. A row names an examiner: a
- * function that reads the facts about the host, and adds a finding if its evidence is there. An
- * examiner never sees another finding. rank.c then compares the findings, and makes the verdict.
- * A finding stays data until print/ joins its parts.
+ * checks.c has a table with a row for each cause, lead and note. A cause is something that slows
+ * the host now, and a lead is something that has slowed other hosts. Each row names an examiner:
+ * a function that reads the facts about the host, and adds a finding if the evidence is there.
+ * An examiner never sees another examiner's findings. rank.c then compares the findings, and
+ * makes the verdict. A finding stays data until print/ joins its parts into sentences.
  */
 #ifndef CHECK_JUDGE_H
 #define CHECK_JUDGE_H
@@ -15,45 +16,49 @@
 #include "pool.h"
 
 /*
- * One part of a step: words, a command for root, or both. Words that a command follows end
- * where "run" fits, as in "To try again," or "Shut down every guest, and".
+ * One part of a step: words, a command for root, or both. print/ puts "run" between the words and
+ * the command, so such words end like "To try again," or "Shut down every guest, and".
  */
 struct action {
-	const char *words;
-	const char *command;
+	const char *words;	/* or NULL */
+	const char *command;	/* or NULL */
 };
 
-/* What to do about a finding. Any part may be empty. No part may hold text from outside. */
+/*
+ * What to do about a finding. Any part may be empty. An admin may paste a step into a shell, so
+ * no part may hold unchecked text from the host or from a report.
+ */
 struct step {
-	struct action now;		/* its words start a sentence */
-	struct action lasting;		/* its words follow "To make it last," */
-	struct action otherwise;	/* its words follow "If that does not help," */
-	const char *caution;
+	struct action now;		/* these words start a sentence */
+	struct action lasting;		/* these words follow "To make it last," */
+	struct action otherwise;	/* these words follow "If that does not help," */
+	const char *caution;		/* whole sentences, which follow "Caution:" */
 };
 
-/* What the printers put before a finding's text. */
+/* What print/ puts before a finding's text. */
 enum subject {
 	NO_SUBJECT,	/* nothing: the text is a whole sentence */
 	PCPUS,		/* "pCPU 1" or "pCPUs 0-3" */
-	PCPUS_ARE,	/* the same, and then "is" or "are" */
-	PCPUS_WERE,	/* the same, and then "was" or "were" */
+	PCPUS_ARE,	/* "pCPU 1 is" or "pCPUs 0-3 are" */
+	PCPUS_WERE,	/* "pCPU 1 was" or "pCPUs 0-3 were" */
 };
 
 struct finding {
-	const struct check *check;
+	const struct check *check;	/* the row of the table whose examiner added the finding */
 	enum level level;
-	struct idset pcpus, domains;
+	struct idset pcpus;		/* the pCPUs that the finding is about */
+	struct idset domains;		/* the domains that the finding is about */
 	enum subject subject;
-	const char *text;	/* the main sentence, with its full stop */
-	const char *detail;	/* further sentences, or NULL */
+	const char *text;		/* the rest of the main sentence, with its full stop */
+	const char *detail;		/* further sentences, or NULL */
 	struct step step;
 
 	/* An examiner may set these, for rank.c. */
 	const struct pcpu *pcpu;	/* the one pCPU that the text describes, or NULL */
-	bool explains_only_part;	/* that pCPU is even slower than this cause makes it */
-	bool yields;			/* it is only a note if another finding raises an alarm */
+	bool explains_only_part;	/* @pcpu is even slower than this cause makes it */
+	bool yields;			/* turn this into a note if another finding is an alarm */
 
-	bool accepted;			/* rank.c has made it a note, because of --accept */
+	bool accepted;			/* rank.c has turned this into a note, for --accept */
 };
 
 struct findings {
@@ -62,66 +67,70 @@ struct findings {
 };
 
 enum kind {
-	KIND_CAUSE,		/* there is evidence that it slows the host now */
-	KIND_LEAD,		/* it has slowed other hosts; it never changes the result */
-	KIND_STATUS,		/* about the module, a repair or this run; often just a note */
-	KIND_SUMMARY,		/* the first of these is the verdict, if nothing else is */
-	KIND_SCOPE,		/* a short sentence that an OK adds */
-	KIND_UNSEEN,	/* what could not be seen; an OK adds that too */
+	KIND_CAUSE,	/* something that, by the evidence, slows the host now */
+	KIND_LEAD,	/* something that has slowed other hosts; it never changes the result */
+	KIND_STATUS,	/* news of the module, a repair or this run; often just a note */
+	KIND_SUMMARY,	/* a headline for an OK; the first is used if no other finding leads */
+	KIND_SCOPE,	/* a short sentence that is added to an OK */
+	KIND_UNSEEN,	/* the sentence that lists what the check could not see */
 };
 
 struct facts;
 
-/* An examiner adds to @found, which starts empty. The second kind is called for each pCPU. */
+/* An examiner adds its findings to @found. A pcpu_examiner is called once for each pCPU. */
 typedef void examiner(const struct facts *facts, struct findings *found);
 typedef void pcpu_examiner(const struct facts *facts, const struct pcpu *pcpu,
 			   struct findings *found);
 
-/* A row of the table. Several rows may share an id. */
+/* A row of the table in checks.c. Each list of ids ends with NULL, or is NULL. */
 struct check {
-	const char *id;		/* a cause's or lead's is its word in --accept, JSON and metrics */
+	/*
+	 * Several rows may share an id. The id of a cause or a lead is public: --accept, the JSON
+	 * and the metrics use it.
+	 */
+	const char *id;
 	enum kind kind;
 
-	/* Each row has one of these two. */
+	/* Each row has exactly one of these two. */
 	examiner *examine;
 	pcpu_examiner *examine_pcpu;
 
-	/* A cause's bit in a mask of causes. Reports record such a mask, so it never changes. */
+	/* A cause's bit in a mask of causes. Reports record such a mask, so a bit never changes. */
 	int bit;
-	/* The row does not apply to a pCPU whose speed a cause in a row above explains. */
+	/* Skip each pCPU whose speed a cause in a higher row already explains. */
 	bool is_fallback;
-	/* Its findings are dropped if a row above, with one of these ids, has a finding. */
+	/* Drop this row's findings if a higher row with one of these ids has a finding. */
 	const char * const *hidden_by;
-	/* Its findings are made as grave as those with these ids, so that they come first. */
+	/* Make this row's findings as grave as findings with these ids, so that they come first. */
 	const char * const *comes_before;
-	/* A blind spot is told beside a finding with one of these ids, and not only with an OK. */
+	/* KIND_UNSEEN: also print the finding, even without an OK, beside one of these ids. */
 	const char * const *matters_to;
-	/* Most healthy hosts have this lead, so it is never the next step. */
+	/* KIND_LEAD: most healthy hosts have this lead, so it is never the next step. */
 	bool is_common;
-	/* A bit for each enum obstacle that does not keep the examiner from being called. */
+	/* Call the examiner despite these obstacles: BIT() of each such enum obstacle. */
 	unsigned int despite;
 };
 
-/* What is concluded about one pCPU. */
+/* What the judge concludes about one pCPU. */
 struct assessment {
-	bool slow;		/* and not just one of a hybrid CPU's small cores */
-	bool small_core;
-	unsigned int causes;	/* a mask of causes */
+	bool slow;		/* below SLOW_PERCENT of the nominal speed, and not a small core */
+	bool small_core;	/* taken for one of a hybrid CPU's small cores */
+	unsigned int causes;	/* a mask of the causes that were found for the pCPU */
 };
 
 struct verdict {
-	const struct finding *headline;		/* its level is the result */
-	struct findings notes;			/* the other findings, the gravest first */
+	const struct finding *headline;	/* the leading finding, whose level is the result */
+	struct findings notes;		/* the other causes and statuses, the gravest first */
 	struct findings leads;
-	struct findings scope;			/* empty unless the result is OK */
-	const struct finding *unseen;	/* or NULL */
+	struct findings scope;		/* empty unless the result is OK */
+	const struct finding *unseen;	/* what the check could not see, or NULL */
 
-	unsigned int causes;			/* a mask of all that were found */
-	struct assessment *pcpus;		/* in the order of the host's */
-	unsigned int *domain_causes;		/* a mask for each domain, by its id */
+	unsigned int causes;		/* a mask of all causes that were found */
+	struct assessment *pcpus;	/* in the order of host->pcpus */
+	unsigned int *domain_causes;	/* a mask of causes for each domain, by the domain's id */
 };
 
-/* It reads nothing but @host. */
+/* Fill @verdict. This reads nothing but @host, and takes its memory from pool.h. */
 void judge(const struct host *host, struct verdict *verdict);
 
 /* The numbers of the pCPUs for which the cause with @bit was found. */

@@ -4,34 +4,47 @@
 
 #include "examiners.h"
 
+/* C-states are a lead if the pCPUs spend this share of the time deeper than C1. */
 #define DEEP_PERCENT	10
+
+#define KB_PER_MB	1024L
+#define MB_PER_GB	1024L
+#define KB_PER_GB	(KB_PER_MB * MB_PER_GB)
+/* dom0 is short of memory below SCARCE_KB, or below both PLENTY_KB and a tenth of its size. */
+#define SCARCE_KB	(64 * KB_PER_MB)
+#define PLENTY_KB	(512 * KB_PER_MB)
+/* dom0 is also short of memory if its tasks wait for memory for this share of the time. */
 #define STALLED_PERCENT	10
-#define PLENTY_KB	(512 << 10)
-#define SCARCE_KB	(64 << 10)
-#define GB_IN_KB	(1024L * 1024)
-/* Of a domain's time, in iowait: since the boot, and lately. Fewer ticks are mostly chance. */
+
+/* Disks are a lead if a domain waits for them this much: since the boot, or lately. */
 #define IOWAIT_PERCENT	10
 #define RECENT_PERCENT	20
+/* A share of fewer clock ticks than this is mostly chance. */
 #define MIN_TICKS	100
 
 #define TRUST_TSC	"try clocksource=tsc tsc=unstable hpetbroadcast=0 on Xen's command line."
+#define FIND_BUSY_GUEST	"find the guest that reads and writes most. To list the guests' I/O,"
 #define NO_BALLOON	"set autoballoon=\"off\" in /etc/xen/xl.conf, so that xl takes no memory back from dom0."
 
 #define HPET_REFUSED	"Disabling HPET for being unreliable"
 
+/* Whether a line of Xen's log matches the extended regular expression @pattern. */
 static bool is_logged(const struct facts *facts, const char *pattern)
 {
 	const char *log = facts->host->xen_log;
 	regex_t regex;
 	bool found;
 
-	if (!log || regcomp(&regex, pattern, REG_EXTENDED | REG_NEWLINE | REG_NOSUB))
+	if (!log)
+		return false;
+	if (regcomp(&regex, pattern, REG_EXTENDED | REG_NEWLINE | REG_NOSUB))
 		return false;
 	found = !regexec(&regex, log, 0, NULL, 0);
 	regfree(&regex);
 	return found;
 }
 
+/* Returns the new lead's step, so that the caller can add to it. */
 static struct step *add_lead(struct findings *found, const char *text, const char *advice)
 {
 	struct finding *finding = add_finding(found, NOTE, "%s", text);
@@ -59,7 +72,7 @@ static bool has_slow_timer(const struct facts *facts)
 	       !is_logged(facts, "Switched to Platform timer");
 }
 
-/* Xen does that on many Intel CPUs, whatever the firmware's setup says. */
+/* Xen refuses the HPET on many Intel CPUs, whatever the firmware's setup says. */
 void examine_refused_hpet(const struct facts *facts, struct findings *found)
 {
 	if (has_slow_timer(facts) && is_logged(facts, HPET_REFUSED))
@@ -91,7 +104,7 @@ static bool is_in_series_from(const struct host *host, int minor, int patch)
 	return host->xen_minor == minor && host->xen_patch >= patch;
 }
 
-/* Whether this Xen has commit 2d670d258b. */
+/* Whether this Xen has commit 2d670d258b, which keeps its clock calibrated after a suspend. */
 static bool keeps_time_through_suspend(const struct facts *facts)
 {
 	const struct distro *distro = facts->distro;
@@ -145,13 +158,14 @@ void examine_disk_wait(const struct facts *facts, struct findings *found)
 	finding = add_finding(found, NOTE, "This domain waited for disks for %s.", when);
 	finding->step.now = run("To see which disk is busy,", "iostat -x 1");
 	if (facts->host->obstacle != IN_GUEST)
-		finding->step.otherwise = run("find the guest that reads and writes most. To list the guests' I/O,", "xentop");
+		finding->step.otherwise = run(FIND_BUSY_GUEST, "xentop");
 }
 
 void examine_c_states(const struct facts *facts, struct findings *found)
 {
 	const struct host *host = facts->host;
-	double deep_ms = 0, all_ms = 1;
+	double deep_ms = 0;
+	double all_ms = 1;	/* not 0, since it is a divisor */
 	const struct pcpu *pcpu;
 	struct finding *finding;
 
@@ -183,16 +197,18 @@ void examine_debug_build(const struct facts *facts, struct findings *found)
 /* Give dom0 a fixed size of at least @kb, in whole gigabytes. */
 static struct step resize_dom0_step(const struct facts *facts, long kb)
 {
-	long mb = (kb + GB_IN_KB - 1) / GB_IN_KB * 1024;
-	struct step step = { .caution = "The memory that dom0 gains is no longer available to guests." };
+	long mb = howmany(kb, KB_PER_GB) * MB_PER_GB;
+	const char *purpose = formatted("To give dom0 %ld MB from the next boot on,", mb);
+	struct step step = {
+		.caution = "The memory that dom0 gains is no longer available to guests.",
+	};
 
 	if (facts->distro->grow_dom0) {
 		step.now = say(facts->distro->grow_dom0);
 		return step;
 	}
 	step.now = set_xen_option(facts, "dom0_mem", formatted("%ldM,max:%ldM", mb, mb));
-	step.now.words = joined(formatted("To give dom0 %ld MB from the next boot on,", mb), " ",
-				step.now.words);
+	step.now.words = joined(purpose, " ", step.now.words);
 	if (facts->distro->balloons_dom0)
 		step.lasting = say(NO_BALLOON);
 	return step;
@@ -200,9 +216,11 @@ static struct step resize_dom0_step(const struct facts *facts, long kb)
 
 static void add_memory_shortage(const struct facts *facts, const char *text, struct findings *found)
 {
-	struct step *step = add_lead(found, text, NULL);
+	struct finding *finding = add_finding(found, NOTE, "%s", text);
+	long size_kb = MAX(facts->host->own.total_kb, KB_PER_GB / 2);
+	struct step *step = &finding->step;
 
-	*step = resize_dom0_step(facts, 2 * MAX(facts->host->own.total_kb, GB_IN_KB / 2));
+	*step = resize_dom0_step(facts, 2 * size_kb);
 	step->now.words = joined("Use top to see whether one process holds the memory.", " ",
 				 step->now.words);
 }
@@ -211,11 +229,16 @@ void examine_scarce_memory(const struct facts *facts, struct findings *found)
 {
 	const struct own_domain *own = &facts->host->own;
 	long kb = own->available_kb;
+	bool is_small_share;
+	const char *text;
 
-	if (kb >= 0 && (kb < SCARCE_KB || (kb < PLENTY_KB && kb * 10 < own->total_kb)))
-		add_memory_shortage(facts,
-				    formatted("dom0 has %ld MB of memory available.", kb >> 10),
-				    found);
+	if (kb < 0 || kb >= PLENTY_KB)
+		return;
+	is_small_share = kb * 10 < own->total_kb;
+	if (kb >= SCARCE_KB && !is_small_share)
+		return;
+	text = formatted("dom0 has %ld MB of memory available.", kb / KB_PER_MB);
+	add_memory_shortage(facts, text, found);
 }
 
 void examine_memory_stalls(const struct facts *facts, struct findings *found)
@@ -231,13 +254,20 @@ void examine_memory_stalls(const struct facts *facts, struct findings *found)
 
 void examine_balloon(const struct facts *facts, struct findings *found)
 {
-	long now = facts->host->own.balloon_kb, target = facts->host->own.target_kb;
+	long now = facts->host->own.balloon_kb;
+	long target = facts->host->own.target_kb;
 	struct finding *finding;
+	long distance;
 
-	if (now <= 0 || target <= 0 || labs(now - target) * 10 <= target)
+	if (now <= 0 || target <= 0)
 		return;
-	finding = add_finding(found, NOTE, "dom0's memory size is %ld MB away from its balloon target.",
-			      labs(now - target) >> 10);
+	/* A distance of up to a tenth of the target is normal. */
+	distance = labs(now - target);
+	if (distance * 10 <= target)
+		return;
+	finding = add_finding(found, NOTE,
+			      "dom0's memory size is %ld MB away from its balloon target.",
+			      distance / KB_PER_MB);
 	finding->step = resize_dom0_step(facts, MAX(now, target));
 }
 

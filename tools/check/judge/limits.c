@@ -22,10 +22,15 @@ static struct finding *add_limits(const struct facts *facts, const struct pcpu *
 
 void examine_overheating(const struct facts *facts, const struct pcpu *pcpu, struct findings *found)
 {
-	if (limits_now(pcpu) & HEAT_LIMITS && !is_cool(pcpu))
-		add_limits(facts, pcpu, found)->step.now = say(CHECK_COOLING);
+	struct finding *finding;
+
+	if (!(limits_now(pcpu) & HEAT_LIMITS) || is_cool(pcpu))
+		return;
+	finding = add_limits(facts, pcpu, found);
+	finding->step.now = say(CHECK_COOLING);
 }
 
+/* A heat limit on a pCPU that is cool is not overheating. */
 void examine_prochot(const struct facts *facts, const struct pcpu *pcpu, struct findings *found)
 {
 	struct finding *finding;
@@ -43,11 +48,15 @@ void examine_prochot(const struct facts *facts, const struct pcpu *pcpu, struct 
 	finding->step.now = say(FIND_PROCHOT);
 }
 
-/* Turbo sets these bits too, so they count only once a repair has been made. */
+/* Turbo sets the power bits too, so they count only once clock modulation has been dealt with. */
 void examine_power_limit(const struct facts *facts, const struct pcpu *pcpu, struct findings *found)
 {
-	if (is_too_low(facts, pcpu) && limits_now(pcpu) & POWER_LIMITS && was_treated(pcpu))
-		add_limits(facts, pcpu, found)->step.now = say(CHECK_COOLING);
+	struct finding *finding;
+
+	if (!is_too_low(facts, pcpu) || !(limits_now(pcpu) & POWER_LIMITS) || !was_treated(pcpu))
+		return;
+	finding = add_limits(facts, pcpu, found);
+	finding->step.now = say(CHECK_COOLING);
 }
 
 /* The registers say more than Xen's log, so the log counts only where they are hidden. */
@@ -65,8 +74,11 @@ void examine_heat_in_log(const struct facts *facts, const struct pcpu *pcpu, str
 	finding = add_slow_pcpu(found, facts, pcpu,
 				", and Xen's log has \"Temperature above threshold\".");
 	finding->step.now = say(CHECK_COOLING);
-	if (repair_may_help(facts, pcpu))
-		finding->step.otherwise = repair_step(facts, "rule clock modulation out. To do so,").now;
+	if (repair_may_help(facts, pcpu)) {
+		struct step repair = repair_step(facts, "rule clock modulation out. To do so,");
+
+		finding->step.otherwise = repair.now;
+	}
 }
 
 void examine_earlier_heat(const struct facts *facts __always_unused, const struct pcpu *pcpu,
@@ -81,7 +93,8 @@ void examine_earlier_heat(const struct facts *facts __always_unused, const struc
 	} else if (limits_earlier(pcpu) & LIMIT_PROCHOT) {
 		finding = add_for_pcpu(found, pcpu, NOTE, PCPUS_WERE,
 				       "slowed by something outside the CPU (PROCHOT) at some time since the boot, but not now.");
-		finding->detail = "A BMC can signal PROCHOT, and unplugging a charger can cause it too.";
+		finding->detail =
+			"A BMC can signal PROCHOT, and unplugging a charger can cause it too.";
 	} else if (only_log_shows_heat(pcpu)) {
 		finding = add_for_pcpu(found, pcpu, NOTE, PCPUS_WERE,
 				       "reported in Xen's log with \"Temperature above threshold\".");

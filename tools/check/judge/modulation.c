@@ -2,13 +2,15 @@
 /* Causes: clock modulation, and ACPI's _TPC, by which firmware asks for modulation. */
 #include "examiners.h"
 
+/* In IA32_CLOCK_MODULATION: the share of the time in which the CPU runs, in sixteenths. */
 #define MODULATION_SIXTEENTHS	0x0f
 #define CHECK_COOLING_AND_CAPS	"Check cooling and power caps."
 
 #define HEAT_CAUTION	"A pCPU is at a thermal limit or under PROCHOT, and this throttling may protect the host. Check the cooling and the power supply first."
 #define LEVEL_CAUTION	"Firmware or a BMC may have set this level on purpose, to cap power or heat."
+#define CAME_BACK	"Clock modulation did not stay off after the repair. Reset or update the firmware."
 
-/* 0x10 is a reserved level that nobody would choose. Any other level may be meant. */
+/* 0x10 is a reserved level that nobody would choose. Any other level may be deliberate. */
 static const char *caution_for_repair(const struct facts *facts, const struct pcpu *pcpu)
 {
 	if (facts->any_at_heat_limit)
@@ -27,7 +29,7 @@ void examine_modulation(const struct facts *facts, const struct pcpu *pcpu, stru
 		return;
 	finding = add_for_pcpu(found, pcpu, CRITICAL, PCPUS_ARE, "throttled by clock modulation.");
 	if (host->repaired && !host->repair_error) {
-		finding->step.now = say("Clock modulation did not stay off after the repair. Reset or update the firmware.");
+		finding->step.now = say(CAME_BACK);
 		return;
 	}
 	finding->step = repair_step(facts, NULL);
@@ -41,8 +43,9 @@ static bool is_held_slow(const struct facts *facts, const struct pcpu *pcpu)
 
 	if (pcpu->mhz != NOT_KNOWN)
 		return is_slow(facts, pcpu);
-	return value != NOT_KNOWN && value & MODULATION_ON &&
-	       (value & MODULATION_SIXTEENTHS) * 100 < SLOW_PERCENT * 16;
+	if (value == NOT_KNOWN || !(value & MODULATION_ON))
+		return false;
+	return (value & MODULATION_SIXTEENTHS) * 100 < SLOW_PERCENT * 16;
 }
 
 void examine_acpi_tpc(const struct facts *facts, const struct pcpu *pcpu, struct findings *found)

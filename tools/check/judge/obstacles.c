@@ -1,47 +1,51 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* Whatever kept the check from its work. module.c has the module that is not loaded. */
+/* Whatever kept the check from its work. module.c covers NOT_LOADED, and guest.c IN_GUEST. */
 #include "examiners.h"
 
-#define LEAVE_PARKED	{ "To leave the parked pCPUs alone,", REPAIR }
+#define LEAVE_PARKED	"To leave the parked pCPUs alone,"
 
 static const struct {
-	const char *text;
+	const char *text;	/* the finding's sentence, without its full stop */
 	struct action action;
 } obstacles[] = {
 	[NOT_DOM0] = {
-		"This is not the dom0 of a Xen host",
-		{ .words = "Run this check in dom0." },
+		.text = "This is not the dom0 of a Xen host",
+		.action.words = "Run this check in dom0.",
 	},
 	[UNLOADED_MEANWHILE] = {
-		"xen-msrshim was unloaded during the check",
-		{ "To load the module again, which repairs throttled pCPUs at once,", LOAD_MODULE },
+		.text = "xen-msrshim was unloaded during the check",
+		.action.words = "To load the module again, which repairs throttled pCPUs at once,",
+		.action.command = LOAD_MODULE,
 	},
 	[NOT_ROOT] = {
-		"Only root can measure the CPUs",
-		{ .words = "Become root, or run " PROGRAM " --quick" },
+		.text = "Only root can measure the CPUs",
+		.action.words = "Become root, or run " PROGRAM " --quick",
 	},
 	[NO_NOMINAL_SPEED] = {
-		"The CPUs' nominal speed is unknown",
-		{ .words = "To check without measuring speeds, run " PROGRAM " --quick" },
+		.text = "The CPUs' nominal speed is unknown",
+		.action.words = "To check without measuring speeds, run " PROGRAM " --quick",
 	},
 	[TIMED_OUT] = {
-		"The check timed out",
-		{ .words = "Give a longer --timeout." },
+		.text = "The check timed out",
+		.action.words = "Give a longer --timeout.",
 	},
 	[GUESTS_RUNNING] = {
-		"Nothing was changed: waking parked pCPUs is not safe while a guest exists",
+		.text = "Nothing was changed: waking parked pCPUs is not safe while a guest exists",
 	},
 	[GUESTS_NOT_KNOWN] = {
-		"Nothing was changed: xl list could not say whether guests run",
-		LEAVE_PARKED,
-	},
-	[WAKER_KILLED] = {
-		"No repair was made: the process that wakes the parked pCPUs was killed",
-		{ "To try again,", REPAIR_PARKED },
+		.text = "Nothing was changed: xl list could not say whether guests run",
+		.action.words = LEAVE_PARKED,
+		.action.command = REPAIR,
 	},
 	[WAKE_FAILED] = {
-		"No repair was made: xen-hptool could not wake the parked pCPUs",
-		LEAVE_PARKED,
+		.text = "No repair was made: xen-hptool could not wake the parked pCPUs",
+		.action.words = LEAVE_PARKED,
+		.action.command = REPAIR,
+	},
+	[WAKER_KILLED] = {
+		.text = "No repair was made: the process that wakes the parked pCPUs was killed",
+		.action.words = "To try again,",
+		.action.command = REPAIR_PARKED,
 	},
 };
 

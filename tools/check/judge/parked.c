@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* Threads that Xen keeps offline, as with smt=0. A throttled one slows its whole core. */
+/* Parked threads, which Xen keeps offline (smt=0). A throttled one slows its whole core. */
 #include "examiners.h"
 
 void examine_parked_sibling(const struct facts *facts, const struct pcpu *pcpu,
@@ -9,7 +9,7 @@ void examine_parked_sibling(const struct facts *facts, const struct pcpu *pcpu,
 
 	if (!is_too_low(facts, pcpu) || !was_treated(pcpu) || !facts->any_was_throttled)
 		return;
-	/* A --parked from before the slowness does not count, since a resume undoes it. */
+	/* Only a --parked after the pCPU was seen to be slow counts, since a resume undoes it. */
 	if (!has_parked_sibling(facts, pcpu) || pcpu->tried == TRIED_PARKED)
 		return;
 	if (lacks_cpufreq(facts->host) && !parked_are_suspect(facts))
@@ -56,7 +56,7 @@ static struct idset still_awake(const struct host *host)
 	return awake;
 }
 
-/* Whether --parked has put the threads back matters even where the check could do no more. */
+/* Say whether --parked has parked the threads again, even if an obstacle ended the check. */
 void examine_parking(const struct facts *facts, struct findings *found)
 {
 	const struct host *host = facts->host;
@@ -74,7 +74,8 @@ void examine_parking(const struct facts *facts, struct findings *found)
 	if (host->park_command[0])
 		finding->step.now = run("Before you start a guest,", host->park_command);
 	else
-		finding->step.now = say("Before you start a guest, find out what brought those pCPUs online.");
+		finding->step.now =
+			say("Before you start a guest, find out what brought those pCPUs online.");
 }
 
 void examine_parked_unit(const struct facts *facts, struct findings *found)
@@ -86,7 +87,7 @@ void examine_parked_unit(const struct facts *facts, struct findings *found)
 	if (host->setup.parked_unit_enabled ||
 	    !count_pcpus(host, is_parked(pcpu) && was_throttled(pcpu)))
 		return;
-	/* Without systemd the check cannot see what a boot runs, so only the repair says this. */
+	/* Without systemd the check cannot see what a boot runs, so only --parked says this. */
 	if (!can_see_unit && !host->tried_waking)
 		return;
 	finding = add_finding(found, NOTE,

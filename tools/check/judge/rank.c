@@ -5,7 +5,10 @@
  */
 #include "internal.h"
 
-/* A pCPU that is known to be slow matters more than one that could not be measured. */
+/*
+ * The levels, from the mildest to the gravest. The order differs from that of the exit codes: a
+ * pCPU that is known to be slow matters more than a pCPU that could not be measured.
+ */
 enum gravity { GRAVITY_NOTE, GRAVITY_OK, GRAVITY_WARNING, GRAVITY_UNKNOWN, GRAVITY_CRITICAL };
 
 static enum gravity gravity_of(const struct finding *finding)
@@ -21,10 +24,12 @@ static enum gravity gravity_of(const struct finding *finding)
 	return by_level[finding->level];
 }
 
-/* @ids may be NULL. */
+/* Whether the finding's row has one of @ids, which may be NULL. */
 static bool has_id_in(const struct finding *finding, const char * const *ids)
 {
-	for (; ids && *ids; ids++)
+	if (!ids)
+		return false;
+	for (; *ids; ids++)
 		if (!strcmp(finding->check->id, *ids))
 			return true;
 	return false;
@@ -63,7 +68,7 @@ static bool is_slower(const struct pcpu *pcpu, const struct pcpu *other)
 	return pcpu->mhz != NOT_KNOWN && (other->mhz == NOT_KNOWN || pcpu->mhz < other->mhz);
 }
 
-/* Like findings about single pCPUs become one finding, in the words for the slowest pCPU. */
+/* Add @finding to @kept, or merge it with a similar finding. The slowest pCPU's text is kept. */
 static void keep_or_merge(struct findings *kept, struct finding *finding)
 {
 	for (int i = 0; i < kept->count; i++) {
@@ -81,7 +86,7 @@ static void keep_or_merge(struct findings *kept, struct finding *finding)
 	push_finding(kept, finding);
 }
 
-/* A cause that hides another tells the same fault better, and must not make it look milder. */
+/* A cause that hides another explains the same fault better, but must not make it look milder. */
 static void pass_level_on(const struct finding *hidden, const struct findings *kept)
 {
 	for (int i = 0; i < kept->count; i++) {
@@ -93,6 +98,7 @@ static void pass_level_on(const struct finding *hidden, const struct findings *k
 	}
 }
 
+/* Apply each row's "hidden_by" and "is_fallback", and merge similar findings. */
 static struct findings drop_hidden(const struct host *host, const struct findings *found)
 {
 	bool *explained = pool_alloc(host->nr_pcpus * sizeof(*explained));
@@ -120,13 +126,17 @@ static struct findings drop_hidden(const struct host *host, const struct finding
 	return kept;
 }
 
+/* Set the cause's bit in the verdict's masks, and apply --accept. */
 static void record_cause(const struct host *host, struct finding *finding, struct verdict *verdict)
 {
 	unsigned int mask = BIT(finding->check->bit);
 
 	verdict->causes |= mask;
-	for (int i = 0; i < finding->pcpus.count; i++)
-		verdict->pcpus[find_pcpu(host, finding->pcpus.ids[i]) - host->pcpus].causes |= mask;
+	for (int i = 0; i < finding->pcpus.count; i++) {
+		const struct pcpu *pcpu = find_pcpu(host, finding->pcpus.ids[i]);
+
+		verdict->pcpus[pcpu - host->pcpus].causes |= mask;
+	}
 	for (int i = 0; i < finding->domains.count; i++)
 		verdict->domain_causes[finding->domains.ids[i]] |= mask;
 
@@ -152,19 +162,15 @@ static void adjust_level(struct finding *finding, const struct findings *kept)
 	}
 }
 
-static struct findings of_kinds(const struct findings *all, enum kind first, enum kind second)
+/* @kinds has BIT() of each enum kind to pick. */
+static struct findings of_kinds(const struct findings *all, unsigned int kinds)
 {
-	struct findings some = { 0 };
+	struct findings picked = { 0 };
 
 	for (int i = 0; i < all->count; i++)
-		if (all->items[i]->check->kind == first || all->items[i]->check->kind == second)
-			push_finding(&some, all->items[i]);
-	return some;
-}
-
-static struct findings of_kind(const struct findings *all, enum kind kind)
-{
-	return of_kinds(all, kind, kind);
+		if (kinds & BIT(all->items[i]->check->kind))
+			push_finding(&picked, all->items[i]);
+	return picked;
 }
 
 /* Findings that are equally grave stay in the order of the table. */
@@ -179,7 +185,10 @@ static struct findings gravest_first(const struct findings *all)
 	return sorted;
 }
 
-/* Each host has a summary in the table, or else a finding that is no note. */
+/*
+ * The headline is the gravest finding, unless all are just notes. The table then always has a
+ * summary for the host.
+ */
 static void choose_headline(const struct host *host, const struct findings *kept,
 			    struct verdict *verdict)
 {
@@ -198,15 +207,15 @@ static void choose_headline(const struct host *host, const struct findings *kept
 	} else if (verdict->causes & host->accepted) {
 		verdict->headline = &only_accepted;
 	} else {
-		verdict->headline = of_kind(kept, KIND_SUMMARY).items[0];
+		verdict->headline = of_kinds(kept, BIT(KIND_SUMMARY)).items[0];
 	}
 }
 
 void rank(const struct host *host, const struct findings *found, struct verdict *verdict)
 {
 	struct findings kept = drop_hidden(host, found);
-	struct findings candidates = of_kinds(&kept, KIND_CAUSE, KIND_STATUS);
-	struct findings unseen = of_kind(&kept, KIND_UNSEEN);
+	struct findings candidates = of_kinds(&kept, BIT(KIND_CAUSE) | BIT(KIND_STATUS));
+	struct findings unseen = of_kinds(&kept, BIT(KIND_UNSEEN));
 	bool is_ok;
 
 	for (int i = 0; i < candidates.count; i++)
@@ -216,12 +225,12 @@ void rank(const struct host *host, const struct findings *found, struct verdict 
 		adjust_level(candidates.items[i], &candidates);
 
 	verdict->notes = gravest_first(&candidates);
-	verdict->leads = of_kind(&kept, KIND_LEAD);
+	verdict->leads = of_kinds(&kept, BIT(KIND_LEAD));
 	choose_headline(host, &kept, verdict);
 
 	is_ok = verdict->headline->level == OK;
 	if (is_ok)
-		verdict->scope = of_kind(&kept, KIND_SCOPE);
+		verdict->scope = of_kinds(&kept, BIT(KIND_SCOPE));
 	if (unseen.count) {
 		const struct check *check = unseen.items[0]->check;
 

@@ -2,47 +2,50 @@
 /* pCPUs that dom0 could not measure or repair, each with the reason. */
 #include "examiners.h"
 
-#define BY_STATES	{ "To check without measuring speeds,", PROGRAM " --quick" }
+#define STARVED_BY_CAP	"dom0 got too little CPU time, and Xen caps dom0 at %ld%% of a CPU"
+
+#define WITHOUT_MEASURING \
+	{ .words = "To check without measuring speeds,", .command = PROGRAM " --quick" }
 
 /* What an error from the module's "speed" file means. */
 static const struct hindrance {
-	int error;
+	int error;		/* the errno, or 0 for an error that the table lacks */
 	bool is_permanent;	/* no pCPU can be measured, however often one tries */
-	const char *text, *detail;
+	const char *text;	/* the reason, worded to follow a colon */
+	const char *detail;	/* a further sentence, or NULL */
 	struct action action;
 } hindrances[] = {
 	{
 		.error = EPERM,
 		.is_permanent = true,
 		.text = "the module was loaded with pin=N",
-		.action = BY_STATES,
+		.action = WITHOUT_MEASURING,
 	}, {
 		.error = EOPNOTSUPP,
 		.is_permanent = true,
 		.text = "a PVH dom0 cannot choose its pCPU",
-		.action = BY_STATES,
+		.action = WITHOUT_MEASURING,
 	}, {
 		.error = EHOSTUNREACH,
 		.text = "Xen will not run dom0 there",
 		.detail =
 			"dom0 cannot run on a pCPU in another cpupool, or on a core's second thread under sched-gran=core.",
-		.action = {
+		.action.words =
 			"Move each of those pCPUs into the cpupool of dom0 and repair again, or let xen-msrshim-livepatch add the hypercall. To see the pools,",
-			"xl cpupool-list -c"
-		},
+		.action.command = "xl cpupool-list -c",
 	}, {
 		.error = ETIMEDOUT,
 		.text = "the measurement timed out, because dom0 got too little time there",
-		.action = { "When the guests are less busy,", PROGRAM },
+		.action = { .words = "When the guests are less busy,", .command = PROGRAM },
 	}, {
 		.error = EBUSY,
 		.text = "dom0 could not be paused and pinned there in time",
 		.detail = WHY_BUSY,
-		.action = { FIND_HOG, PROGRAM },
+		.action = { .words = FIND_HOG, .command = PROGRAM },
 	}, {
 		.error = ENODEV,
 		.text = "a CPU hotplug or a reload of the module interrupted the measurement",
-		.action = { "To try again,", PROGRAM },
+		.action = { .words = "To try again,", .command = PROGRAM },
 	},
 };
 
@@ -53,12 +56,11 @@ static bool is_starved_by_cap(const struct host *host, const struct pcpu *pcpu)
 
 static struct hindrance hindrance_of(const struct host *host, const struct pcpu *pcpu)
 {
-	struct hindrance hindrance = { .action = BY_STATES };
+	struct hindrance hindrance = { .action = WITHOUT_MEASURING };
 
 	if (is_starved_by_cap(host, pcpu)) {
 		hindrance.error = pcpu->speed_error;
-		hindrance.text = formatted("dom0 got too little CPU time, and Xen caps dom0 at %ld%% of a CPU",
-					   host->domains[0].cap_percent);
+		hindrance.text = formatted(STARVED_BY_CAP, host->domains[0].cap_percent);
 		return hindrance;
 	}
 
@@ -150,7 +152,7 @@ void examine_xenpm_failure(const struct facts *facts, const struct pcpu *pcpu,
 	finding->yields = true;
 }
 
-/* Such a pCPU has no error to explain its state: it was measured, or no pCPU was. */
+/* This covers each unreachable pCPU that has no error for examine_speed_error() to explain. */
 void examine_unreachable(const struct facts *facts, const struct pcpu *pcpu, struct findings *found)
 {
 	const struct host *host = facts->host;
@@ -166,7 +168,7 @@ void examine_unreachable(const struct facts *facts, const struct pcpu *pcpu, str
 		finding->step = repair_step(facts, "To try again, and to learn why if it fails,");
 }
 
-/* Nobody has read or written the pCPU's register, and no cause is about that pCPU. */
+/* The module has neither read nor written the pCPU's register, and the pCPU has no cause. */
 void examine_untouched(const struct facts *facts, const struct pcpu *pcpu, struct findings *found)
 {
 	const struct host *host = facts->host;

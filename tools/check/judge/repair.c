@@ -2,22 +2,28 @@
 /* Repairs: how this run's repair went, and what repairs have gained. */
 #include "examiners.h"
 
-/* The mildest modulation, 87.5%, gains 1.14. Two measurements never differ by half. */
+/* A gain is the speed after a repair divided by the speed before it. */
+
+/* Ending the mildest modulation, a duty of 87.5%, gains 1.14. */
 #define NOTABLE_GAIN	1.10
+/* Two measurements of the same speed never differ by this much. */
 #define CERTAIN_GAIN	1.5
+
+#define KEEP_LOADED	"Keep the module loaded; firmware may throttle the pCPUs again at each boot."
 
 /* What shows that a repair made a pCPU faster. */
 enum cure {
 	NO_CURE,
-	CURED_NOW,
-	FASTER_NOW,		/* by a little, and the module found no throttling */
-	CURED_EARLIER,
-	ENDED_BY_ITSELF,
+	CURED_NOW,		/* this run's repair ended throttling */
+	FASTER_NOW,		/* the pCPU is a little faster, but no throttling was found */
+	CURED_EARLIER,		/* the module ended throttling before this run */
+	ENDED_BY_ITSELF,	/* throttling was found earlier, and ended without a repair */
 };
 
 /* The least and the most that some pCPUs have gained. Both are 0 if no gain is known. */
 struct gains {
-	double least, most;
+	double least;
+	double most;
 };
 
 /*
@@ -27,7 +33,8 @@ struct gains {
  */
 struct cured {
 	struct idset pcpus;
-	struct gains by_module, by_check;
+	struct gains by_module;
+	struct gains by_check;
 };
 
 void examine_repair_error(const struct facts *facts, struct findings *found)
@@ -75,8 +82,10 @@ static enum cure cure_of(const struct pcpu *pcpu)
 		return CURED_NOW;
 	if (written && (pcpu->state_before == MSRSHIM_THROTTLED || count_rose(pcpu)))
 		return CURED_NOW;
+	if (was_throttled(pcpu) && (written || pcpu->speedup > 0))
+		return CURED_EARLIER;
 	if (was_throttled(pcpu))
-		return written || pcpu->speedup > 0 ? CURED_EARLIER : ENDED_BY_ITSELF;
+		return ENDED_BY_ITSELF;
 	if (written && measured_gain(pcpu) >= NOTABLE_GAIN)
 		return FASTER_NOW;
 	return NO_CURE;
@@ -116,20 +125,23 @@ static struct cured find_cured(const struct host *host, enum cure cure)
 /* A gain that rounds to less than 2 gets a second decimal. */
 static const char *gain_text(double gain)
 {
-	return formatted("%.*f", gain < 1.95 ? 2 : 1, gain);
+	if (gain < 1.95)
+		return formatted("%.2f", gain);
+	return formatted("%.1f", gain);
 }
 
 /* A mean would hide a pCPU that was far slower than the rest, so give the range. */
 static const char *times_as_fast(struct gains gains)
 {
-	const char *least = gain_text(gains.least), *most = gain_text(gains.most);
+	const char *least = gain_text(gains.least);
+	const char *most = gain_text(gains.most);
 
 	if (!strcmp(least, most))
 		return formatted("%s times as fast", most);
 	return formatted("%s to %s times as fast", least, most);
 }
 
-/* The module's figure has the same words in each sentence, so that it is known again. */
+/* The module's figure has the same words in each sentence, so that a reader recognises it. */
 static const char *repair_alone(const struct cured *cured)
 {
 	return formatted("the repair alone made %s %s", cured->pcpus.count == 1 ? "it" : "them",
@@ -145,7 +157,7 @@ static bool is_set_to(const struct host *host, const char *name, const char *val
 
 static bool came_back(const struct host *host, const struct pcpu *pcpu)
 {
-	/* The load finds throttling once, and each resume may find it once more. */
+	/* A module load finds throttling once, and each resume may find it once more. */
 	if (pcpu->throttled_count > 1 + host->resumes)
 		return true;
 	/* Or this run found it on a pCPU that was healthy when the module last looked. */
@@ -161,7 +173,7 @@ static const char *why_enforce(const struct host *host)
 		return NULL;
 	if (count_pcpus(host, is_online(pcpu) && came_back(host, pcpu)))
 		return "Throttling has come back since the module was loaded.";
-	/* The load leaves a level alone that may be meant, so this one need not have come back. */
+	/* The module leaves a level that may be deliberate, so this one may not have come back. */
 	if (count_pcpus(host, is_online(pcpu) && pcpu->state_before == MSRSHIM_THROTTLED))
 		return "The module had not cleared this throttling by itself.";
 	return NULL;
@@ -170,11 +182,12 @@ static const char *why_enforce(const struct host *host)
 static struct step step_after_cure(const struct facts *facts)
 {
 	const struct host *host = facts->host;
-	const char *why = why_enforce(host), *when = "";
+	const char *why = why_enforce(host);
+	const char *when = "";
 	struct step step = { 0 };
 
 	if (!why) {
-		step.now = say("Keep the module loaded; firmware may throttle the pCPUs again at each boot.");
+		step.now = say(KEEP_LOADED);
 		return step;
 	}
 	if (is_set_to(host, "watch", "0"))
@@ -202,8 +215,9 @@ void examine_cured_now(const struct facts *facts, struct findings *found)
 	finding = add_finding(found, OK, "Repaired: %s %s.", pcpus_are(&cured.pcpus), result);
 	if (cured.by_module.most > 0 &&
 	    strcmp(times_as_fast(cured.by_check), times_as_fast(cured.by_module)))
-		finding->detail = formatted("That figure includes any change of the clock frequency; %s.",
-					    repair_alone(&cured));
+		finding->detail =
+			formatted("That figure includes any change of the clock frequency; %s.",
+				  repair_alone(&cured));
 	finding->step = step_after_cure(facts);
 }
 
@@ -217,7 +231,8 @@ void examine_cured_earlier(const struct facts *facts, struct findings *found)
 {
 	const struct host *host = facts->host;
 	struct cured cured = find_cured(host, CURED_EARLIER);
-	const char *result = "the module switched the throttling off", *history;
+	const char *result = "the module switched the throttling off";
+	const char *history;
 	struct finding *finding;
 
 	if (!cured.pcpus.count)

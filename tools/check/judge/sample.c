@@ -3,7 +3,7 @@
 #include "examiners.h"
 
 #define COOLING_FIRST		"Check the cooling first: Xen has logged a hot pCPU, and a hot CPU makes such gaps too."
-#define OTHER_CLOCK_STEP	"Look at the cooling, and at the BMC's event log and power cap."
+#define CHECK_COOLING_AND_BMC	"Look at the cooling, and at the BMC's event log and power cap."
 
 static const char *gaps_sentence(const struct sample *sample)
 {
@@ -57,8 +57,11 @@ static struct step modulation_step(const struct facts *facts)
 	if (facts->any_unreachable && (host->repaired || host->schedules_cores))
 		return out_of_reach_step(facts);
 
-	step = repair_step(facts, host->repaired ? REPAIR_MISSED : "To switch clock modulation off,");
-	/* A repair makes a host hotter. */
+	if (host->repaired)
+		step = repair_step(facts, REPAIR_MISSED);
+	else
+		step = repair_step(facts, "To switch clock modulation off,");
+	/* A repair makes a host hotter, so on a hot host the cooling comes first. */
 	if (count_pcpus(host, pcpu->logged_hot && !pcpu->logged_cool)) {
 		step.otherwise = run(NULL, step.now.command);
 		step.now = say(COOLING_FIRST);
@@ -90,7 +93,7 @@ void examine_sampled_gaps(const struct facts *facts, struct findings *found)
 	finding = add_finding(found, level_of_gaps(facts), "%s.",
 			      gaps_sentence(&host->sample));
 	finding->detail = "The gaps are not from clock modulation that a repair could switch off.";
-	finding->step.now = say(OTHER_CLOCK_STEP);
+	finding->step.now = say(CHECK_COOLING_AND_BMC);
 }
 
 /* A speed that is known for a pCPU is better evidence than the sample's. */
@@ -134,7 +137,7 @@ void examine_sampled_clock(const struct facts *facts, struct findings *found)
 	else if (facts->modulates)
 		finding->step = repair_step(facts, "To rule clock modulation out,");
 	else
-		finding->step.now = say(OTHER_CLOCK_STEP);
+		finding->step.now = say(CHECK_COOLING_AND_BMC);
 }
 
 /* Where nothing but the sample has looked for clock modulation, an OK says just what it showed. */
@@ -143,7 +146,10 @@ void examine_sampled_health(const struct facts *facts, struct findings *found)
 	const struct host *host = facts->host;
 	int count = count_gapless(&host->sample);
 
-	if (!facts->sample_is_healthy || (host->nr_pcpus && (host->loaded || !facts->modulates)))
+	if (!facts->sample_is_healthy)
+		return;
+	/* Here the summaries in health.c, which cover every pCPU, say more. */
+	if (host->nr_pcpus && (host->loaded || !facts->modulates))
 		return;
 	if (count == 1)
 		add_finding(found, OK, "The one vCPU that was sampled is not throttled.");

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /*
- * Two notes about the module's settings. Only the module knows what a stored word means, so
- * these say no more than a look at the words can show.
+ * Two notes about the module's settings: a stored line that looks wrong, and a setting that is in
+ * force but not stored. Only the module parses settings fully, so these notes go by appearance.
  */
 #include "examiners.h"
 
@@ -12,17 +12,18 @@
 
 /* The module's parameters, with the values that sysfs shows if nothing has set them. */
 static const struct parameter {
-	const char *name, *by_default;
-	bool is_switch;
+	const char *name;
+	const char *by_default;
+	bool is_switch;		/* the value is a boolean */
 } parameters[] = {
-	{ "audit", "Y", true },
-	{ "enforce", "N", true },
-	{ "epb", "", false },
-	{ "ignore_tpc", "N", true },
-	{ "pin", "Y", true },
-	{ "repair", "Y", true },
-	{ "rules", "", false },
-	{ "watch", "60", false },
+	{ .name = "audit", .by_default = "Y", .is_switch = true },
+	{ .name = "enforce", .by_default = "N", .is_switch = true },
+	{ .name = "epb", .by_default = "" },
+	{ .name = "ignore_tpc", .by_default = "N", .is_switch = true },
+	{ .name = "pin", .by_default = "Y", .is_switch = true },
+	{ .name = "repair", .by_default = "Y", .is_switch = true },
+	{ .name = "rules", .by_default = "" },
+	{ .name = "watch", .by_default = "60" },
 };
 
 static bool is_yes(const char *value)
@@ -35,37 +36,60 @@ static bool is_no(const char *value)
 	return is_one_of(value, strlen(value), " n no off f false 0 ");
 }
 
-/* Take the next word from @text, without its double quotes. Returns NULL after the last. */
-static char *next_word(const char **text)
-{
-	char *word, *end;
-	int length;
+/* The words of a stored line, without their double quotes. */
+struct words {
+	int count;
+	const char **items;
+};
 
-	*text += strspn(*text, BLANKS);
-	length = word_length(*text);
-	if (!length)
-		return NULL;
-	word = pool_alloc(length + 1);
-	for (end = word; length--; ++*text)
-		if (**text != '"')
-			*end++ = **text;
-	return word;
+static const char *without_quotes(const char *text, int length)
+{
+	char *copy = pool_alloc(length + 1);
+	int used = 0;
+
+	for (int i = 0; i < length; i++)
+		if (text[i] != '"')
+			copy[used++] = text[i];
+	return copy;
 }
 
-/* The value in @word, if that is NAME=VALUE for @parameter; else NULL. */
+static struct words split_words(const char *text)
+{
+	struct words words = { 0 };
+
+	text += strspn(text, BLANKS);
+	while (*text) {
+		int length = word_length(text);
+
+		words.items = pool_grow(words.items, words.count, sizeof(*words.items));
+		words.items[words.count++] = without_quotes(text, length);
+		text += length;
+		text += strspn(text, BLANKS);
+	}
+	return words;
+}
+
+/* The VALUE in @word, if @word is a valid NAME=VALUE for @parameter; or else NULL. */
 static const char *value_for(const struct parameter *parameter, const char *word)
 {
 	const char *name = parameter->name;
+	int length = strlen(name);
+	const char *value;
 
-	/* The kernel takes a dash for an underscore. */
-	for (; *name; name++, word++)
-		if (*word != *name && !(*word == '-' && *name == '_'))
+	for (int i = 0; i < length; i++) {
+		/* The kernel takes a dash for an underscore. */
+		char c = word[i] == '-' ? '_' : word[i];
+
+		if (c != name[i])
 			return NULL;
-	if (*word++ != '=')
+	}
+	if (word[length] != '=')
 		return NULL;
-	if (parameter->is_switch && !is_yes(word) && !is_no(word))
+
+	value = word + length + 1;
+	if (parameter->is_switch && !is_yes(value) && !is_no(value))
 		return NULL;
-	return word;
+	return value;
 }
 
 static bool is_setting(const char *word)
@@ -76,23 +100,26 @@ static bool is_setting(const char *word)
 	return false;
 }
 
+/* Whether the line misspells the module's name, or has a word that is not a valid setting. */
 static bool is_odd(const struct stored *line)
 {
-	const char *rest = line->words, *word;
+	struct words words;
 
 	if (line->kind != STORED_OPTIONS)
 		return line->kind == STORED_MISSPELT;
-	while ((word = next_word(&rest)))
-		if (!is_setting(word))
+	words = split_words(line->words);
+	for (int i = 0; i < words.count; i++)
+		if (!is_setting(words.items[i]))
 			return true;
 	return false;
 }
 
-/* NULL if the module is not loaded. The energy bias can change in a file of its own. */
+/* The parameter's current value, or NULL if the module is not loaded. */
 static const char *value_in_force(const struct host *host, const char *name)
 {
 	const struct setting *setting = find_setting(host, name);
 
+	/* Root can change the energy bias later, through a file of its own. */
 	if (!strcmp(name, "epb") && host->energy_perf_bias != NOT_KNOWN)
 		return formatted("%ld", host->energy_perf_bias);
 	return setting ? setting->value : NULL;
@@ -108,7 +135,9 @@ static const char *all_in_force(const struct host *host)
 		if (value && value[0])
 			list = joined(list, " ", formatted("%s=%s", parameters[i].name, value));
 	}
-	return list ? formatted("The settings in force are %s.", list) : NULL;
+	if (!list)
+		return NULL;
+	return formatted("The settings in force are %s.", list);
 }
 
 void examine_odd_settings(const struct facts *facts, struct findings *found)
@@ -129,20 +158,25 @@ void examine_odd_settings(const struct facts *facts, struct findings *found)
 	}
 }
 
-/* What is stored for @parameter, or NULL. Of most, the last value counts; rules add up. */
+/* What is stored for @parameter, or NULL. The last value counts, but "+" adds to earlier ones. */
 static const char *stored_value(const struct host *host, const struct parameter *parameter)
 {
 	const char *stored = NULL;
 
 	for (int i = 0; i < host->nr_stored; i++) {
-		const char *rest = host->stored[i].words, *word;
+		struct words words;
 
-		while (host->stored[i].kind == STORED_OPTIONS && (word = next_word(&rest))) {
-			const char *value = value_for(parameter, word);
+		if (host->stored[i].kind != STORED_OPTIONS)
+			continue;
+		words = split_words(host->stored[i].words);
+		for (int j = 0; j < words.count; j++) {
+			const char *value = value_for(parameter, words.items[j]);
 
-			if (value && value[0] == '+')
+			if (!value)
+				continue;
+			if (value[0] == '+')
 				stored = joined(stored, ",", value);
-			else if (value)
+			else
 				stored = value;
 		}
 	}
@@ -154,17 +188,20 @@ static int count_rules(const char *rules)
 	int count = 0;
 
 	for (; *rules; rules++)
-		count += *rules == '=';
+		if (*rules == '=')
+			count++;
 	return count;
 }
 
 static bool is_unsaved(const struct host *host, const struct parameter *parameter)
 {
-	const char *stored = stored_value(host, parameter) ?: parameter->by_default;
+	const char *stored = stored_value(host, parameter);
 	const char *value = value_in_force(host, parameter->name);
 	const struct setting *at_load = find_setting(host, parameter->name);
 
-	/* A part that the module was built without has a whole sentence for its value. */
+	if (!stored)
+		stored = parameter->by_default;
+	/* The parameter of a feature that was not built in has a whole sentence as its value. */
 	if (!value || value[strspn(value, VALUE_CHARACTERS)])
 		return false;
 	if (parameter->is_switch)
@@ -172,11 +209,14 @@ static bool is_unsaved(const struct host *host, const struct parameter *paramete
 	/* The module shows rules in its own spelling, so only their number can be compared. */
 	if (!strcmp(parameter->name, "rules"))
 		return count_rules(value) > count_rules(stored);
-	/* epb= keeps the value of the load. If that is still in force, a stored word gave it. */
+	/*
+	 * A stored name, like epb=normal, cannot be compared with a number. But the parameter keeps
+	 * its number from the load, so the bias is saved if that number is still in force.
+	 */
 	if (!strcmp(parameter->name, "epb") && stored[0] && parse_number(stored) == NOT_KNOWN)
 		return at_load && strcmp(at_load->value, value);
 	if (!value[0] || !stored[0])
-		return value[0];
+		return value[0] != '\0';
 	return strtol(value, NULL, 0) != strtol(stored, NULL, 0);
 }
 
@@ -200,6 +240,7 @@ void examine_unsaved_settings(const struct facts *facts, struct findings *found)
 	}
 	if (!words)
 		return;
-	finding = add_finding(found, NOTE, "These settings are not saved, so a reboot resets them: %s.", words);
+	finding = add_finding(found, NOTE,
+			      "These settings are not saved, so a reboot resets them: %s.", words);
 	finding->step.lasting = store_settings(facts, words);
 }

@@ -6,6 +6,8 @@
 
 #define BUILD_PAYLOAD	"To add the hypercall to Xen, build msr-op.livepatch as Documentation/livepatch.rst says, and"
 #define WAKE_CAUTION	"The parked threads are online during the repair, so start no guest until it ends."
+#define IN_BOOT_LOADER	" on Xen's command line, in the boot loader's settings."
+#define MODPROBE_FILE	"/etc/modprobe.d/xen-msrshim.conf"
 #define ADD_GRUB_LINE	"add the line GRUB_CMDLINE_XEN_DEFAULT=\"$GRUB_CMDLINE_XEN_DEFAULT %s\" to %s"
 
 struct action say(const char *words)
@@ -18,6 +20,7 @@ struct action run(const char *words, const char *command)
 	return (struct action) { .words = words, .command = command };
 }
 
+/* Enable @unit or, without systemd, have @command run at each boot. */
 static struct action enable_unit(const struct facts *facts, const char *unit, const char *command)
 {
 	if (facts->distro->has_systemd)
@@ -50,7 +53,8 @@ struct step out_of_reach_step(const struct facts *facts)
 	if (facts->host->pinning == PINS_FORBIDDEN)
 		return hypercall_step(facts,
 				      "Take pin=N out of the module's options, or use the hypercall XENPF_msr_op.");
-	return hypercall_step(facts, "dom0 can reach such pCPUs only through the hypercall XENPF_msr_op.");
+	return hypercall_step(facts,
+			      "dom0 can reach such pCPUs only through the hypercall XENPF_msr_op.");
 }
 
 static bool can_repair(const struct host *host)
@@ -58,7 +62,7 @@ static bool can_repair(const struct host *host)
 	return host->hypercall > 0 || host->pinning == PINS_ALLOWED;
 }
 
-/* Loading the module repairs at once. */
+/* If the module is not loaded, loading it is the repair. */
 static struct action repair_action(const struct facts *facts, const char *purpose)
 {
 	const char *install = "install the module as Documentation/install.rst says, and";
@@ -105,7 +109,8 @@ struct step parked_step(const struct facts *facts, const char *purpose)
 
 struct step provider_step(const char *news)
 {
-	const char *words = formatted("Tell the provider %s. To make a report that you can send,", news);
+	const char *words = formatted("Tell the provider %s. To make a report that you can send,",
+				      news);
 
 	return (struct step) { .now = run(words, PROGRAM " --report >report.txt") };
 }
@@ -123,31 +128,45 @@ struct step uncap_dom0_step(const struct facts *facts)
 	};
 }
 
-struct action set_xen_option(const struct facts *facts, const char *name, const char *value)
+/* @edit says what to change, and where. */
+static struct action edit_grub(const struct distro *distro, const char *edit)
 {
-	const struct distro *distro = facts->distro;
-	const struct host *host = facts->host;
-	const char *option = formatted("%s=%s", name, value), *edit = NULL;
-
-	if (distro->set_xen_option)
-		return run(NULL, formatted("%s %s", distro->set_xen_option, option));
-
-	/* Of two governors on its command line Xen takes the first, so an old cpufreq= must go. */
-	if (!strcmp(name, "cpufreq") && host->cpufreq_option[0])
-		edit = formatted("replace %s by %s", host->cpufreq_option, option);
-	if (!distro->grub_file)
-		return say(formatted("%s on Xen's command line, in the boot loader's settings.",
-				     edit ?: formatted("put %s", option)));
-
-	if (!edit)
-		edit = formatted(ADD_GRUB_LINE, option, distro->grub_file);
-	else if (host->cpufreq_file[0])
-		edit = formatted("%s in %s", edit, host->cpufreq_file);
-	else
-		edit = formatted("%s in the GRUB_CMDLINE_XEN lines of /etc/default/grub", edit);
 	if (distro->other_boot_loader)
 		edit = formatted("%s (%s)", edit, distro->other_boot_loader);
 	return run(formatted("%s, and", edit), distro->update_grub);
+}
+
+static struct action add_xen_option(const struct distro *distro, const char *option)
+{
+	if (!distro->grub_file)
+		return say(formatted("put %s" IN_BOOT_LOADER, option));
+	return edit_grub(distro, formatted(ADD_GRUB_LINE, option, distro->grub_file));
+}
+
+static struct action replace_cpufreq_option(const struct facts *facts, const char *option)
+{
+	const struct host *host = facts->host;
+	const char *edit = formatted("replace %s by %s", host->cpufreq_option, option);
+	const char *place = "the GRUB_CMDLINE_XEN lines of /etc/default/grub";
+
+	if (!facts->distro->grub_file)
+		return say(formatted("%s" IN_BOOT_LOADER, edit));
+	if (host->cpufreq_file[0])
+		place = host->cpufreq_file;
+	return edit_grub(facts->distro, formatted("%s in %s", edit, place));
+}
+
+struct action set_xen_option(const struct facts *facts, const char *name, const char *value)
+{
+	const struct distro *distro = facts->distro;
+	const char *option = formatted("%s=%s", name, value);
+
+	if (distro->set_xen_option)
+		return run(NULL, formatted("%s %s", distro->set_xen_option, option));
+	/* Of two governors on its command line Xen takes the first, so an old cpufreq= must go. */
+	if (!strcmp(name, "cpufreq") && facts->host->cpufreq_option[0])
+		return replace_cpufreq_option(facts, option);
+	return add_xen_option(distro, option);
 }
 
 struct action at_next_boot(struct action action)
@@ -163,9 +182,12 @@ struct action store_settings(const struct facts *facts, const char *words)
 
 	if (!facts->host->setup.built_in)
 		return say(formatted("add the line \"options xen-msrshim %s\" to %s.", words,
-				     "/etc/modprobe.d/xen-msrshim.conf"));
-	while (rest)
-		prefixed = joined(prefixed, " ", formatted("xen_msrshim.%s", strsep(&rest, " ")));
+				     MODPROBE_FILE));
+	while (rest) {
+		const char *word = strsep(&rest, " ");
+
+		prefixed = joined(prefixed, " ", formatted("xen_msrshim.%s", word));
+	}
 	return say(formatted("add %s to the kernel's command line.", prefixed));
 }
 
@@ -183,7 +205,9 @@ struct action load_at_boot(const struct facts *facts, const char *module)
 
 struct action repeat_at_boot(const struct facts *facts)
 {
-	const char *script = facts->distro->boot_script ?: "a script that runs at each boot";
+	const char *script = facts->distro->boot_script;
 
+	if (!script)
+		script = "a script that runs at each boot";
 	return say(formatted("put the same command in %s.", script));
 }

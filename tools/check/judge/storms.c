@@ -10,6 +10,16 @@
 #include "examiners.h"
 
 #define STOP_CALLER	"Stop the program or driver that makes these accesses."
+#define BUILD_IN	"use a kernel that has the driver built in: CONFIG_XEN_MSRSHIM=y, with CONFIG_XEN_PV=y."
+#define UNDO_PASS_RULE	"Remove that rule from the rules parameter, or add %s after it. Change the stored settings too."
+
+/* Why a storm goes on, for each outcome that the driver reports. */
+#define WHY_WRITE	"The module never skips a write, so it cannot end this storm."
+#define WHY_FIXUP	"Kernel code reads the MSR directly, and in this domain the module sees such a read only after the fault."
+#define WHY_PROTECTED	"Linux relies on that register, so the module passes every read of it on to Xen."
+#define WHY_EXEMPT	"A pass rule makes the module send every read of that register to Xen."
+#define WHY_DIRECT	"The caller executes RDMSR itself, so the module sees the read only after the fault."
+#define WHY_SPREAD	"The reads are spread over many vCPUs, and each vCPU reads too seldom for the module to end the storm."
 
 /* The storms that the driver has ended, or those that go on. */
 struct storms {
@@ -30,29 +40,19 @@ static void advise(const struct facts *facts, const struct storm *storm, struct 
 
 	step->now = say(STOP_CALLER);
 	if (has_outcome(storm, "write")) {
-		finding->detail = "The module never skips a write, so it cannot end this storm.";
+		finding->detail = WHY_WRITE;
 	} else if (has_outcome(storm, "fixup")) {
-		finding->detail =
-			"Kernel code reads the MSR directly, and in this domain the module sees such a read only after the fault.";
-		step->otherwise =
-			say("use a kernel that has the driver built in: CONFIG_XEN_MSRSHIM=y, with CONFIG_XEN_PV=y.");
+		finding->detail = WHY_FIXUP;
+		step->otherwise = say(BUILD_IN);
 	} else if (has_outcome(storm, "protected")) {
-		finding->detail =
-			"Linux relies on that register, so the module passes every read of it on to Xen.";
+		finding->detail = WHY_PROTECTED;
 	} else if (has_outcome(storm, "exempt")) {
-		const char *words;
-
-		finding->detail =
-			"A pass rule makes the module send every read of that register to Xen.";
-		words = formatted("Remove that rule from the rules parameter, or add %s after it. Change the stored settings too.",
-				  rule);
-		step->now = say(words);
+		finding->detail = WHY_EXEMPT;
+		step->now = say(formatted(UNDO_PASS_RULE, rule));
 	} else if (has_outcome(storm, "direct")) {
-		finding->detail =
-			"The caller executes RDMSR itself, so the module sees the read only after the fault.";
+		finding->detail = WHY_DIRECT;
 	} else if (has_outcome(storm, "spread")) {
-		finding->detail =
-			"The reads are spread over many vCPUs, and each vCPU reads too seldom for the module to end the storm.";
+		finding->detail = WHY_SPREAD;
 		step->now = run("To refuse the reads without asking Xen,",
 				formatted("echo %s >" PARAMETERS "/rules", rule));
 		step->lasting = store_settings(facts, formatted("rules=%s", rule));

@@ -1,8 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* What the check could not see, and why. */
+/* The sentence that lists what the check could not see, and why. */
 #include "examiners.h"
 
-#define TAKES_ROOT	"root is needed"
+#define NEEDS_ROOT	"root is needed"
+#define NEEDS_MODULE	"the xen-msrshim module is needed"
 
 /* Why Xen's average does not give the speed of a pCPU, or NULL if Xen has no cpufreq. */
 static const char *why_no_average(const struct host *host)
@@ -19,28 +20,40 @@ static const char *why_no_average(const struct host *host)
 static const char *why_no_speed(const struct host *host)
 {
 	if (!host->loaded)
-		return joined(why_no_average(host), ", so ", "the xen-msrshim module is needed");
+		return joined(why_no_average(host), ", so ", NEEDS_MODULE);
 	if (count_pcpus(host, pcpu->resting))
 		return "the measurement was too little load for Xen's governor to raise the clock";
 	if (host->measured)
 		return "see the notes";
 	if (!host->by_root && host->cpufreq == CPUFREQ_NOT_SEEN)
-		return TAKES_ROOT;
+		return NEEDS_ROOT;
 	return joined(why_no_average(host), ", so ", "--measure is needed");
 }
 
 static const char *why_no_limits(const struct facts *facts)
 {
 	if (!facts->host->loaded && facts->modulates)
-		return "the xen-msrshim module is needed";
+		return NEEDS_MODULE;
 	if (!facts->host->by_root)
-		return TAKES_ROOT;
+		return NEEDS_ROOT;
 	return "this Xen or CPU does not show them";
 }
 
 static void add_item(const char **list, const char *what, const char *why)
 {
 	*list = joined(*list, "; ", formatted("%s (%s)", what, why));
+}
+
+/* The sample was slow, and nothing shows whether the CPU itself is the reason. */
+static bool sample_is_slow_unexplained(const struct facts *facts)
+{
+	const struct sample *sample = &facts->host->sample;
+
+	if (!sample->nr_vcpus || facts->any_measured)
+		return false;
+	if (facts->sample_stayed_slow || facts->sample_has_gaps)
+		return false;
+	return sample_mhz(sample) * 100 < nominal_of_sample(facts->host) * SLOW_PERCENT;
 }
 
 static void add_sample_items(const struct facts *facts, const char **list)
@@ -52,15 +65,12 @@ static void add_sample_items(const struct facts *facts, const char **list)
 	if (disturbed && !facts->sample_has_gaps)
 		add_item(list, formatted("regular gaps on %d of the sampled vCPUs", disturbed),
 			 "interrupts or other load disturbed the sample");
-	if (sample->nr_vcpus && !facts->any_measured && !facts->sample_stayed_slow &&
-	    !facts->sample_has_gaps &&
-	    sample_mhz(sample) * 100 < nominal_of_sample(host) * SLOW_PERCENT)
+	if (sample_is_slow_unexplained(facts))
 		add_item(list, "why the sample was slow",
 			 "a small core, a cap or other load can be the reason");
 	if (!host->loaded && facts->modulates && facts->sample_is_healthy &&
 	    host->obstacle != IN_GUEST)
-		add_item(list, "clock modulation on pCPUs that were not sampled",
-			 "the xen-msrshim module is needed");
+		add_item(list, "clock modulation on pCPUs that were not sampled", NEEDS_MODULE);
 }
 
 static void add_dom0_items(const struct facts *facts, const char **list)
@@ -86,18 +96,19 @@ static void add_dom0_items(const struct facts *facts, const char **list)
 	if (host->cpufreq_unseen[0])
 		add_item(list, "Xen's cpufreq", host->cpufreq_unseen);
 	else if (host->cpufreq == CPUFREQ_NOT_SEEN)
-		add_item(list, "Xen's cpufreq, caps and waiting vCPUs", TAKES_ROOT);
+		add_item(list, "Xen's cpufreq, caps and waiting vCPUs", NEEDS_ROOT);
 	if (host->domains_unseen)
 		add_item(list, "caps and waiting vCPUs", "xl did not show them");
 }
 
 static void add_guest_items(const struct host *host, const char **list)
 {
-	add_item(list, "the host's other CPUs and its thermal and power limits", "only dom0 can see them");
+	add_item(list, "the host's other CPUs and its thermal and power limits",
+		 "only dom0 can see them");
 	if (host->own.steal_percent == NOT_KNOWN)
 		add_item(list, "steal time", "/proc/stat did not show it");
 	if (host->refused_count == NOT_KNOWN)
-		add_item(list, "how many MSR accesses Xen refuses", "the xen-msrshim module is needed");
+		add_item(list, "how many MSR accesses Xen refuses", NEEDS_MODULE);
 }
 
 void examine_unseen(const struct facts *facts, struct findings *found)

@@ -86,8 +86,8 @@ static void print_cell(const struct table *table, const struct column *column, c
 /* Print the group's number in the column at @index, or the range of its numbers. */
 static void print_range(const struct table *table, const struct group *group, int index)
 {
-	const struct column *column = &table->columns[index];
 	char *text __free(text) = NULL;
+	const struct column *column = &table->columns[index];
 	long least = NOT_KNOWN;
 	long most = NOT_KNOWN;
 
@@ -134,8 +134,8 @@ static char *list_pcpus(const struct table *table, const struct group *group)
 
 static void print_group(const struct table *table, const struct group *group)
 {
-	const struct row *first = &table->rows[group->members[0]];
 	char *list __free(text) = list_pcpus(table, group);
+	const struct row *first = &table->rows[group->members[0]];
 	int length = fitting_length(list);
 	const char *rest = list;
 
