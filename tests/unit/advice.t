@@ -4,8 +4,7 @@
 # tests/stress/leads.t and lasting.t follow it on real boots.
 . "${0%/*}/check.sh"
 
-export WORK
-for tool in xl xenpm; do printf '#!/bin/sh\ncat "$WORK/$1" 2>/dev/null\n' >"$WORK/bin/$tool"; done
+fake_tools xl xenpm
 
 leads() { "$CHECK" --json | jq -r '[.result, .leads[].lead] | join(" ")'; }
 

@@ -19,6 +19,16 @@ for tool in xl xenpm; do
 	printf '#!/bin/sh\necho no %s here; exit 1\n' $tool | install -D /dev/stdin "$WORK/bin/$tool"
 done
 
+# fake_tools TOOL...: "TOOL COMMAND ..." then prints the file $WORK/COMMAND, and fails if there is none
+fake_tools() {
+	local tool
+
+	for tool; do
+		printf '#!/bin/sh\ncat "$WORK/$1" 2>/dev/null\n' >"$WORK/bin/$tool"
+	done
+}
+export WORK
+
 # The name would be a pattern to a program that forgot to escape it.
 export XEN_MSRSHIM_ROOT="$WORK/a [host]"
 SHIM=$XEN_MSRSHIM_ROOT/sys/hypervisor/msrshim

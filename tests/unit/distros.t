@@ -3,8 +3,7 @@
 # Each distribution gets steps in its own form, and an unknown system gets no distribution's commands.
 . "${0%/*}/check.sh"
 
-export WORK
-for tool in xl xenpm; do printf '#!/bin/sh\ncat "$WORK/$1" 2>/dev/null || true\n' >"$WORK/bin/$tool"; done
+fake_tools xl xenpm
 
 # Each of these makes a host with one trouble.
 powersave() {

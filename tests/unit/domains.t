@@ -4,8 +4,7 @@
 # tests/stress/schedulers.t has the real xl, and recorded.t its reports.
 . "${0%/*}/check.sh"
 
-export WORK
-printf '#!/bin/sh\ncat "$WORK/$1"\n' >"$WORK/bin/xl"
+fake_tools xl
 
 # pools "CPUS"...: and an idle dom0, which runs the check on pCPU 0
 pools() {
@@ -108,7 +107,7 @@ printf '#!/bin/sh\necho CPU0 0 0 0\n' >"$WORK/bin/xenpm"
 echo 'cpu_mhz : 2100' >"$WORK/info"
 quick "without the module a cap is named too, but does not make the unseen clock OK" '^UNKNOWN cpu-cap:/d1/d2 \| [^|]*not loaded.*The caps'
 domain big 3 0 all 0:--- 1:r-- 2:r-- 3:r-- 1:--- 2:---
-quick "neither does a crowd" '^UNKNOWN cpu-cap:[^ ]* cpu-contention:'
+quick "neither do too many busy vCPUs" '^UNKNOWN cpu-cap:[^ ]* cpu-contention:'
 
 pools 0,1,2,3
 for id in 1 2 3 4; do domain small $id 25 3 3:---; done
@@ -117,7 +116,7 @@ for id in 5 6; do domain small $id 25 3 3:---; done
 quick "six of them wait for the pCPU" '^WARNING cpu-contention:3/'
 pools 0,1,2,3
 for id in 1 2; do domain pair $id 100 2-3 2:r-- 3:---; done
-quick "two guests whose caps just fill their two pCPUs are no crowd" '^OK cpu-cap:/d1/d2 \|'
+quick "two guests whose caps just fill their two pCPUs do not contend for them" '^OK cpu-cap:/d1/d2 \|'
 pools 0,1 2,3
 domain web 1 200 all 2:r-- 2:--- 3:r-- 3:---
 quick "a cap of all the pCPUs that a guest has is not blamed" '^OK cpu-contention:2,3/d1 \|'

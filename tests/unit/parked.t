@@ -4,7 +4,7 @@
 # tests/system/check.t has the real ones.
 . "${0%/*}/check.sh"
 
-export WORK SHIM
+export SHIM
 install -D /dev/stdin "$WORK/bin/xl" <<'END'
 #!/bin/sh
 [ "$1" = list ] || exit

@@ -47,7 +47,8 @@ like "a flood that is over gets one glance" "$(check --quick -t 30)" 'OK: .*exit
 host ok
 host_file /dev/kmsg '4,1,1,-;unchecked MSR access error: RDMSR from 0x606 at rIP: 0xffffffff81000000 (f+0x1/0x2)
 4,2,2,-;unchecked MSR access error: WRMSR to 0x1b0 (tried to write 0x0000000000000006) at rIP: 0x1'
-printf '#!/bin/sh\necho "(XEN) emul-priv-op.c:1038:d0v0 RDMSR 0x00000034 unimplemented"\n' | install /dev/stdin "$WORK/bin/xl"
+fake_tools xl
+echo '(XEN) emul-priv-op.c:1038:d0v0 RDMSR 0x00000034 unimplemented' >"$WORK/dmesg"
 is "the report names the registers in both logs" "$(check --report --quick | grep -oE '\[(MSR|IA32)\w*\]' | sort -u | xargs)" \
 	'[IA32_ENERGY_PERF_BIAS] [MSR_RAPL_POWER_UNIT] [MSR_SMI_COUNT]'
 

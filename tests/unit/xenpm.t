@@ -4,10 +4,7 @@
 # as their sources lay it out, other CPUs' figures, and nonsense. tests/system/causes.sh has the real tools.
 . "${0%/*}/check.sh"
 
-export WORK
-for tool in xl xenpm; do
-	printf '#!/bin/sh\ncat "$WORK/$1" 2>/dev/null\n' | install /dev/stdin "$WORK/bin/$tool"
-done
+fake_tools xl xenpm
 
 # hwp MAXIMUM PREFERENCE DESIRED. Level 27 is the nominal speed.
 hwp() {
@@ -90,10 +87,9 @@ echo 'cpu id : 0' >"$WORK/get-cpufreq-states"
 finds "a Xen that is built without xenpm's calls is not said to lack P-states" '^CRITICAL unknown:0 \|'
 rm "$WORK"/get-cpufreq-{para,states}
 
-cp "$WORK/bin/xenpm" "$WORK/plain"
 printf '#!/bin/sh\nprintf "cpu id : 0\\ncpuinfo freq"; echo "[CPU1] failed" >&2; echo "uency : max [2100000]"\n' >"$WORK/bin/xenpm"
 like "an error in the middle of a line of xenpm's breaks nothing" "$(check --quick)" 'the speed of pCPU 0 \(Xen does not show the load.*exit 0$'
-cp "$WORK/plain" "$WORK/bin/xenpm"
+fake_tools xenpm
 
 echo '(d1) CPU0: Temperature above threshold' >"$WORK/dmesg"
 finds "a guest's line in Xen's log is not taken for Xen's" '^CRITICAL unknown:0 \|'
@@ -178,7 +174,7 @@ finds "a speed below the lowest P-state is evidence at any load" '^CRITICAL hard
 governor 70 0.6
 sed -i 's/frequency: 800000/frequency: 400000/' "$WORK/bin/xenpm"
 finds "a pCPU that gets half of what is asked is seen however slow xenpm is" '^CRITICAL hardware:0 \|' --quick
-cp "$WORK/plain" "$WORK/bin/xenpm"
+fake_tools xenpm
 
 host "ok temperature=41000 thermal_status=0x883b0000 package_thermal_status=0x88350400 clock_modulation=0" \
 	"throttled temperature=40000 thermal_status=0x883c0000 package_thermal_status=0x88350000 clock_modulation=0x14"
