@@ -1,11 +1,15 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
 /*
- * XENPF_msr_op as a live patch.  It replaces do_platform_op() with that of the
- * grafted tree, and does at load time what a grafted Xen does at boot.
+ * XENPF_msr_op as a live patch.
  *
- * xen-msrshim-livepatch compiles this in arch/x86 of a grafted copy of the
- * source.  Its msr-op-target.h defines TARGET_BUILD_ID, as the bytes of the
- * build id to patch.
+ * xen-msrshim-livepatch adds the hypercall to a copy of the running Xen's
+ * source, with scripts/graft-xen, and compiles this file in arch/x86 of that
+ * copy.  The payload replaces the running do_platform_op() with the copy's.
+ * Its load hook does the setup that a Xen built with the hypercall does at
+ * boot.
+ *
+ * The tool also writes msr-op-target.h, which defines TARGET_BUILD_ID as the
+ * bytes of the running Xen's build id.
  */
 
 #include <xen/efi.h>
@@ -25,7 +29,10 @@
 
 #include "msr-op-target.h"
 
-/* A payload arrives after boot, so load() stands in for these. */
+/*
+ * A payload is loaded after boot, when init sections, initcalls and command
+ * line parameters no longer work.  load() does their job instead.
+ */
 #undef __init
 #define __init
 #undef __ro_after_init
@@ -38,16 +45,19 @@
 #include "msr-op.c"
 
 /*
- * The running Xen's FLASK does not know XENPF_msr_op.  A grafted one guards it
- * with the permission of XENPF_resource_op, so ask for that.
+ * The running Xen's FLASK does not know XENPF_msr_op.  A Xen built with the
+ * hypercall guards it with the permission for XENPF_resource_op, so ask FLASK
+ * about XENPF_resource_op instead.
  */
 #define xsm_platform_op(action, cmd) \
     xsm_platform_op(action, (cmd) == XENPF_msr_op ? XENPF_resource_op : (cmd))
 
 /*
- * With COMPAT, platform_hypercall.c defines nothing but do_platform_op().  So
- * xenpf_lock stays Xen's own, and so do the helpers, which a tasklet may call
- * after this payload has gone.  The caller is still a native one.
+ * With COMPAT defined, platform_hypercall.c defines nothing but
+ * do_platform_op().  The payload then uses the running Xen's own xenpf_lock and
+ * helper functions, which matters because a tasklet may call a helper after the
+ * payload has been unloaded.  The calling guest is still a native one, so the
+ * compat accessors are mapped back to the native ones.
  */
 #define COMPAT
 typedef long ret_t;
@@ -62,39 +72,51 @@ typedef long ret_t;
 
 extern xen_commandline_t saved_cmdline;
 
-/* One word of a command line, as boolean_param("msr-op") would take it. */
+/*
+ * Parse the command line word from @word up to @end, as boolean_param() would
+ * for "msr-op".  Other words, and values that are not booleans, are ignored.
+ */
 static void parse_word(const char *word, const char *end)
 {
-    static const char name[] = "msr-op";
-    bool negated = !strncmp(word, "no-", 3);
+    static const char name[] = "msr-op", negation[] = "no-";
+    bool negated = !strncmp(word, negation, sizeof(negation) - 1);
     int value = 1;
 
     if ( negated )
-        word += 3;
+        word += sizeof(negation) - 1;
 
     if ( strncmp(word, name, sizeof(name) - 1) )
         return;
 
     word += sizeof(name) - 1;
-    if ( word < end && *word++ != '=' )
-        return;
+    if ( word < end )
+    {
+        if ( *word != '=' )
+            return;
+        word++;
+    }
 
     if ( word < end )
         value = parse_bool(word, end);
 
-    if ( value >= 0 )
-        opt_msr_op = value != negated;
+    if ( value < 0 )
+        return;
+
+    opt_msr_op = negated ? !value : value;
 }
 
 static void parse_command_line(const char *line)
 {
-    while ( *line )
-    {
-        const char *end = strchr(line, ' ') ?: line + strlen(line);
+    const char *space = strchr(line, ' ');
 
-        parse_word(line, end);
-        line = *end ? end + 1 : end;
+    while ( space )
+    {
+        parse_word(line, space);
+        line = space + 1;
+        space = strchr(line, ' ');
     }
+
+    parse_word(line, line + strlen(line));
 }
 
 /* Xen calls this with every CPU stopped, just before it patches. */
@@ -112,7 +134,7 @@ static struct livepatch_func __used_section(".livepatch.funcs") patch = {
     .version = LIVEPATCH_PAYLOAD_VERSION,
     .name = "do_platform_op",
     .new_addr = do_platform_op,
-    /* Xen only checks that its jump fits.  The function is far longer. */
+    /* Xen only checks that its jump fits.  The real size is far larger. */
     .old_size = 16,
 };
 
@@ -131,8 +153,8 @@ struct build_id_note {
     }
 
 /*
- * With the first note, Xen refuses the payload on another binary.  With the
- * second, it refuses it on top of another patch, unless --nodeps is given.
+ * xen_depends makes Xen refuse the payload on any other Xen binary.  depends
+ * makes Xen refuse it on top of another live patch, unless --nodeps is given.
  */
 TARGET_NOTE(xen_depends);
 TARGET_NOTE(depends);

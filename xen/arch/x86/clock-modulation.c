@@ -1,11 +1,14 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
 /*
- * Some firmware hands CPUs over with clock modulation enabled at the reserved
- * level, which at least halves their speed.  A native OS switches that off;
- * the hardware domain cannot see the register, nor reach a parked thread.
+ * Switch off clock modulation that firmware has left on.
  *
- * Any other level may be what ACPI's _TPC asks for.  Xen cannot evaluate that,
- * and so only reports it.
+ * Some firmware hands CPUs over with clock modulation enabled at the reserved
+ * level, which at least halves their speed.  A native OS switches it off.  The
+ * hardware domain cannot read the register, and cannot reach a parked thread,
+ * so Xen clears the reserved level on each CPU that it brings up.
+ *
+ * Any other level may be what ACPI's _TPC asks for.  Xen cannot evaluate _TPC,
+ * so it reports such a level and leaves it alone.
  */
 
 #include <xen/cpu.h>
@@ -17,7 +20,7 @@
 #include <asm/msr.h>
 #include <asm/processor.h>
 
-/* Xen 4.15 and 4.16 have neither. */
+/* Xen 4.15 and 4.16 have neither of these annotations. */
 #ifndef cf_check
 #define cf_check
 #endif
@@ -29,18 +32,24 @@
 #define  MODULATION_LEVEL       0x0f /* In sixteenths; 0 is reserved. */
 #define  MODULATION_ENABLE      0x10
 
+/* With clock-modulation=keep, Xen neither reads nor writes the register. */
 static bool __ro_after_init opt_keep;
 
-/* Since the last report. */
+/*
+ * What has been found since the last report: the CPUs that were cleared, the
+ * CPUs that were left throttled, and a bit for each level that was left.
+ */
 static cpumask_t cleared, left;
 static unsigned long levels_left;
 
 static int __init cf_check parse_clock_modulation(const char *s)
 {
-    if ( strcmp(s, "keep") && strcmp(s, "clear") )
+    if ( !strcmp(s, "keep") )
+        opt_keep = true;
+    else if ( !strcmp(s, "clear") )
+        opt_keep = false;
+    else
         return -EINVAL;
-
-    opt_keep = !strcmp(s, "keep");
 
     return 0;
 }
@@ -50,30 +59,37 @@ custom_param("clock-modulation", parse_clock_modulation);
 void check_clock_modulation(void)
 {
     unsigned int cpu = smp_processor_id();
+    unsigned int level;
     uint64_t val;
+    int rc;
 
     if ( opt_keep || !(cpuid_edx(1) & cpufeat_mask(X86_FEATURE_ACPI)) )
         return;
 
 #ifdef rdmsr_safe /* A macro that took an lvalue, until Xen 4.21. */
-    if ( rdmsr_safe(MSR_CLOCK_MODULATION, val) )
+    rc = rdmsr_safe(MSR_CLOCK_MODULATION, val);
 #else
-    if ( rdmsr_safe(MSR_CLOCK_MODULATION, &val) )
+    rc = rdmsr_safe(MSR_CLOCK_MODULATION, &val);
 #endif
+    if ( rc || !(val & MODULATION_ENABLE) )
         return;
 
-    if ( !(val & MODULATION_ENABLE) )
-        return;
-
-    if ( !(val & MODULATION_LEVEL) && !wrmsr_safe(MSR_CLOCK_MODULATION, 0) )
-        cpumask_set_cpu(cpu, &cleared);
-    else
+    level = val & MODULATION_LEVEL;
+    if ( !level )
     {
-        set_bit(val & MODULATION_LEVEL, &levels_left);
-        cpumask_set_cpu(cpu, &left);
+        rc = wrmsr_safe(MSR_CLOCK_MODULATION, 0);
+        if ( !rc )
+        {
+            cpumask_set_cpu(cpu, &cleared);
+            return;
+        }
     }
+
+    set_bit(level, &levels_left);
+    cpumask_set_cpu(cpu, &left);
 }
 
+/* Log one line for all the CPUs that have come up since the last report. */
 static void cf_check report(void *unused)
 {
     if ( cpumask_empty(&cleared) && cpumask_empty(&left) )
@@ -94,7 +110,10 @@ static void cf_check report(void *unused)
 
 static DECLARE_TASKLET(report_tasklet, report, NULL);
 
-/* CPUs are brought up from a tasklet on CPU0, so ours runs after the last. */
+/*
+ * After boot, Xen brings CPUs up from a tasklet on CPU0.  The report's tasklet
+ * queues behind that one, and so runs once, after the last CPU is up.
+ */
 static int cf_check cpu_callback(
     struct notifier_block *nfb, unsigned long action, void *hcpu)
 {

@@ -21,7 +21,7 @@
 #include <public/msr-op.h>
 #include <public/platform.h>
 
-/* Xen 4.15 and 4.16 have neither. */
+/* Xen 4.15 and 4.16 have neither of these annotations. */
 #ifndef cf_check
 #define cf_check
 #endif
@@ -34,23 +34,52 @@ boolean_param("msr-op", opt_msr_op);
 
 enum { EAX, EBX, ECX, EDX };
 
+#define ALL_BITS (~0ULL)
+
 /*
- * Every register on offer.  Never add one that tells of another domain's
- * work in fine detail, as the RAPL energy counters do (XSA-351).
+ * Every register that the hypercall offers.  Never add a register that reveals
+ * another domain's work in fine detail, as the RAPL energy counters do
+ * (XSA-351).
  */
 static struct allowed_msr {
     uint32_t msr;
-    uint8_t leaf, reg, bit; /* The CPUID bit that enumerates it. */
-    uint8_t nr_values;      /* Values below this may be written. */
-    uint64_t shown;         /* The other bits read as 0. */
-    bool present;
+    uint8_t leaf, reg, bit; /* The CPUID bit that enumerates the MSR. */
+    uint8_t nr_values;      /* Values below this may be written; 0 for none. */
+    uint64_t read_mask;     /* The other bits read as 0. */
+    bool present;           /* CPUID shows the MSR.  Set by msr_op_init(). */
 } allowed[] __ro_after_init = {
-    { 0x19a, 1, EDX, 22,  1,  ~0ULL }, /* IA32_CLOCK_MODULATION */
-    { 0x19c, 1, EDX, 22,  0,  ~0ULL }, /* IA32_THERM_STATUS */
-    { 0x1a2, 6, EAX,  0,  0,  ~0ULL }, /* MSR_TEMPERATURE_TARGET */
-    { 0x1b0, 6, ECX,  3, 16,  ~0ULL }, /* IA32_ENERGY_PERF_BIAS */
-    { 0x1b1, 6, EAX,  6,  0,  ~0ULL }, /* IA32_PACKAGE_THERM_STATUS */
-    { 0x198, 1, ECX,  7,  0, 0xffff }, /* IA32_PERF_STATUS, less its voltage */
+    {
+        .msr = 0x19a, /* IA32_CLOCK_MODULATION */
+        .leaf = 1, .reg = EDX, .bit = 22,
+        .nr_values = 1, /* Throttling may be switched off, but never on. */
+        .read_mask = ALL_BITS,
+    },
+    {
+        .msr = 0x19c, /* IA32_THERM_STATUS */
+        .leaf = 1, .reg = EDX, .bit = 22,
+        .read_mask = ALL_BITS,
+    },
+    {
+        .msr = 0x1a2, /* MSR_TEMPERATURE_TARGET */
+        .leaf = 6, .reg = EAX, .bit = 0,
+        .read_mask = ALL_BITS,
+    },
+    {
+        .msr = 0x1b0, /* IA32_ENERGY_PERF_BIAS */
+        .leaf = 6, .reg = ECX, .bit = 3,
+        .nr_values = 16,
+        .read_mask = ALL_BITS,
+    },
+    {
+        .msr = 0x1b1, /* IA32_PACKAGE_THERM_STATUS */
+        .leaf = 6, .reg = EAX, .bit = 6,
+        .read_mask = ALL_BITS,
+    },
+    {
+        .msr = 0x198, /* IA32_PERF_STATUS */
+        .leaf = 1, .reg = ECX, .bit = 7,
+        .read_mask = 0xffff, /* The clock ratio, but not the voltage. */
+    },
 };
 
 static int __init cf_check msr_op_init(void)
@@ -77,14 +106,25 @@ static int __init cf_check msr_op_init(void)
 }
 __initcall(msr_op_init);
 
+static always_inline const struct allowed_msr *find_allowed(uint32_t msr)
+{
+    const struct allowed_msr *a;
+
+    for ( a = allowed; a < allowed + ARRAY_SIZE(allowed); a++ )
+        if ( a->msr == msr )
+            return a;
+
+    return NULL;
+}
+
+/* Read or write one MSR on this CPU.  Returns the entry's result. */
 static always_inline int access_one(struct xenpf_msr_entry *e)
 {
-    const struct allowed_msr *a = allowed;
+    const struct allowed_msr *a = find_allowed(e->msr);
     uint64_t val;
 
-    while ( a->msr != e->msr )
-        if ( ++a == allowed + ARRAY_SIZE(allowed) )
-            return -EPERM;
+    if ( !a )
+        return -EPERM;
 
     /* Don't speculate past the table's end, to an MSR that isn't in it. */
     block_speculation();
@@ -98,8 +138,10 @@ static always_inline int access_one(struct xenpf_msr_entry *e)
             return -EACCES;
         if ( e->value >= a->nr_values )
             return -ERANGE;
+        if ( wrmsr_safe(a->msr, e->value) )
+            return -EIO;
 
-        return wrmsr_safe(a->msr, e->value) ? -EIO : 0;
+        return 0;
     }
 
 #ifdef rdmsr_safe /* A macro that took an lvalue, until Xen 4.21. */
@@ -109,7 +151,7 @@ static always_inline int access_one(struct xenpf_msr_entry *e)
 #endif
         return -EIO;
 
-    e->value = val & a->shown;
+    e->value = val & a->read_mask;
 
     return 0;
 }
@@ -131,11 +173,12 @@ static void get_info(struct xenpf_msr_info *info)
 
         if ( allowed[i].nr_values )
             info->writable |= 1U << info->nr_msrs;
-        info->msr[info->nr_msrs++] = allowed[i].msr;
+        info->msr[info->nr_msrs] = allowed[i].msr;
+        info->nr_msrs++;
     }
 }
 
-/* Runs on the target CPU, perhaps in an IPI handler. */
+/* Carry out a valid request.  Runs on the target CPU, perhaps in an IPI. */
 static void cf_check execute(void *data)
 {
     struct xenpf_msr_op *op = data;
@@ -159,23 +202,31 @@ static bool entry_valid(const struct xenpf_msr_entry *e)
     if ( e->pad || e->result )
         return false;
 
-    return e->access == XENPF_MSR_READ ? !e->value
-                                       : e->access == XENPF_MSR_WRITE;
+    if ( e->access == XENPF_MSR_READ )
+        return !e->value;
+
+    return e->access == XENPF_MSR_WRITE;
 }
 
 /* A malformed request is refused whole, before any register is touched. */
-static int check(const struct xenpf_msr_op *op)
+static int check_request(const struct xenpf_msr_op *op)
 {
     static const struct xenpf_msr_info blank;
     unsigned int i;
 
-    if ( op->pad || (op->flags & ~XENPF_MSR_THIS_CPU) ||
-         ((op->flags & XENPF_MSR_THIS_CPU) && op->cpu) )
+    if ( op->pad || (op->flags & ~XENPF_MSR_THIS_CPU) )
+        return -EINVAL;
+
+    if ( (op->flags & XENPF_MSR_THIS_CPU) && op->cpu )
         return -EINVAL;
 
     if ( op->cmd == XENPF_MSR_CMD_INFO )
-        return op->nr_entries || memcmp(&op->u.info, &blank, sizeof(blank))
-               ? -EINVAL : 0;
+    {
+        if ( op->nr_entries || memcmp(&op->u.info, &blank, sizeof(blank)) )
+            return -EINVAL;
+
+        return 0;
+    }
 
     if ( op->cmd != XENPF_MSR_CMD_ACCESS )
         return -EOPNOTSUPP;
@@ -190,12 +241,13 @@ static int check(const struct xenpf_msr_op *op)
     return 0;
 }
 
+/* Run execute() on @cpu and wait for it, with CPU hotplug held off. */
 static int execute_on(unsigned int cpu, struct xenpf_msr_op *op)
 {
     int rc = -ENODEV;
 
     if ( cpu >= nr_cpu_ids )
-        return rc;
+        return -ENODEV;
 
     cpu = array_index_nospec(cpu, nr_cpu_ids);
 
@@ -213,32 +265,44 @@ static int execute_on(unsigned int cpu, struct xenpf_msr_op *op)
     return rc;
 }
 
-/* The caller's copy_from_guest() has checked the range. */
+/*
+ * Copy the request's header, and @body_size bytes of its union, to the guest.
+ * do_platform_op() has already checked the range, in its copy_from_guest().
+ */
 static always_inline int copy_back(XEN_GUEST_HANDLE_PARAM(void) u_xenpf_op,
                                    const struct xenpf_msr_op *op,
                                    size_t body_size)
 {
     size_t size = offsetof(struct xenpf_msr_op, u) + body_size;
 
-    return __copy_to_guest_offset(u_xenpf_op,
-                                  offsetof(struct xen_platform_op, u),
-                                  (const char *)op, size) ? -EFAULT : 0;
+    if ( __copy_to_guest_offset(u_xenpf_op, offsetof(struct xen_platform_op, u),
+                                (const char *)op, size) )
+        return -EFAULT;
+
+    return 0;
 }
 
-/* Not inlined, so that the short path need not save this one's registers. */
-static noinline int serve_any(struct xenpf_msr_op *op,
+/*
+ * Handle a request of any kind.  Not inlined, so that the fast path in
+ * platform_msr_op() need not save the registers that this function uses.
+ */
+static noinline int slow_path(struct xenpf_msr_op *op,
                               XEN_GUEST_HANDLE_PARAM(void) u_xenpf_op)
 {
     size_t body_size = sizeof(op->u);
-    int rc = check(op);
+    int rc = check_request(op);
 
     if ( rc )
         return rc;
 
     if ( op->flags & XENPF_MSR_THIS_CPU )
         execute(op);
-    else if ( (rc = execute_on(op->cpu, op)) != 0 )
-        return rc;
+    else
+    {
+        rc = execute_on(op->cpu, op);
+        if ( rc )
+            return rc;
+    }
 
     if ( op->cmd == XENPF_MSR_CMD_ACCESS )
         body_size = sizeof(op->u.entry[0]) *
@@ -248,6 +312,7 @@ static noinline int serve_any(struct xenpf_msr_op *op,
     return copy_back(u_xenpf_op, op, body_size);
 }
 
+/* Is this a valid request for a single access on the caller's own CPU? */
 static bool is_one_local_access(const struct xenpf_msr_op *op)
 {
     return op->cmd == XENPF_MSR_CMD_ACCESS && op->flags == XENPF_MSR_THIS_CPU &&
@@ -266,16 +331,17 @@ int platform_msr_op(void *body, XEN_GUEST_HANDLE_PARAM(void) u_xenpf_op)
     if ( !opt_msr_op )
         return -ENOSYS;
 
-    /* XSM_PRIV admits the control domain, which may be another one. */
+    /* XSM_PRIV admits the control domain, which may be a different domain. */
     if ( !is_hardware_domain(current->domain) )
         return -EPERM;
 
     if ( unlikely(!is_one_local_access(op)) )
-        return serve_any(op, u_xenpf_op);
+        return slow_path(op, u_xenpf_op);
 
     /*
-     * Every RDMSR that the hardware domain forwards comes here.  The result is
-     * that of serve_any(), without the cost of its loops and index masks.
+     * The fast path, taken by every RDMSR that the hardware domain forwards.
+     * It gives the same result as slow_path(), without the cost of that
+     * function's loops and index masks.
      */
     op->cpu = smp_processor_id();
     op->u.entry[0].result = access_one(&op->u.entry[0]);
