@@ -75,7 +75,7 @@ static int check_call(struct xenpf_msr_op *op)
 	unsigned int served = 0;
 	int rc, long_rc;
 
-	long_rc = serve_any(&copy, &by_long_path);
+	long_rc = slow_path(&copy, &by_long_path);
 	copy = *op;
 	accesses = 0;
 	rc = platform_msr_op(&copy, &guest);
