@@ -112,8 +112,11 @@ for words in governor ' Governor, cpu_cap' $'TURBO-OFF governor\r'; do
 	finds "--accept ${words@Q} lists the cause, and raises no alarm" \
 		'^OK governor:0 \| The only causes found are those that --accept names.*\| Accepted: pCPU 0 is kept at 800' --accept "$words"
 done
+# A check that does not measure is UNKNOWN if this call of xenpm fails.
+: >"$WORK/get-cpufreq-states"
 like "--accept keeps the plugin and the metrics green" "$(check --plugin --measure --accept governor; check --prometheus --accept governor)" \
-	'^OK: .* slow=0;.*exit 0.*check_result 0.*cause_found\{cause="governor"\} 1'
+	'^OK: .* slow=0;.*exit 0.*check_result gauge.xen_msrshim_check_result 0.*cause_found\{cause="governor"\} 1'
+rm "$WORK/get-cpufreq-states"
 finds "--accept of another cause changes nothing" '^CRITICAL governor:0 \|' --accept hardware
 echo 400 >"$SHIM/pcpu0/speed"
 finds "an accepted cause does not hide another" '^CRITICAL governor:0 unknown:0 \|' --accept governor
