@@ -138,7 +138,8 @@ static const struct row {
 	  "", "unknown 1500; unknown 2700",
 	  "WARNING unknown:0 `--repair` | OK untouched:1 `--repair`", NULL },
 	{ "a low pCPU whose register reads as off is not sent to --repair",
-	  "hypercall", "2x ok 1600", "WARNING unknown:0-1", "Clock modulation is not the cause.*BMC" },
+	  "hypercall", "2x ok 1600", "WARNING unknown:0-1",
+	  "Clock modulation is not the cause.*BMC" },
 	{ "a low pCPU that --repair did not help is not sent to --repair again",
 	  "repair", "cleared 1600 before=1600", "WARNING unknown:0 " LIVEPATCH, NULL },
 	{ "cores of unlike speeds above the nominal one run at full speed",
@@ -376,10 +377,12 @@ static const struct row {
 	  "quick", "cleared; unknown", "WARNING untouched:1 `--repair`", NULL },
 	{ "the gravest finding leads, and the others are notes",
 	  "hypercall", "ok 2100 therm=0x883c0004; throttled 500",
-	  "CRITICAL modulation:1 `--repair` | WARNING prochot:0", "Check the cooling and the power supply first" },
+	  "CRITICAL modulation:1 `--repair` | WARNING prochot:0",
+	  "Check the cooling and the power supply first" },
 	{ "heat on one pCPU comes before a repair of another",
 	  "hypercall", "throttled 500; ok 900 therm=0x88000001",
-	  "CRITICAL overheating:1 | CRITICAL modulation:0 `--repair`", "Check the cooling and the power supply first" },
+	  "CRITICAL overheating:1 | CRITICAL modulation:0 `--repair`",
+	  "Check the cooling and the power supply first" },
 	{ "heat comes first even if the hot pCPU is not slow, and the result stays critical",
 	  "hypercall quick", "throttled; ok therm=0x88000001",
 	  "CRITICAL overheating:1 | CRITICAL modulation:0 `--repair`", NULL },
@@ -401,8 +404,8 @@ static long value_in(const char *words, const char *name, long otherwise)
 {
 	char key[WORD_SIZE] = "", spaced[LINE_SIZE] = "";
 
-	append(key, sizeof(key), " %s=", name);
-	append(spaced, sizeof(spaced), " %s", words);
+	snprintf(key, sizeof(key), " %s=", name);
+	snprintf(spaced, sizeof(spaced), " %s", words);
 	return strstr(spaced, key) ? strtol(strstr(spaced, key) + strlen(key), NULL, 0) : otherwise;
 }
 
@@ -446,7 +449,7 @@ static struct pcpu parse_pcpu(int nr, const char *words)
 	pcpu.policy.top = value_in(words, "top", NOT_KNOWN);
 	pcpu.policy.allowed = pcpu.policy.top;
 	pcpu.policy.maximum = value_in(words, "maximum", pcpu.policy.top);
-	append(pcpu.policy.governor, sizeof(pcpu.policy.governor), "ondemand");
+	snprintf(pcpu.policy.governor, sizeof(pcpu.policy.governor), "ondemand");
 	pcpu.load = strstr(words, "busy") ? LOAD_SATURATED : LOAD_UNPROVEN;
 	pcpu.logged_hot = strstr(words, "logged_hot");
 	pcpu.tried = strstr(words, "tried") ? TRIED_REPAIR : NOT_TRIED;
@@ -518,7 +521,7 @@ static struct host parse_host(const struct row *row)
 	}
 	host.pcpus = pcpus;
 
-	append(text, sizeof(text), "%s", row->pcpus);
+	snprintf(text, sizeof(text), "%s", row->pcpus);
 	for (char *words = strtok(text, ";"); words; words = strtok(NULL, ";")) {
 		int times = strtol(words, &words, 10);
 
@@ -634,15 +637,16 @@ static void test_references(void)
 static void test_list(const char *name, const char *members, size_t size, const char *wanted)
 {
 	int numbers[MOST_PCPUS], count = 0;
-	char list[LINE_SIZE] = "";
+	char *list;
 
 	for (int i = 0; members[i]; i++)
 		if (members[i] == 'x')
 			numbers[count++] = i;
-	append_numbers(list, size, numbers, count);
+	list = format_numbers(numbers, count, size);
 	ok(!strcmp(list, wanted), name);
 	if (strcmp(list, wanted))
 		fprintf(stderr, "#   got: %s\n", list);
+	free(list);
 }
 
 static long one_of(const long *values, int count)

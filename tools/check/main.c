@@ -53,15 +53,13 @@ static void show_live(const struct options *options, struct host *host)
 /* The text of --report, which the caller frees. This reads further details from the host. */
 static char *make_report(struct host *host, const struct verdict *verdict)
 {
-	size_t length;
-	char *text;
-	FILE *out = or_exit(open_memstream(&text, &length));
+	struct text_buffer buffer;
+	FILE *out = open_text(&buffer);
 
 	print_report(out, host, verdict);
 	read_details(host);
 	print_recording(out);
-	fclose(out);
-	return or_exit(text);
+	return close_text(&buffer);
 }
 
 static void print_result(FILE *out, const struct options *options, const struct host *host,

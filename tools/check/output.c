@@ -30,7 +30,7 @@ const char *output_problem(const char *path)
 	}
 
 	/* dirname() may change its argument. */
-	copy = or_exit(strdup(path));
+	copy = copy_text(path);
 	if (access(dirname(copy), W_OK | X_OK))
 		return strerror(errno);
 	return NULL;

@@ -71,7 +71,7 @@ const struct distro *find_distro(const char *id)
 	static const struct distro unknown = { .balloons_dom0 = true };
 
 	for (int i = 0; i < ARRAY_SIZE(distros); i++)
-		if (is_one_of(id, strlen(id), distros[i].ids))
+		if (is_listed(id, distros[i].ids))
 			return &distros[i];
 	return &unknown;
 }

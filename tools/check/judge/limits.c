@@ -12,10 +12,9 @@
 static struct finding *add_limits(const struct facts *facts, const struct pcpu *pcpu,
 				  struct findings *found)
 {
+	char *names __free(text) = limit_names(limits_now(pcpu));
 	const char *how = is_slow(facts, pcpu) ? "slowed by the hardware" : "at a hardware limit";
-	char names[LINE_SIZE] = "";
 
-	append_limits(names, sizeof(names), limits_now(pcpu), false);
 	return add_for_pcpu(found, pcpu, level_by_speed(facts, pcpu), PCPUS_ARE, "%s (%s).", how,
 			    names);
 }

@@ -28,12 +28,12 @@ static const struct parameter {
 
 static bool is_yes(const char *value)
 {
-	return is_one_of(value, strlen(value), " y yes on t true 1 ");
+	return is_listed(value, " y yes on t true 1 ");
 }
 
 static bool is_no(const char *value)
 {
-	return is_one_of(value, strlen(value), " n no off f false 0 ");
+	return is_listed(value, " n no off f false 0 ");
 }
 
 /* The words of a stored line, without their double quotes. */

@@ -53,8 +53,8 @@ struct step_part {
 };
 
 const char *level_name(enum level level);
-/* The names of the LIMIT_ bits in @limits, or an empty text. The caller frees it. */
-char *name_limits(long limits, bool cool);
+/* The names of the LIMIT_ bits in @limits, where @cool is by is_cool(). Free the result. */
+char *describe_limits(long limits, bool cool);
 /* The finding's subject and text. */
 const char *main_sentence(const struct finding *finding);
 /* The main sentence, with the number of pCPUs in place of their list. */

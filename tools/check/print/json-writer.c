@@ -101,7 +101,7 @@ void json_put_text(struct json *json, const char *key, const char *text)
 
 void json_put_thermal(struct json *json, long millidegrees, long limits, bool cool)
 {
-	char *reason __free(text) = name_limits(limits, cool);
+	char *reason __free(text) = describe_limits(limits, cool);
 
 	if (millidegrees == NOT_KNOWN) {
 		json_put_null(json, "celsius");

@@ -25,46 +25,25 @@ static const struct column columns[NR_COLUMNS] = {
 /* On a large host, pCPUs share a line only if their load is of the same kind. */
 enum load_kind { IDLE, PARTLY_BUSY, BUSY };
 
-/* Add an item to the allocated text *@list, after @separator unless the text is empty. */
-__printf(3, 4) static void add_item(char **list, const char *separator, const char *format, ...)
-{
-	char *item __free(text) = NULL;
-	char *old __free(text) = *list;
-	va_list args;
-
-	va_start(args, format);
-	item = vformat_text(format, args);
-	va_end(args);
-
-	if (!old[0])
-		separator = "";
-	*list = format_text("%s%s%s", old, separator, item);
-}
-
-static char *empty_list(void)
-{
-	return or_exit(strdup(""));
-}
-
 /* The names of the figures that no pCPU has. The caller frees the list. */
 static char *unseen_figures(const struct host *host)
 {
-	char *list = empty_list();
+	char *list = copy_text("");
 
 	if (!count_pcpus(host, pcpu->activity.busy_percent != NOT_KNOWN))
-		add_item(&list, "; ", "how busy the pCPUs are");
+		add_separated(&list, "; ", "how busy the pCPUs are");
 	if (!count_pcpus(host, pcpu->activity.asked_mhz != NOT_KNOWN))
-		add_item(&list, "; ", "the MHz asked for");
+		add_separated(&list, "; ", "the MHz asked for");
 	if (!count_pcpus(host, pcpu->activity.given_mhz != NOT_KNOWN))
-		add_item(&list, "; ", "the MHz given");
+		add_separated(&list, "; ", "the MHz given");
 	if (!count_pcpus(host, pcpu->activity.deep_percent != NOT_KNOWN))
-		add_item(&list, "; ", "C-states");
+		add_separated(&list, "; ", "C-states");
 	if (!count_pcpus(host, pcpu->package != NOT_KNOWN))
-		add_item(&list, "; ", "the packages");
+		add_separated(&list, "; ", "the packages");
 	if (!count_pcpus(host, pcpu->thermal_status != NOT_KNOWN))
-		add_item(&list, "; ", "temperatures and limits");
+		add_separated(&list, "; ", "temperatures and limits");
 	if (!host->cpu.is_amd && !count_pcpus(host, pcpu->clock_modulation != NOT_KNOWN))
-		add_item(&list, "; ", "clock modulation");
+		add_separated(&list, "; ", "clock modulation");
 	return list;
 }
 
@@ -74,16 +53,16 @@ void print_live_unseen(FILE *out, const struct host *host)
 
 	if (!text[0])
 		return;
-	add_item(&text, "", ".");
+	add_text(&text, ".");
 
 	if (!host->by_root)
-		add_item(&text, " ", "Root may see more.");
+		add_separated(&text, " ", "Root may see more.");
 	else if (host->cpufreq_unseen[0])
-		add_item(&text, " ", "(%s)", host->cpufreq_unseen);
+		add_separated(&text, " ", "(%s)", host->cpufreq_unseen);
 	else if (host->cpufreq != CPUFREQ_WORKS)
-		add_item(&text, " ", "Xen has no working cpufreq driver.");
+		add_separated(&text, " ", "Xen has no working cpufreq driver.");
 	if (!host->loaded && !host->cpu.is_amd)
-		add_item(&text, " ", "xen-msrshim is not loaded.");
+		add_separated(&text, " ", "xen-msrshim is not loaded.");
 
 	print_wrapped(out, width_of(out), "Cannot see: ", text);
 }
@@ -100,15 +79,15 @@ static enum load_kind load_kind_of(const struct pcpu *pcpu)
 /* The caller frees the remark. */
 static char *remark_of(const struct host *host, const struct pcpu *pcpu)
 {
-	char *remark = name_limits(limits_now(pcpu), is_cool(pcpu));
+	char *remark = describe_limits(limits_now(pcpu), is_cool(pcpu));
 
 	if (pcpu->clock_modulation > 0 && (pcpu->clock_modulation & MODULATION_ON))
-		add_item(&remark, ", ", "modulation %#lx", pcpu->clock_modulation);
+		add_separated(&remark, ", ", "modulation %#lx", pcpu->clock_modulation);
 	if (!remark[0] && load_kind_of(pcpu) == BUSY &&
 	    is_below(host, pcpu->activity.given_mhz, SLOW_PERCENT))
-		add_item(&remark, "", "slow");
+		add_text(&remark, "slow");
 	if (is_parked(pcpu))
-		add_item(&remark, "", "parked");
+		add_text(&remark, "parked");
 	return remark;
 }
 
@@ -130,19 +109,19 @@ static struct row row_of(const struct host *host, const struct pcpu *pcpu)
 
 static void print_package(FILE *out, int nr, const struct package *package)
 {
-	char *limits __free(text) = name_limits(package->limits, package->cool);
-	char *figures __free(text) = empty_list();
+	char *limits __free(text) = describe_limits(package->limits, package->cool);
+	char *figures __free(text) = copy_text("");
 
 	if (package->busy_percent != NOT_KNOWN)
-		add_item(&figures, ", ", "%ld%% busy", package->busy_percent);
+		add_separated(&figures, ", ", "%ld%% busy", package->busy_percent);
 	if (package->asked_mhz != NOT_KNOWN)
-		add_item(&figures, ", ", "%ld MHz asked", package->asked_mhz);
+		add_separated(&figures, ", ", "%ld MHz asked", package->asked_mhz);
 	if (package->given_mhz != NOT_KNOWN)
-		add_item(&figures, ", ", "%ld MHz given", package->given_mhz);
+		add_separated(&figures, ", ", "%ld MHz given", package->given_mhz);
 	if (package->temperature != NOT_KNOWN)
-		add_item(&figures, ", ", "%ld C", whole_degrees(package->temperature));
+		add_separated(&figures, ", ", "%ld C", whole_degrees(package->temperature));
 	if (limits[0])
-		add_item(&figures, ", ", "%s", limits);
+		add_separated(&figures, ", ", "%s", limits);
 
 	fprintf(out, "Package %d: %s\n", nr, figures[0] ? figures : "-");
 }

@@ -99,7 +99,7 @@ static void print_range(const struct table *table, const struct group *group, in
 	}
 
 	if (most == NOT_KNOWN)
-		text = format_text("-");
+		text = copy_text("-");
 	else if (least == most)
 		text = format_text("%ld%s", most, column->unit);
 	else
@@ -123,13 +123,11 @@ static int fitting_length(const char *list)
 /* The numbers of the group's pCPUs, like "0-3, 8". The caller frees the list. */
 static char *list_pcpus(const struct table *table, const struct group *group)
 {
-	char *list = or_exit(calloc(1, LIST_SIZE(group->count)));
 	int numbers[group->count];
 
 	for (int i = 0; i < group->count; i++)
 		numbers[i] = table->host->pcpus[group->members[i]].nr;
-	append_numbers(list, LIST_SIZE(group->count), numbers, group->count);
-	return list;
+	return format_numbers(numbers, group->count, LIST_SIZE(group->count));
 }
 
 static void print_group(const struct table *table, const struct group *group)

@@ -20,7 +20,7 @@ static const char *speed_remark(const struct host *host, const struct pcpu *pcpu
 /* The limits that the hardware reports, or else the causes that the check found; or NULL. */
 static const char *reason_remark(const struct pcpu *pcpu, const struct assessment *assessment)
 {
-	char *limits __free(text) = name_limits(limits_now(pcpu), is_cool(pcpu));
+	char *limits __free(text) = describe_limits(limits_now(pcpu), is_cool(pcpu));
 	const char *causes = NULL;
 
 	if (limits[0])
@@ -51,7 +51,7 @@ static char *remark_of(const struct host *host, const struct pcpu *pcpu,
 		remark = joined(remark, "; ", "was throttled");
 	if (!remark)
 		remark = "";
-	return or_exit(strdup(remark));
+	return copy_text(remark);
 }
 
 static struct row row_of(const struct host *host, const struct pcpu *pcpu,

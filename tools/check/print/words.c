@@ -14,12 +14,11 @@ const char *level_name(enum level level)
 	return names[level];
 }
 
-char *name_limits(long limits, bool cool)
+char *describe_limits(long limits, bool cool)
 {
-	char names[LINE_SIZE] = "";
-
-	append_limits(names, sizeof(names), limits, cool);
-	return or_exit(strdup(names));
+	if (cool)
+		return limit_names_while_cool(limits);
+	return limit_names(limits);
 }
 
 static const char *subject_of(const struct finding *finding)
