@@ -63,7 +63,7 @@ quick "pinned vCPUs that wait beside no idle pCPU are no warning" '^OK cpu-conte
 pools 0,1,2,3
 domain web 1 0 2-3 2:r-- 2:--- 3:r-- 3:---
 domain other 2 0 all 1:r-- 1:--- 2:--- 3:---
-quick "the pCPU that runs the check on a crowded host is not idle" '^OK cpu-contention:0,1,2,3/d1/d2 \|'
+quick "the pCPU that runs the check on an overloaded host is not idle" '^OK cpu-contention:0,1,2,3/d1/d2 \|'
 pools 0,1,2,3
 domain web 1 0 1 1:r-- 1:---
 domain db 2 0 2 2:r-- 2:---

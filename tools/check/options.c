@@ -95,6 +95,8 @@ static const struct option long_options[] = {
 struct parser {
 	struct options options;
 	bool quick;
+	/* The last word as it was typed. musl's getopt_long() may move it, and leave NULL there. */
+	const char *last_word;
 	/* The first mistake, or NULL. It is told last, since --plugin may still follow. */
 	const char *mistake;
 };
@@ -227,7 +229,7 @@ static void note_unknown_option(struct parser *parser, char **argv)
 }
 
 /* Act on one result of getopt_long(). */
-static void take_option(struct parser *parser, int option, int argc, char **argv)
+static void take_option(struct parser *parser, int option, char **argv)
 {
 	struct options *options = &parser->options;
 
@@ -289,8 +291,8 @@ static void take_option(struct parser *parser, int option, int argc, char **argv
 		fputs(help, stdout);
 		exit(OK);
 	case ':':
-		/* Only the last word can lack a value. musl's optind is then past the end. */
-		note_mistake(parser, "%s needs a value", argv[argc - 1]);
+		/* Only the last word can lack a value. */
+		note_mistake(parser, "%s needs a value", parser->last_word);
 		break;
 	default:
 		note_unknown_option(parser, argv);
@@ -369,14 +371,17 @@ static void check_output(struct parser *parser)
 
 struct options parse_options(int argc, char **argv)
 {
-	struct parser parser = { .options.progress = isatty(STDERR_FILENO) };
+	struct parser parser = {
+		.options.progress = isatty(STDERR_FILENO),
+		.last_word = argv[argc - 1],
+	};
 
 	for (;;) {
 		int option = getopt_long(argc, argv, SHORT_OPTIONS, long_options, NULL);
 
 		if (option == -1)
 			break;
-		take_option(&parser, option, argc, argv);
+		take_option(&parser, option, argv);
 	}
 	if (optind < argc)
 		note_mistake(&parser, "unknown option %s", argv[optind]);
