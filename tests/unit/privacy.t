@@ -119,7 +119,7 @@ private "tools that fail a repair" --repair --parked
 marked_host
 rm -r "$SHIM"
 private "a module that was refused"
-like "the refusal is still named" "$(check --replay report)" 'last load failed'
+like "the refusal is still named" "$(check --replay report)" 'last attempt to load the module failed'
 rm -r "$XEN_MSRSHIM_ROOT/sys/bus"
 private "a guest"
 

@@ -131,7 +131,7 @@ like "a file of over 64 MB is refused without being read" "$(check --replay larg
 like "a stream without an end is refused" "$(check --replay /dev/zero)" 'larger than 64 MB.exit 3$'
 is "a missing file is the plugin's first line" "$("$CHECK" --plugin --replay none 2>/dev/null || echo $?)" \
 	$'UNKNOWN: cannot replay none: No such file or directory\n3'
-like "--replay with --repair is refused" "$(check --replay report --repair)" 'neither look nor repair.*exit 3$'
+like "--replay with --repair is refused" "$(check --replay report --repair)" 'cannot go with .*--repair.*exit 3$'
 
 wanted=$(check --replay report)
 static=$(static_check)/static/xen-msrshim-check

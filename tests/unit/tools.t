@@ -1,6 +1,6 @@
 #!/bin/bash
 # SPDX-License-Identifier: GPL-2.0-only
-# Running Xen's tools: with closed standard streams, when they hang, and when xl's columns run together.
+# Running Xen's tools: with closed standard streams, when they hang, and when xl's columns run together or hold two affinities.
 . "${0%/*}/check.sh"
 
 cd "$WORK"
@@ -40,6 +40,10 @@ for name in eighteen-letters-x nineteen-letters-xx a-long-name-ending-in-1 'a lo
 done
 is "a report has a pool's pCPUs, and no digit of its name" "$("$CHECK" --quick --report | grep -A 2 '^xl cpupool')" \
 	$'xl cpupool-list -c:\n| 0,1\n| 2,3'
+
+pools Pool-0 0,1,2,3
+sed -i 's|all / all|2-3 / 0,1|' vcpu-list
+finds "a soft affinity adds no pCPU to the hard affinity" '^WARNING cpu-contention:2,3/d1 ' --quick
 
 # in_time NAME VERDICT SCRIPT: for an xl that does that
 in_time() {

@@ -286,33 +286,3 @@ void print_plain(FILE *out, const char *text)
 			fputc(printable(*text), out);
 	}
 }
-
-bool is_one_of(const char *text, int length, const char *words)
-{
-	return is_listed(textf("%.*s", length, text), words);
-}
-
-char *append(char *buffer, size_t size, const char *format, ...)
-{
-	size_t used = strlen(buffer);
-	va_list args;
-
-	va_start(args, format);
-	vsnprintf(buffer + used, size - used, format, args);
-	va_end(args);
-	return buffer;
-}
-
-void append_numbers(char *buffer, size_t size, const int *numbers, int count)
-{
-	char *list __free(text) = format_numbers(numbers, count, size - strlen(buffer));
-
-	append(buffer, size, "%s", list);
-}
-
-void append_limits(char *buffer, size_t size, long limits, bool cool)
-{
-	char *names __free(text) = cool ? limit_names_while_cool(limits) : limit_names(limits);
-
-	append(buffer, size, "%s", names);
-}

@@ -84,16 +84,4 @@ void print_quoted(FILE *out, const char *text);
 /* Print @text so that it stays on one line, for a terminal or a monitoring plugin. */
 void print_plain(FILE *out, const char *text);
 
-/* Helpers for arrays of a fixed size. New code uses the functions above. */
-#define for_each_line(line, text) \
-	for (char *line##_rest = (text), *(line); ((line) = strsep(&line##_rest, "\n"));)
-bool is_one_of(const char *text, int length, const char *words);
-__printf(3, 4) char *append(char *buffer, size_t size, const char *format, ...);
-#define append_after(separator, buffer, size, format, ...) \
-	append(buffer, size, "%s" format, (buffer)[0] ? separator : "", ##__VA_ARGS__)
-#define NEW_TEXT	((char [TEXT_SIZE]) { "" })
-#define textf(...)	append(NEW_TEXT, TEXT_SIZE, __VA_ARGS__)
-void append_numbers(char *buffer, size_t size, const int *numbers, int count);
-void append_limits(char *buffer, size_t size, long limits, bool cool);
-
 #endif

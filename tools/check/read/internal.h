@@ -1,69 +1,87 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
-/* What the files of this folder share. */
+/*
+ * Declarations that only the files of read/ use.
+ *
+ * A function named extract_*() is an extractor, as source/source.h describes: it reduces a file or
+ * a tool's output to the lines that the check needs, before those are recorded for a report.
+ */
 #ifndef CHECK_READ_INTERNAL_H
 #define CHECK_READ_INTERNAL_H
 
+#include <sched.h>
 #include <unistd.h>
 
 #include "read.h"
 #include "source/source.h"
 
-/* module.c: the module's files, except for "speed". */
+/* module.c: the module's files in sysfs, except for "speed". */
 void list_pcpus(struct host *host);
 void read_module(struct host *host);
 void read_settings(struct host *host);
 void read_pcpu(const struct host *host, struct pcpu *pcpu);
-enum state read_state(int nr);
+enum msrshim_state read_state(int nr);
 void request_repair(struct host *host);
 
 /*
- * measure.c: read every pCPU, with its speed if Xen's average gives it or else @may_pin.
- * The first window for that began with the last read_activity().
+ * measure.c: both functions read every pCPU, and take the speed of a busy pCPU from Xen's average
+ * frequency. The first window for that average began with the last call of read_activity().
  */
-void measure_pcpus(struct host *host, bool may_pin, bool progress);
+void measure_without_pinning(struct host *host);
+/* This also has the module time the other pCPUs, for which it pins a dom0 vCPU to each. */
+void measure_with_pinning(struct host *host, bool show_progress);
 
-/* xenpm.c: these leave alone what Xen does not show. Without the module they add the pCPUs. */
-void read_cpufreq(struct host *host);
+/* xenpm.c: without the module, this also adds the pCPUs that xenpm lists to @host. */
 void read_topology(struct host *host);
-/* Fill in each pCPU's activity since the last call, and @host->window. */
+
+/* cpufreq.c: Xen's cpufreq driver, and each pCPU's policy. */
+void read_cpufreq(struct host *host);
+
+/* activity.c: fill in @host->window, and each pCPU's activity since the last call. */
 void read_activity(struct host *host);
-/* Add the time in each C-state, where that call has not. */
+/* Add the time in each C-state, if read_activity() read P-states instead. */
 void read_sleep(struct host *host);
 
-/* xl.c */
+/* xl.c: Xen's version and command line, and its log. */
 void read_xen_info(struct host *host);
 void read_xen_log(struct host *host);
 
-/* domains.c: if the list fails, this gives xl's words for why, which the caller frees. */
+/* domains.c: return NULL, or a message that says why the list failed. The caller frees it. */
 char *list_domains(struct host *host);
 void read_caps(struct host *host);
-/* What follows a name in xl's tables, of which a report must have no more. */
-void keep_last_words(FILE *out, char *text, int count);
+/* Print the last @count columns of each row of a table from xl. This leaves the names out. */
+void print_last_columns(FILE *out, char *table, int count);
 
-/* pools.c: of "xl cpupool-list -c", keep the list of pCPUs of each pool that has any. */
-sift_fn keep_pools;
+/* pools.c: reduce "xl cpupool-list -c" to the list of pCPUs of each cpupool that has any. */
+void extract_pool_cpus(FILE *out, char *text);
 
-/* vcpus.c: find what keeps vCPUs waiting. */
+/*
+ * cpulist.c: make @set, of @size bytes, hold the CPUs of a list like "0-3,8". The list ends at the
+ * first character that does not belong to it. CPUs that @set has no room for are ignored.
+ */
+void parse_cpu_list(const char *list, size_t size, cpu_set_t *set);
+
+/* vcpus.c: find out whether caps or other vCPUs keep vCPUs waiting. */
 void sample_vcpus(struct host *host);
 
-/* linux.c: the domain that the check runs in. */
+/* linux.c: the domain that the check runs in. read_ticks() also stores its result in @own. */
 struct ticks read_ticks(struct own_domain *own);
 void read_steal(struct own_domain *own);
 void read_clocksource(struct own_domain *own);
 void read_disk_stalls(struct own_domain *own);
 void read_memory(struct own_domain *own);
 
-/* setup.c: how the module is installed, and why it may not be loaded. */
+/* setup.c: how the module is installed, and why it failed to load. */
 void read_kernels(struct setup *setup);
 void read_load_failure(struct setup *setup);
+/* Return the relevant records of the kernel's log. The caller frees the result. */
 char *read_kernel_log(void);
 
 /* distro.c */
 void read_distribution(struct host *host);
 
-/* stored.c: what the configuration and the kernel's command line say about the module. */
+/* stored.c: what modprobe.d and the kernel's command line say about the module. */
 void read_stored(struct host *host);
-/* Add whether the next boot loads the module, and repairs the parked threads. */
+/* Find out whether the next boot loads the module, and whether it repairs the parked threads. */
 void read_next_boot(struct host *host);
 
 /* storms.c */
@@ -75,15 +93,15 @@ void read_cpu(struct cpu *cpu);
 /* sample.c */
 void read_sample(struct sample *sample);
 
-/* parked.c: these set @host->obstacle if they refuse. */
+/* parked.c: both set @host->obstacle if the parked threads must not or cannot be woken. */
 void check_parked_may_wake(struct host *host);
 void repair_with_parked(struct host *host);
 
-/* attempts.c: what one run leaves for the next. */
+/* attempts.c: the repairs that earlier runs of the check have tried. */
 void recall_attempts(struct host *host);
-void remember_attempts(struct host *host, bool with_parked);
+void remember_attempts(struct host *host, const struct options *options);
 
-/* log.c: for a sift. Keep a line, and name the register if it is about a refused access. */
-void keep_log_line(FILE *out, const char *line);
+/* log.c: print a line of a log. If it reports a refused MSR access, add the MSR's name. */
+void print_log_line(FILE *out, const char *line);
 
 #endif

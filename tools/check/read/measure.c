@@ -1,74 +1,127 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* Every pCPU's speed: from Xen's average if it is busy, which disturbs nothing; else by a pin. */
+/*
+ * Find each pCPU's speed.
+ *
+ * Xen's average frequency of a pCPU disturbs nothing, but it shows the speed only if the pCPU is
+ * "saturated" (busy nearly all the time) or "starved" (it gets far less than Xen asks for). The
+ * average is taken over a window, which is the time between two readings of Xen's counters.
+ *
+ * For any other pCPU, the module can pin a dom0 vCPU to the pCPU and time it.
+ */
 #include "internal.h"
 
-#define WINDOW_MS	120
-#define LONGEST_MS	1500
+#define MIN_WINDOW_MS	120
+#define MAX_WINDOW_MS	1500
 #define MAX_WINDOWS	4
-/* For more than two windows, so that a starved plugin still ends before its time-out. */
+/* This many windows are always allowed, because a low average must be seen twice. */
+#define SURE_WINDOWS	2
+/* Further windows must fit in this time, so that a plugin on a slow host does not time out. */
 #define BUDGET_MS	4000
-/* A window counts if its length is known to a tenth. */
+/* A window's length counts as known if it can be wrong by at most this fraction. */
 #define MAX_DOUBT	0.1
-/* Short wakings from a deep sleep run somewhat below the speed that was asked for. */
+/* The next window is this many times as long as MAX_DOUBT requires for one end alone. */
+#define DOUBT_MARGIN	3
+
+/* This is low, because a pCPU that wakes briefly from deep sleep runs below the speed asked for. */
 #define STARVED_PERCENT	60
+/* After less time awake, a pCPU counts as starved only if it ran below its slowest P-state. */
 #define MIN_AWAKE_MS	10
-#define RAMPING_RATIO	1.05
+/* A frequency counts as higher than another if it is over this many times as high. */
+#define HIGHER_RATIO	1.05
+
 #define MAX_REPEATS	2
+/* Repeating stops after this many results that are still low, plus one for every 8 pCPUs. */
+#define MIN_FAILED_REPEATS	4
+#define PCPUS_PER_FAILED_REPEAT	8
 
-static int read_speed(const struct host *host, int nr, long *mhz, bool progress)
+#define PROGRESS_WIDTH	40
+
+/* Have the module time pCPU @nr. After an error, *@mhz is NOT_KNOWN. */
+static int read_speed(const struct host *host, int nr, long *mhz, bool show_progress)
 {
-	int err;
+	int last_nr = host->pcpus[host->nr_pcpus - 1].nr;
+	int error;
 
-	if (progress)
-		fprintf(stderr, "\rMeasuring pCPU %d of 0-%d   ", nr,
-			host->pcpus[host->nr_pcpus - 1].nr);
-	err = read_number(mhz, SHIM "/pcpu%d/speed", nr);
-	if (err || *mhz >= 0)
-		return err;
-	*mhz = NOT_KNOWN;
-	return -EBADMSG;
+	if (show_progress)
+		fprintf(stderr, "\rMeasuring pCPU %d of 0-%d   ", nr, last_nr);
+	error = read_number(mhz, SHIM "/pcpu%d/speed", nr);
+	if (error)
+		return error;
+	if (*mhz < 0) {
+		*mhz = NOT_KNOWN;
+		return -EBADMSG;
+	}
+	return 0;
 }
 
-/* Whether Xen's counters show that it gets less than that percentage of what is asked. */
+/* Whether Xen's counters show that the pCPU ran at less than @percent of what Xen asked for. */
 static bool falls_short(const struct pcpu *pcpu, int percent)
 {
 	const struct activity *activity = &pcpu->activity;
+	const struct policy *policy = &pcpu->policy;
 	double asked = activity->asked_mhz;
+	bool used_several_p_states = activity->asked_mhz != activity->asked_last_mhz;
 
 	if (activity->given_mhz == NOT_KNOWN || activity->asked_mhz == NOT_KNOWN)
 		return false;
-	/* Each P-state's time is in whole milliseconds, which blurs a mean over several. */
-	if (activity->asked_mhz != activity->asked_last_mhz && activity->awake_ms > 0)
-		asked -= 2.0 * (int)pcpu->policy.top / activity->awake_ms;
-	if (asked < pcpu->policy.lowest)
-		asked = pcpu->policy.lowest;
+	/* Xen rounds each P-state's time to milliseconds. Allow for 2 ms at the top speed. */
+	if (used_several_p_states && activity->awake_ms > 0 && policy->top != NOT_KNOWN)
+		asked -= 2.0 * policy->top / activity->awake_ms;
+	if (asked < policy->lowest)
+		asked = policy->lowest;
 	return activity->given_mhz < asked * percent / 100;
 }
 
-/* Xen asks a small core for as much as a big one. */
 static bool is_starved(const struct host *host, const struct pcpu *pcpu)
 {
-	int share = host->cpu.is_hybrid ? SMALL_CORE_PERCENT : 100;
 	const struct activity *activity = &pcpu->activity;
+	int percent = STARVED_PERCENT;
 
-	return falls_short(pcpu, STARVED_PERCENT * share / 100) && activity->awake_ms > 0 &&
-	       (activity->awake_ms >= MIN_AWAKE_MS || activity->given_mhz < pcpu->policy.lowest);
+	/* Xen asks a hybrid CPU's small cores for as much as its big cores. */
+	if (host->cpu.is_hybrid)
+		percent = STARVED_PERCENT * SMALL_CORE_PERCENT / 100;
+
+	if (!falls_short(pcpu, percent) || activity->awake_ms <= 0)
+		return false;
+	return activity->awake_ms >= MIN_AWAKE_MS || activity->given_mhz < pcpu->policy.lowest;
 }
 
-static enum load load_of(const struct host *host, const struct pcpu *pcpu)
+/* Whether the governor raised the clock during the window, so that the average is too low. */
+static bool is_ramping_up(const struct pcpu *pcpu)
 {
 	const struct activity *activity = &pcpu->activity;
-	bool ramping = activity->asked_last_mhz > activity->asked_mhz * RAMPING_RATIO &&
-		       activity->asked_mhz > 0 && !pcpu->policy.stalled &&
-		       !falls_short(pcpu, LOW_PERCENT);
 
-	if (activity->given_mhz == NOT_KNOWN)
-		return LOAD_UNPROVEN;
-	if (activity->busy_percent >= BUSY_PERCENT && !ramping)
-		return LOAD_SATURATED;
-	return is_starved(host, pcpu) ? LOAD_STARVED : LOAD_UNPROVEN;
+	if (activity->asked_mhz <= 0 || pcpu->policy.stalled)
+		return false;
+	if (falls_short(pcpu, LOW_PERCENT))
+		return false;
+	return activity->asked_last_mhz > activity->asked_mhz * HIGHER_RATIO;
 }
 
+static bool has_low_average(const struct host *host, const struct pcpu *pcpu)
+{
+	return is_below(host, pcpu->activity.given_mhz, LOW_PERCENT);
+}
+
+static bool any_has_low_average(const struct host *host)
+{
+	const struct pcpu *pcpu;
+
+	for_each_pcpu(pcpu, host)
+		if (has_low_average(host, pcpu))
+			return true;
+	return false;
+}
+
+static bool is_saturated(const struct pcpu *pcpu)
+{
+	const struct activity *activity = &pcpu->activity;
+
+	return activity->given_mhz != NOT_KNOWN && activity->busy_percent >= BUSY_PERCENT &&
+	       !is_ramping_up(pcpu);
+}
+
+/* Whether the pCPU was saturated if the window was as short as it can have been. */
 static bool may_be_saturated(const struct window *window, const struct activity *activity)
 {
 	if (activity->by_idle_counter)
@@ -76,142 +129,228 @@ static bool may_be_saturated(const struct window *window, const struct activity 
 	return activity->awake_ms >= (window->ms - window->doubt_ms) * BUSY_PERCENT / 100;
 }
 
-/*
- * A good average counts at once. A low one would raise an alarm, so it counts only if the window
- * before had one too, and if the pCPU is starved or its load is not in doubt. Xen's idle counter
- * leaves no doubt; without that, the window's length must be known. @suspects has the pCPUs that
- * had a low average. Returns whether another window is needed.
- */
-static bool weigh_window(struct host *host, bool *suspects)
+/* The load is certain if it comes from Xen's idle counter, or if the window's length is known. */
+static bool load_is_certain(const struct window *window, const struct activity *activity)
 {
-	const struct window *window = &host->window;
-	bool certain = window->doubt_ms <= window->ms * MAX_DOUBT, pending = false;
+	return activity->by_idle_counter || window->doubt_ms <= window->ms * MAX_DOUBT;
+}
+
+/*
+ * Decide whether the last window's average counts as the pCPU's speed. A good average counts at
+ * once. A low average would raise an alarm, so it counts only if the previous window made the pCPU
+ * a suspect, and if the pCPU is starved or is certain to be saturated.
+ */
+static enum load classify_load(const struct host *host, const struct pcpu *pcpu, bool was_suspect)
+{
+	if (!has_low_average(host, pcpu))
+		return is_saturated(pcpu) ? LOAD_SATURATED : LOAD_UNPROVEN;
+
+	if (!was_suspect)
+		return LOAD_UNPROVEN;
+	if (is_saturated(pcpu) && load_is_certain(&host->window, &pcpu->activity))
+		return LOAD_SATURATED;
+	if (is_starved(host, pcpu))
+		return LOAD_STARVED;
+	return LOAD_UNPROVEN;
+}
+
+/* A suspect has a low average that idleness does not explain. */
+static bool is_suspect(const struct host *host, const struct pcpu *pcpu)
+{
+	if (!has_low_average(host, pcpu))
+		return false;
+	return is_starved(host, pcpu) || may_be_saturated(&host->window, &pcpu->activity);
+}
+
+/*
+ * Set each pCPU's load and speed from the last window, and update @suspects, which is indexed like
+ * @host->pcpus. Return whether another window is needed.
+ */
+static bool evaluate_window(struct host *host, bool *suspects)
+{
+	bool needs_another = false;
 
 	for (int i = 0; i < host->nr_pcpus; i++) {
 		struct pcpu *pcpu = &host->pcpus[i];
-		const struct activity *activity = &pcpu->activity;
-		bool low = is_below(host, activity->given_mhz, LOW_PERCENT);
-		enum load load = load_of(host, pcpu);
 
-		if (low && !certain && !activity->by_idle_counter)
-			load = is_starved(host, pcpu) ? LOAD_STARVED : LOAD_UNPROVEN;
-		pcpu->load = (low ? suspects[i] : load == LOAD_SATURATED) ? load : LOAD_UNPROVEN;
-		pcpu->mhz = pcpu->load ? activity->given_mhz : NOT_KNOWN;
+		pcpu->load = classify_load(host, pcpu, suspects[i]);
+		if (pcpu->load == LOAD_UNPROVEN)
+			pcpu->mhz = NOT_KNOWN;
+		else
+			pcpu->mhz = pcpu->activity.given_mhz;
 		pcpu->speed_error = 0;
 		pcpu->resting = false;
-		suspects[i] = low && (is_starved(host, pcpu) || may_be_saturated(window, activity));
-		pending |= suspects[i] && !pcpu->load;
+
+		suspects[i] = is_suspect(host, pcpu);
+		if (suspects[i] && pcpu->load == LOAD_UNPROVEN)
+			needs_another = true;
 	}
-	return pending;
+	return needs_another;
+}
+
+/* A length that will be known well enough, even if the next reading is as slow as the last. */
+static double next_window_ms(const struct window *last)
+{
+	double ms = DOUBT_MARGIN * last->end_doubt_ms / MAX_DOUBT;
+
+	if (ms < MIN_WINDOW_MS)
+		return MIN_WINDOW_MS;
+	return MIN(ms, MAX_WINDOW_MS);
 }
 
 static void take_averages(struct host *host)
 {
+	double budget_end_ms = host->window.end_ms + BUDGET_MS;
 	bool suspects[MAX_PCPUS] = { false };
-	double ms = WINDOW_MS, end = host->window.end_ms + BUDGET_MS;
+	double window_ms = MIN_WINDOW_MS;
 
-	for (int i = 0; i < MAX_WINDOWS && (i < 2 || host->window.end_ms + ms < end); i++) {
-		rest((host->window.end_ms + ms - now_ms("clock before a rest")) / 1000);
+	if (host->cpufreq != CPUFREQ_WORKS)
+		return;
+
+	for (int i = 0; i < MAX_WINDOWS; i++) {
+		double window_end_ms = host->window.end_ms + window_ms;
+		double left_ms;
+
+		if (i >= SURE_WINDOWS && window_end_ms >= budget_end_ms)
+			return;
+		left_ms = window_end_ms - now_ms("clock before a rest");
+		sleep_for(left_ms / 1000);
+
 		read_activity(host);
-		if (count_pcpus(host, is_below(host, pcpu->activity.given_mhz, LOW_PERCENT)))
+		if (any_has_low_average(host))
 			read_sleep(host);
-		if (!weigh_window(host, suspects))
-			break;
-		/* Long enough, with room to spare, if the next reading is as slow as this one. */
-		ms = MAX(WINDOW_MS, MIN(3 * host->window.end_doubt_ms / MAX_DOUBT, LONGEST_MS));
+		if (!evaluate_window(host, suspects))
+			return;
+		window_ms = next_window_ms(&host->window);
 	}
+}
+
+void measure_without_pinning(struct host *host)
+{
+	struct pcpu *pcpu;
+
+	take_averages(host);
+	for_each_pcpu(pcpu, host) {
+		if (deadline_passed())
+			break;
+		read_pcpu(host, pcpu);
+	}
+}
+
+static void time_pcpu(const struct host *host, struct pcpu *pcpu, bool show_progress)
+{
+	long mhz;
+	int error = read_speed(host, pcpu->nr, &mhz, show_progress);
+
+	/* A starved pCPU that dom0 cannot reach keeps Xen's average as its speed. */
+	if (error && pcpu->load == LOAD_STARVED) {
+		pcpu->speed_error = 0;
+		return;
+	}
+	pcpu->mhz = mhz;
+	pcpu->speed_error = -error;
 }
 
 static int slowest_first(const void *a, const void *b)
 {
-	const struct pcpu *first = *(struct pcpu * const *)a, *second = *(struct pcpu * const *)b;
+	const struct pcpu *first = *(struct pcpu * const *)a;
+	const struct pcpu *second = *(struct pcpu * const *)b;
 
-	return (first->mhz > second->mhz) - (first->mhz < second->mhz) ?: first->nr - second->nr;
+	if (first->mhz != second->mhz)
+		return first->mhz < second->mhz ? -1 : 1;
+	return first->nr - second->nr;
 }
 
 /*
- * A disturbance can only lower a result, so a low one is measured again and the best counts.
- * Only a few may fail to improve: on a host that really is slow, all would.
+ * A disturbance can only lower a timing, so time each low pCPU again and keep the best result.
+ * Give up after a few results that stay low, because on a host that really is slow, all would.
  */
-static void repeat_low(struct host *host, bool progress)
+static void repeat_low_timings(struct host *host, bool show_progress)
 {
-	struct pcpu *pcpu, *low[host->nr_pcpus + 1];
-	int patience = 4 + host->nr_pcpus / 8;
+	int failures_left = MIN_FAILED_REPEATS + host->nr_pcpus / PCPUS_PER_FAILED_REPEAT;
+	struct pcpu *low[MAX_PCPUS];
+	struct pcpu *pcpu;
 
 	for (int round = 0; round < MAX_REPEATS; round++) {
-		int count = 0;
+		int nr_low = 0;
 
 		for_each_pcpu(pcpu, host)
 			if (is_low(host, pcpu) && pcpu->load != LOAD_SATURATED)
-				low[count++] = pcpu;
-		qsort(low, count, sizeof(*low), slowest_first);
-		for (int i = 0; i < count && patience; i++) {
+				low[nr_low++] = pcpu;
+		qsort(low, nr_low, sizeof(*low), slowest_first);
+
+		for (int i = 0; i < nr_low && failures_left > 0; i++) {
 			long mhz;
 
-			read_speed(host, low[i]->nr, &mhz, progress);
+			read_speed(host, low[i]->nr, &mhz, show_progress);
 			if (mhz > low[i]->mhz)
 				low[i]->mhz = mhz;
-			patience -= is_low(host, low[i]);
+			if (is_low(host, low[i]))
+				failures_left--;
 		}
 	}
 }
 
-/* A pinned pCPU is awake for little but its measurement, so that is what Xen's counters show. */
-static void find_what_was_asked(struct host *host)
+/*
+ * An idle pCPU was awake for little but its timing, so Xen's counters now show what Xen asked for
+ * during that timing. A pCPU whose average counted keeps the activity of that average's window.
+ */
+static void read_activity_during_timing(struct host *host)
 {
-	struct activity averaged[host->nr_pcpus + 1];
+	struct activity *before = or_exit(calloc(host->nr_pcpus + 1, sizeof(*before)));
 
 	for (int i = 0; i < host->nr_pcpus; i++)
-		averaged[i] = host->pcpus[i].activity;
+		before[i] = host->pcpus[i].activity;
 	read_activity(host);
 	for (int i = 0; i < host->nr_pcpus; i++)
-		if (host->pcpus[i].load)
-			host->pcpus[i].activity = averaged[i];
+		if (host->pcpus[i].load != LOAD_UNPROVEN)
+			host->pcpus[i].activity = before[i];
+	free(before);
 }
 
 /*
- * dom0 cannot always keep a pCPU busy enough for ondemand: not if it is capped, nor if it must
- * pause. A speed at which that governor merely let the pCPU rest is thrown away.
+ * Whether a timing is low only because the governor ondemand did not raise the clock. dom0 cannot
+ * keep a pCPU busy enough for that governor if dom0 is capped, or if it must pause for each pin.
  */
 static bool was_resting(const struct host *host, const struct pcpu *pcpu)
 {
 	const struct policy *policy = &pcpu->policy;
 
-	return is_low(host, pcpu) && !pcpu->load && !strcmp(policy->governor, "ondemand") &&
-	       pcpu->mhz * RAMPING_RATIO < ceiling_of(pcpu) && !falls_short(pcpu, LOW_PERCENT) &&
-	       pcpu->mhz >= policy->lowest * (LOW_PERCENT / 100.0);
+	if (!is_low(host, pcpu) || pcpu->load != LOAD_UNPROVEN)
+		return false;
+	if (strcmp(policy->governor, "ondemand"))
+		return false;
+	/* The governor was not allowed to ask for more. */
+	if (pcpu->mhz * HIGHER_RATIO >= ceiling_of(pcpu))
+		return false;
+	/* The pCPU was slower than the governor asked for, or than it can ask for. */
+	if (falls_short(pcpu, LOW_PERCENT))
+		return false;
+	return pcpu->mhz >= policy->lowest * (LOW_PERCENT / 100.0);
 }
 
-void measure_pcpus(struct host *host, bool may_pin, bool progress)
+void measure_with_pinning(struct host *host, bool show_progress)
 {
 	struct pcpu *pcpu;
-	long mhz;
 
-	if (host->cpufreq == CPUFREQ_WORKS)
-		take_averages(host);
-
+	take_averages(host);
 	for_each_pcpu(pcpu, host) {
 		if (deadline_passed())
 			break;
-		if (may_pin && pcpu->load != LOAD_SATURATED) {
-			int error = read_speed(host, pcpu->nr, &mhz, progress);
-
-			/* A starved pCPU that dom0 cannot get to keeps Xen's average. */
-			pcpu->mhz = error && pcpu->load ? pcpu->mhz : mhz;
-			pcpu->speed_error = pcpu->load ? 0 : -error;
-		}
+		if (pcpu->load != LOAD_SATURATED)
+			time_pcpu(host, pcpu, show_progress);
 		read_pcpu(host, pcpu);
 	}
-	if (!may_pin)
-		return;
-	repeat_low(host, progress);
+	repeat_low_timings(host, show_progress);
 	if (host->cpufreq == CPUFREQ_WORKS)
-		find_what_was_asked(host);
+		read_activity_during_timing(host);
+
 	for_each_pcpu(pcpu, host) {
 		pcpu->resting = was_resting(host, pcpu);
 		if (pcpu->resting)
 			pcpu->mhz = NOT_KNOWN;
 	}
-	if (progress)
-		fprintf(stderr, "\r%40s\r", "");
+	/* Erase the line of progress. */
+	if (show_progress)
+		fprintf(stderr, "\r%*s\r", PROGRESS_WIDTH, "");
 }

@@ -1,51 +1,81 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* Repairing parked threads, which are woken for that while no guest exists. */
+/* Repair parked threads: check that no guest exists, wake them, repair, and park them again. */
 #include "internal.h"
 
-static void set_obstacle(struct host *host, enum obstacle obstacle, char *said)
+/* A tool's @message may have several lines, and any of them may hold the cause, so join them. */
+static void set_obstacle(struct host *host, enum obstacle obstacle, const char *message)
 {
+	char *detail __free(text) = copy_text("");
+	char *copy __free(text) = copy_text(message);
+	char *rest = copy;
+
+	while (rest && strlen(detail) < sizeof(host->detail)) {
+		const char *line = strsep(&rest, "\n");
+
+		if (line[0])
+			add_separated(&detail, "; ", "%s", line);
+	}
 	host->obstacle = obstacle;
-	/* The tools print several lines, and any of them may hold the cause. */
-	for_each_line(line, said)
-		if (*line)
-			append_after("; ", host->detail, LINE_SIZE, "%s", line);
+	store_text(host->detail, sizeof(host->detail), detail);
 }
 
 void check_parked_may_wake(struct host *host)
 {
 	char *problem __free(text) = list_domains(host);
 
-	if (problem)
+	if (problem) {
 		set_obstacle(host, GUESTS_NOT_KNOWN, problem);
-	for (int id = 1; id < host->nr_domains && !host->obstacle; id++)
-		if (host->domains[id].exists)
-			set_obstacle(host, GUESTS_RUNNING, textf("%s", host->domains[id].name));
+		return;
+	}
+	for (int id = 1; id < host->nr_domains; id++) {
+		if (host->domains[id].exists) {
+			set_obstacle(host, GUESTS_RUNNING, host->domains[id].name);
+			return;
+		}
+	}
+}
+
+/* Repair, and note the states of the woken pCPUs before they go offline again. */
+static void repair_while_awake(struct host *host)
+{
+	struct pcpu *pcpu;
+
+	request_repair(host);
+	for_each_pcpu(pcpu, host) {
+		if (!is_parked(pcpu))
+			continue;
+		pcpu->woken = true;
+		pcpu->state_awake = read_state(pcpu->nr);
+	}
 }
 
 void repair_with_parked(struct host *host)
 {
-	char *said __free(text) = NULL;
-	int numbers[host->nr_pcpus + 1], count = 0, error;
+	char *park_commands __free(text) = NULL;
+	char *message __free(text) = NULL;
+	int numbers[MAX_PCPUS];
 	struct pcpu *pcpu;
+	int count = 0;
+	int error;
 
-	/* Once more: a guest may have started during the measurement. */
+	/* Check again, because a guest may have started during the measurement. */
 	check_parked_may_wake(host);
 	if (host->obstacle)
 		return;
+
 	for_each_pcpu(pcpu, host)
 		if (is_parked(pcpu))
 			numbers[count++] = pcpu->nr;
+	host->tried_waking = count > 0;
 
-	host->tried_waking = count;
-	error = wake_threads(&said, numbers, count);
-	if (error)
-		set_obstacle(host, error == -ECHILD ? KEEPER_KILLED : WAKE_FAILED, said);
+	error = wake_threads(&message, numbers, count);
+	if (error == -ECHILD)
+		set_obstacle(host, WAKER_KILLED, message);
+	else if (error)
+		set_obstacle(host, WAKE_FAILED, message);
 	else
-		request_repair(host);
-	for_each_pcpu(pcpu, host) {
-		pcpu->woken = !error && is_parked(pcpu);
-		if (pcpu->woken)
-			pcpu->state_awake = read_state(pcpu->nr);
-	}
-	park_threads(host->park_command, LINE_SIZE);
+		repair_while_awake(host);
+
+	park_commands = park_threads();
+	store_text(host->park_command, sizeof(host->park_command), park_commands);
 }

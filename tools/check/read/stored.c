@@ -1,19 +1,25 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* What modprobe.d, modules-load.d and the kernel's command line say about the module. */
+/* Read what modprobe.d, modules-load.d and the kernel's command line say about the module. */
 #include "internal.h"
 #include "pool.h"
 
 #define COMMAND_LINE	"the kernel's command line"
-#define MAX_FOLDERS	5
-/* Far more lines than any host has. A report from a stranger may have any number. */
+/* No host has nearly this many lines about the module, but a crafted report may have any number. */
 #define MAX_STORED	256
 #define UNIT_LINKS	"/etc/systemd/system/multi-user.target.wants"
 
-/* The sift of the command line puts each word that blocks or loads the module in this form. */
+/* extract_module_words() puts each word that blocks or loads the module into one of these forms. */
 #define BLOCKING_WORD	"module_blacklist=xen_msrshim"
 #define LOADING_WORD	"modules_load=xen_msrshim"
 
 typedef void file_reader(struct host *host, const char *folder, const char *name);
+
+/* A position in the sorted list of one folder's files. */
+struct listing {
+	char *names;		/* the whole list, to be freed */
+	const char *current;	/* the next file to read, or NULL at the end */
+	char *rest;		/* the names after @current */
+};
 
 static bool is_our_name(const char *name)
 {
@@ -44,177 +50,262 @@ static enum stored_kind kind_of_options(const char *module)
 	return is_our_name(module) ? STORED_OPTIONS : STORED_MISSPELT;
 }
 
-/* Keep each line for the module, after its number. A backslash joins a line to the next. */
-static void keep_our_lines(FILE *out, char *text, size_t length __always_unused)
+/*
+ * Take the next line off *@text, joined with any lines that a backslash continues it on. Return it
+ * as a new string, and add the number of lines taken to *@nr_lines. If the text ends in a
+ * backslash, the result is empty.
+ */
+static char *next_joined_line(char **text, int *nr_lines)
 {
-	char command[WORD_SIZE], module[WORD_SIZE];
-	const char *continued = "";
-	int nr = 0, first = 1;
+	char *whole __free(text) = NULL;
 
-	for_each_line(line, text) {
-		int end = strcspn(line, "\r");
+	while (*text) {
+		const char *line = strsep(text, "\n");
+		int length = strcspn(line, "\r");
 
-		nr++;
-		if (end && line[end - 1] == '\\') {
-			continued = formatted("%s%.*s", continued, end - 1, line);
+		(*nr_lines)++;
+		if (length == 0 || line[length - 1] != '\\')
+			return format_text("%s%.*s", whole ? whole : "", length, line);
+		add_text(&whole, "%.*s", length - 1, line);
+	}
+	return copy_text("");
+}
+
+/* Keep each line of a modprobe.d file that is about the module, after its line number. */
+static void extract_module_lines(FILE *out, char *text)
+{
+	int nr_lines = 0;
+
+	while (text) {
+		int line_number = nr_lines + 1;
+		char *line __free(text) = next_joined_line(&text, &nr_lines);
+		char command[WORD_SIZE], module[WORD_SIZE];
+
+		if (sscanf(line, "%79s %79s", command, module) != 2)
 			continue;
-		}
-		line[end] = '\0';
-		if (continued[0])
-			line = (char *)formatted("%s%s", continued, line);
-		if (sscanf(line, "%79s %79s", command, module) == 2 && command[0] != '#' &&
-		    is_like_our_name(module))
-			fprintf(out, "%d %s\n", first, line);
-		continued = "";
-		first = nr + 1;
+		if (command[0] != '#' && is_like_our_name(module))
+			fprintf(out, "%d %s\n", line_number, line);
 	}
 }
 
-/* An "install" line runs a command in place of the load. Most such commands do nothing. */
-static bool blocks_loading(const char *command, const char *rest)
+/* An "install" line runs a command in place of the load. /bin/false and /bin/true load nothing. */
+static bool blocks_loading(const char *command, const char *arguments)
 {
 	if (!strcmp(command, "install"))
-		return has_any(rest, WORDS("/bin/false", "/bin/true"));
+		return has_any(arguments, WORDS("/bin/false", "/bin/true"));
 	return !strcmp(command, "blacklist");
+}
+
+/* Parse "NUMBER COMMAND MODULE ARGUMENTS", as extract_module_lines() prints it. */
+static void parse_modprobe_line(struct host *host, const char *folder, const char *name,
+				const char *line)
+{
+	char command[WORD_SIZE], module[WORD_SIZE];
+	int line_number, text_offset, arguments_offset;
+	const char *place, *text, *arguments;
+	int fields;
+
+	fields = sscanf(line, "%9d %n%79s %79s %n", &line_number, &text_offset, command, module,
+			&arguments_offset);
+	if (fields != 3)
+		return;
+	place = formatted("line %d of %s/%s", line_number, folder, plain_name(name));
+	text = line + text_offset;
+	arguments = line + arguments_offset;
+
+	if (!strcmp(command, "options"))
+		add_stored(host, kind_of_options(module), place, text, arguments);
+	else if (is_our_name(module) && blocks_loading(command, arguments))
+		add_stored(host, STORED_BLOCK, place, text, "");
 }
 
 static void read_modprobe_file(struct host *host, const char *folder, const char *name)
 {
-	char command[WORD_SIZE], module[WORD_SIZE], *text __free(text) = NULL;
-	int nr, start, rest;
+	char *text __free(text) = NULL;
+	char *rest;
 
-	read_file(&text, keep_our_lines, "%s/%s", folder, name);
-	for_each_line(line, text) {
-		const char *place;
+	extract_from_file(&text, extract_module_lines, "%s/%s", folder, name);
+	rest = text;
+	while (rest) {
+		const char *line = strsep(&rest, "\n");
 
-		if (sscanf(line, "%9d %n%79s %79s %n", &nr, &start, command, module, &rest) != 3)
-			continue;
-		place = formatted("line %d of %s/%s", nr, folder, plain_name(name));
-		if (!strcmp(command, "options"))
-			add_stored(host, kind_of_options(module), place, line + start, line + rest);
-		else if (is_our_name(module) && blocks_loading(command, line + rest))
-			add_stored(host, STORED_BLOCK, place, line + start, "");
+		parse_modprobe_line(host, folder, name, line);
 	}
 }
 
-/* A list of modules has one name a line. In /etc/modules, settings may follow it. */
-static void keep_our_name(FILE *out, char *text, size_t length __always_unused)
+/* A list of modules to load has one name on each line. In /etc/modules, settings may follow it. */
+static void extract_module_name(FILE *out, char *text)
 {
-	char module[WORD_SIZE];
+	while (text) {
+		const char *line = strsep(&text, "\n");
+		char module[WORD_SIZE];
 
-	for_each_line(line, text)
-		if (sscanf(line, "%79s", module) == 1 && is_our_name(module))
+		if (sscanf(line, "%79s", module) != 1)
+			continue;
+		if (is_our_name(module))
 			fprintf(out, "%s\n", module);
+	}
 }
 
 static void read_module_list(struct host *host, const char *folder, const char *name)
 {
 	char *text __free(text) = NULL;
+	int error;
 
-	if (!read_file(&text, keep_our_name, "%s/%s", folder, name) && text[0])
+	error = extract_from_file(&text, extract_module_name, "%s/%s", folder, name);
+	if (!error && text[0])
 		add_stored(host, STORED_LOAD, folder, text, "");
 }
 
-/*
- * Read the .conf files of @folders as modprobe and systemd do: in the order of their names, and
- * of two files with one name only the one in the earlier folder.
- */
-static void read_folders(struct host *host, const char * const *folders, file_reader *read_one)
+static void advance(struct listing *listing)
 {
-	char *lists[MAX_FOLDERS], *rests[MAX_FOLDERS], *names[MAX_FOLDERS];
-	const char *last = "";
-	int count;
-
-	for (count = 0; folders[count]; count++) {
-		lists[count] = list_folder(folders[count], "*.conf");
-		rests[count] = lists[count];
-		names[count] = strsep(&rests[count], "\n");
-	}
-	for (;;) {
-		int first = -1;
-
-		for (int i = 0; i < count; i++)
-			if (names[i] && (first < 0 || strcmp(names[i], names[first]) < 0))
-				first = i;
-		if (first < 0)
-			break;
-		if (names[first][0] && strcmp(names[first], last))
-			read_one(host, folders[first], names[first]);
-		last = names[first];
-		names[first] = strsep(&rests[first], "\n");
-	}
-	for (int i = 0; i < count; i++)
-		free(lists[i]);
+	listing->current = strsep(&listing->rest, "\n");
 }
 
-/* Whether @word is one of the @keys, then "=", and then a list that has the module. */
-static bool lists_us(const char *word, const char *keys)
+/* Return the index of the first listing whose current name sorts lowest, or -1 if all ended. */
+static int lowest_listing(const struct listing *listings, int count)
 {
-	char *copy __free(text) = or_exit(strdup(word));
-	char *rest = copy;
-	const char *key = strsep(&rest, "="), *module;
+	int lowest = -1;
 
-	if (!is_one_of(key, strlen(key), keys))
+	for (int i = 0; i < count; i++) {
+		if (!listings[i].current)
+			continue;
+		if (lowest < 0 || strcmp(listings[i].current, listings[lowest].current) < 0)
+			lowest = i;
+	}
+	return lowest;
+}
+
+/*
+ * Read the .conf files of the @count @folders as modprobe and systemd do: in the order of their
+ * names, whatever their folder. A file hides any file of the same name in a later folder.
+ */
+static void read_folders(struct host *host, const char * const *folders, int count,
+			 file_reader *read_one)
+{
+	struct listing listings[count];
+	const char *previous = "";
+
+	for (int i = 0; i < count; i++) {
+		listings[i].names = list_folder(folders[i], "*.conf");
+		listings[i].rest = listings[i].names;
+		advance(&listings[i]);
+	}
+	for (;;) {
+		int lowest = lowest_listing(listings, count);
+		const char *name;
+
+		if (lowest < 0)
+			break;
+		name = listings[lowest].current;
+		if (name[0] && strcmp(name, previous))
+			read_one(host, folders[lowest], name);
+		previous = name;
+		advance(&listings[lowest]);
+	}
+	for (int i = 0; i < count; i++)
+		free(listings[i].names);
+}
+
+/* Whether @word is "KEY=MODULE,MODULE...", with one of the @keys, and with this module. */
+static bool lists_module(const char *word, const char *keys)
+{
+	char *copy __free(text) = copy_text(word);
+	char *rest = copy;
+	const char *key = strsep(&rest, "=");
+
+	if (!is_listed(key, keys))
 		return false;
-	while ((module = strsep(&rest, ",")))
+	while (rest) {
+		const char *module = strsep(&rest, ",");
+
 		if (is_our_name(module))
 			return true;
+	}
 	return false;
 }
 
-/* Keep each word that is about the module, on a line of its own. */
-static void keep_our_words(FILE *out, char *text, size_t length __always_unused)
+/* Whether @word is "MODULE.PARAMETER...", for this module or one with a similar name. */
+static bool sets_parameter(const char *word)
 {
-	for (text += strspn(text, BLANKS); *text; text += strspn(text, BLANKS)) {
-		const char *word = formatted("%.*s", word_length(text), text);
-		int name_length = strcspn(word, ".=");
-		const char *name = formatted("%.*s", name_length, word);
+	int length = strcspn(word, ".=");
+	char *module __free(text) = format_text("%.*s", length, word);
 
-		if (lists_us(word, " modprobe.blacklist module_blacklist "))
+	return word[length] == '.' && is_like_our_name(module);
+}
+
+/* Keep each word of the kernel's command line that is about the module, on a line of its own. */
+static void extract_module_words(FILE *out, char *text)
+{
+	text += strspn(text, BLANKS);
+	while (*text) {
+		char *word __free(text) = format_text("%.*s", word_length(text), text);
+
+		if (lists_module(word, " modprobe.blacklist module_blacklist "))
 			fputs(BLOCKING_WORD "\n", out);
-		else if (lists_us(word, " modules_load modules-load "))
+		else if (lists_module(word, " modules_load modules-load "))
 			fputs(LOADING_WORD "\n", out);
-		else if (word[name_length] == '.' && is_like_our_name(name))
+		else if (sets_parameter(word))
 			fprintf(out, "%s\n", word);
 		text += strlen(word);
+		text += strspn(text, BLANKS);
 	}
+}
+
+static void parse_command_line_word(struct host *host, const char *word)
+{
+	char *copy __free(text) = copy_text(word);
+	char *setting = copy;
+	const char *module = strsep(&setting, ".");
+
+	if (!strcmp(word, BLOCKING_WORD))
+		add_stored(host, STORED_BLOCK, COMMAND_LINE, word, "");
+	else if (!strcmp(word, LOADING_WORD))
+		add_stored(host, STORED_LOAD, COMMAND_LINE, word, "");
+	else if (setting)
+		add_stored(host, kind_of_options(module), COMMAND_LINE, word, setting);
 }
 
 static void read_command_line(struct host *host)
 {
 	char *text __free(text) = NULL;
+	char *rest;
+	int error;
 
-	if (read_file(&text, keep_our_words, "/proc/cmdline"))
+	error = extract_from_file(&text, extract_module_words, "/proc/cmdline");
+	if (error)
 		return;
-	for_each_line(line, text) {
-		const char *word = formatted("%s", line), *module = strsep(&line, ".");
+	rest = text;
+	while (rest) {
+		const char *word = strsep(&rest, "\n");
 
-		if (!strcmp(word, BLOCKING_WORD))
-			add_stored(host, STORED_BLOCK, COMMAND_LINE, word, "");
-		else if (!strcmp(word, LOADING_WORD))
-			add_stored(host, STORED_LOAD, COMMAND_LINE, word, "");
-		else if (line)
-			add_stored(host, kind_of_options(module), COMMAND_LINE, word, line);
+		parse_command_line_word(host, word);
 	}
 }
 
 void read_stored(struct host *host)
 {
-	read_folders(host, WORDS("/etc/modprobe.d", "/run/modprobe.d", "/usr/local/lib/modprobe.d",
-				 "/usr/lib/modprobe.d", "/lib/modprobe.d"), read_modprobe_file);
+	static const char * const folders[] = {
+		"/etc/modprobe.d", "/run/modprobe.d", "/usr/local/lib/modprobe.d",
+		"/usr/lib/modprobe.d", "/lib/modprobe.d",
+	};
+
+	read_folders(host, folders, ARRAY_SIZE(folders), read_modprobe_file);
 	read_command_line(host);
 }
 
 void read_next_boot(struct host *host)
 {
+	/* /run/modules-load.d is left out, because a reboot empties it. */
+	static const char * const folders[] = {
+		"/etc/modules-load.d", "/usr/local/lib/modules-load.d", "/usr/lib/modules-load.d",
+		"/lib/modules-load.d",
+	};
 	char *unit __free(text) = list_folder(UNIT_LINKS, "xen-msrshim-parked.service");
 
-	host->setup.parked_unit_enabled = unit[0];
-	host->setup.configuration_seen = !try_access(F_OK, "/etc/os-release") ||
-					 !try_access(F_OK, "/usr/lib/modules-load.d");
-	/* The folder in /run is left out, since a reboot empties it. */
-	read_folders(host, WORDS("/etc/modules-load.d", "/usr/local/lib/modules-load.d",
-				 "/usr/lib/modules-load.d", "/lib/modules-load.d"),
-		     read_module_list);
+	host->setup.parked_unit_enabled = unit[0] != '\0';
+	host->setup.configuration_seen = file_exists("/etc/os-release") ||
+					 file_exists("/usr/lib/modules-load.d");
+	read_folders(host, folders, ARRAY_SIZE(folders), read_module_list);
 	read_module_list(host, "/etc", "modules");
 }

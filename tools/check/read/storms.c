@@ -1,67 +1,119 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* Storms of refused MSR accesses: whether one goes on, and whose it is. */
+/*
+ * Measure how many MSR accesses a second Xen refuses in this domain, and read the module's list of
+ * storms. A storm is a high rate for one MSR. A flood is a rate of over FLOOD_RATE for all MSRs.
+ */
 #include "internal.h"
 
-/* A glance comes first, so that a host whose storm is long over loses little time. */
-#define GLANCE_SECONDS	0.02
-#define WINDOW_SECONDS	0.15
+/* A short window comes first, so that a host whose flood ended long ago loses little time. */
+#define SHORT_WINDOW_SECONDS	0.02
+#define WINDOW_SECONDS		0.15
 
-/* Returns whether the module lists a storm that it could not end. */
-static bool list_storms(struct host *host, double seconds)
+/* Parse "MSR ACCESS OUTCOME COUNT CALLER". Return whether @line has that form. */
+static bool parse_storm(const char *line, struct storm *storm)
+{
+	int fields = sscanf(line, "%10x %5[a-z] %15[a-z] %14ld %127[^\n]", &storm->msr,
+			    storm->access, storm->outcome, &storm->count, storm->caller);
+
+	if (fields != 5 || storm->count < 0)
+		return false;
+	if (!strcmp(storm->caller, "-"))
+		storm->caller[0] = '\0';
+	storm->per_second = NOT_KNOWN;
+	return true;
+}
+
+/* Replace @host->storms with the module's current list. The rates are left unknown. */
+static void read_storm_list(struct host *host)
 {
 	char *text __free(text) = NULL;
-	struct storm before[MAX_STORMS], now = { .msr = 0 };
+	char *rest;
+
+	host->nr_storms = 0;
+	read_file(&text, DEBUGFS "/storms");
+	rest = text;
+	while (rest && host->nr_storms < MAX_STORMS) {
+		const char *line = strsep(&rest, "\n");
+
+		if (parse_storm(line, &host->storms[host->nr_storms]))
+			host->nr_storms++;
+	}
+}
+
+/* Read the list again, and work out each storm's rate from the list of @seconds ago. */
+static void update_storm_rates(struct host *host, double seconds)
+{
+	struct storm before[MAX_STORMS];
 	int nr_before = host->nr_storms;
-	bool any = false;
 
 	memcpy(before, host->storms, sizeof(before));
-	host->nr_storms = 0;
-	read_file(&text, keep_all, DEBUGFS "/storms");
-	for_each_line(line, text) {
-		if (host->nr_storms == MAX_STORMS)
-			break;
-		if (sscanf(line, "%10x %5[a-z] %15[a-z] %14ld %127[^\n]", &now.msr, now.access,
-			   now.outcome, &now.count, now.caller) != 5 || now.count < 0)
-			continue;
-		now.per_second = NOT_KNOWN;
-		for (const struct storm *old = before; old < before + nr_before; old++)
-			if (old->msr == now.msr && !strcmp(old->access, now.access) &&
-			    old->count <= now.count)
-				now.per_second = (now.count - old->count) / seconds;
-		if (!strcmp(now.caller, "-"))
-			now.caller[0] = '\0';
-		any |= !has_ended(&now);
-		host->storms[host->nr_storms++] = now;
+	read_storm_list(host);
+
+	for (int i = 0; i < host->nr_storms; i++) {
+		struct storm *storm = &host->storms[i];
+
+		for (int j = 0; j < nr_before; j++) {
+			const struct storm *old = &before[j];
+
+			if (old->msr != storm->msr || strcmp(old->access, storm->access))
+				continue;
+			if (old->count <= storm->count)
+				storm->per_second = (storm->count - old->count) / seconds;
+		}
 	}
-	return any;
 }
 
-static bool storms_for(struct host *host, double seconds)
+/* Measure the total rate, and each storm's rate, over at least @seconds. */
+static void measure_rates(struct host *host, double seconds)
 {
-	long before = host->refused_count;
-	double start = now_ms("clock for storms"), taken;
+	long count_before = host->refused_count;
+	double start_ms, elapsed;
 
-	rest(seconds);
+	start_ms = now_ms("clock for storms");
+	sleep_for(seconds);
 	read_number(&host->refused_count, SHIM "/refused_count");
-	taken = (now_ms("clock for storms") - start) / 1000;
-	seconds = MAX(taken, seconds);
-	list_storms(host, seconds);
-	host->refused_per_second = host->refused_count < before ? 0 :
-		(host->refused_count - before) / seconds;
-	return host->refused_per_second > STORM_RATE;
+	elapsed = (now_ms("clock for storms") - start_ms) / 1000;
+	elapsed = MAX(elapsed, seconds);
+
+	update_storm_rates(host, elapsed);
+	if (host->refused_count < count_before)
+		host->refused_per_second = 0;
+	else
+		host->refused_per_second = (host->refused_count - count_before) / elapsed;
 }
 
-/* A storm must fill two windows in a row, which a driver's probe does not. */
+static bool is_flooded(const struct host *host)
+{
+	return host->refused_per_second > FLOOD_RATE;
+}
+
+static bool has_unended_storm(const struct host *host)
+{
+	for (int i = 0; i < host->nr_storms; i++)
+		if (!has_ended(&host->storms[i]))
+			return true;
+	return false;
+}
+
 void read_storms(struct host *host)
 {
-	bool listed;
-
 	read_number(&host->spared_count, SHIM "/spared_count");
-	if (read_number(&host->refused_count, SHIM "/refused_count") ||
-	    host->refused_count < 0)
+	read_number(&host->refused_count, SHIM "/refused_count");
+	if (host->refused_count == NOT_KNOWN || host->refused_count < 0)
 		return;
-	listed = list_storms(host, 1);
-	if ((listed || (host->refused_count > STORM_RATE && storms_for(host, GLANCE_SECONDS))) &&
-	    storms_for(host, WINDOW_SECONDS))
-		storms_for(host, WINDOW_SECONDS);
+
+	read_storm_list(host);
+	if (!has_unended_storm(host)) {
+		/* Fewer accesses since the module was loaded cannot be a flood. */
+		if (host->refused_count <= FLOOD_RATE)
+			return;
+		measure_rates(host, SHORT_WINDOW_SECONDS);
+		if (!is_flooded(host))
+			return;
+	}
+
+	/* A flood must fill two windows in a row, which a driver that probes MSRs does not. */
+	measure_rates(host, WINDOW_SECONDS);
+	if (is_flooded(host))
+		measure_rates(host, WINDOW_SECONDS);
 }

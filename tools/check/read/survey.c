@@ -4,30 +4,37 @@
 
 #include "internal.h"
 
-/* While it is being unloaded, its files are still there, and fail. */
+/* Linux has this folder only in dom0. */
+#define XEN_CPU_BUS	"/sys/bus/xen_cpu"
+
 static bool module_is_loaded(void)
 {
-	char state[WORD_SIZE];
+	char *state __free(text) = NULL;
 
-	read_line(state, sizeof(state), "/sys/module/xen_msrshim/initstate");
-	return strcmp(state, "going") && !try_access(F_OK, SHIM "/status");
+	/* While the module is being unloaded, its files still exist, but reading them fails. */
+	read_line(&state, "/sys/module/xen_msrshim/initstate");
+	if (!strcmp(state, "going"))
+		return false;
+	return file_exists(SHIM "/status");
 }
 
-static enum obstacle find_obstacle(const struct options *options, struct host *host)
+/* Outside dom0: read what a Xen guest can see of itself, and return the obstacle. */
+static enum obstacle read_guest(const struct options *options, struct host *host)
 {
-	if (!options->interval)
-		read_storms(host);
-	if (try_access(F_OK, "/sys/bus/xen_cpu")) {
-		char type[WORD_SIZE];
+	char *hypervisor __free(text) = NULL;
 
-		read_line(type, sizeof(type), "/sys/hypervisor/type");
-		if (strcmp(type, "xen") || options->repair || options->interval)
-			return NOT_DOM0;
-		read_cpu(&host->cpu);
-		read_clocksource(&host->own);
-		read_steal(&host->own);
-		return IN_GUEST;
-	}
+	read_line(&hypervisor, "/sys/hypervisor/type");
+	if (strcmp(hypervisor, "xen") || options->repair || options->interval)
+		return NOT_DOM0;
+	read_cpu(&host->cpu);
+	read_clocksource(&host->own);
+	read_steal(&host->own);
+	return IN_GUEST;
+}
+
+/* Read what dom0 shows of itself and of the module, and return any obstacle to going further. */
+static enum obstacle read_dom0(const struct options *options, struct host *host)
+{
 	read_distribution(host);
 	read_memory(&host->own);
 	read_cpu(&host->cpu);
@@ -42,9 +49,11 @@ static enum obstacle find_obstacle(const struct options *options, struct host *h
 	read_module(host);
 	read_settings(host);
 	read_next_boot(host);
-	if (options->measure && try_access(R_OK, SHIM "/pcpu0/speed") == -EACCES)
+	if (!options->measure)
+		return NO_OBSTACLE;
+	if (try_access(R_OK, SHIM "/pcpu0/speed") == -EACCES)
 		return NOT_ROOT;
-	if (options->measure && host->nominal_mhz <= 0)
+	if (host->nominal_mhz <= 0)
 		return NO_NOMINAL_SPEED;
 	return NO_OBSTACLE;
 }
@@ -61,7 +70,7 @@ static void measure_around_repair(const struct options *options, struct host *ho
 {
 	struct pcpu *pcpu;
 
-	/* Refuse before the long part. */
+	/* If a guest exists, refuse before the slow measurement. */
 	if (options->parked) {
 		read_pcpus(host);
 		check_parked_may_wake(host);
@@ -69,7 +78,7 @@ static void measure_around_repair(const struct options *options, struct host *ho
 			return;
 	}
 
-	measure_pcpus(host, true, options->progress);
+	measure_with_pinning(host, options->progress);
 	if (deadline_passed())
 		return;
 	for_each_pcpu(pcpu, host) {
@@ -84,71 +93,64 @@ static void measure_around_repair(const struct options *options, struct host *ho
 		request_repair(host);
 	if (host->obstacle)
 		return;
+	/* Start a new window, so that Xen's averages cover only the time after the repair. */
 	read_activity(host);
-	measure_pcpus(host, true, options->progress);
+	measure_with_pinning(host, options->progress);
 }
 
-static void ask_xen(struct host *host)
+static void read_pcpus_from_xen(struct host *host)
 {
+	const struct policy *policy = &host->pcpus[0].policy;
+
 	read_topology(host);
+	/* Without the module, the nominal speed comes from xl. */
 	if (!host->loaded)
 		read_xen_info(host);
 	read_cpufreq(host);
-	/* Failing xl, the fastest P-state is nearly always the nominal speed. */
-	if (!host->loaded && host->nominal_mhz == NOT_KNOWN && host->nr_pcpus) {
-		const struct policy *policy = &host->pcpus[0].policy;
 
+	/* If xl failed too, the fastest P-state is nearly always the nominal speed. */
+	if (!host->loaded && host->nominal_mhz == NOT_KNOWN && host->nr_pcpus)
 		host->nominal_mhz = policy->driver ? policy->base : policy->top;
-	}
 }
 
-/* A CPU that is configured for little power is rated far below its TSC's rate. */
+/* An Intel CPU that is configured for low power has a base clock far below its TSC's rate. */
 static void find_rated_speed(struct host *host)
 {
 	const struct pcpu *pcpu;
 	long base = 0;
 
+	if (host->cpu.is_amd)
+		return;
 	for_each_pcpu(pcpu, host)
-		if (pcpu->policy.has_turbo && pcpu->policy.base > base && !host->cpu.is_amd)
+		if (pcpu->policy.has_turbo && pcpu->policy.base > base)
 			base = pcpu->policy.base;
-	host->rated_mhz = is_below(host, base, LOW_PERCENT) ? base : 0;
+	if (is_below(host, base, LOW_PERCENT))
+		host->rated_mhz = base;
 }
 
-static void look_at_pcpus(const struct options *options, struct host *host)
+/* Xen's tools need root. A user who may write to this folder is looking at a test's fake host. */
+static bool may_run_xen_tools(const struct host *host)
 {
-	/* Whoever else may write there is looking at a made-up host. */
-	bool may_ask = host->by_root || !try_access(W_OK, "/sys/bus/xen_cpu");
+	return host->by_root || try_access(W_OK, XEN_CPU_BUS) == 0;
+}
 
-	if (host->loaded)
-		list_pcpus(host);
-	if (may_ask)
-		ask_xen(host);
-	if (!host->loaded && (!host->nr_pcpus || host->nominal_mhz == NOT_KNOWN)) {
-		host->obstacle = NOT_LOADED;
-		return;
-	}
-	/* What follows fills the window that this opens, and so costs a quick check no time. */
-	read_activity(host);
-	read_sleep(host);
-	find_rated_speed(host);
-	if (options->interval)
-		return;
-	if (may_ask) {
-		read_xen_log(host);
-		read_xen_info(host);
-		sample_vcpus(host);
-	}
+static bool dom0_lacked_time(const struct host *host)
+{
+	const struct pcpu *pcpu;
 
-	if (options->repair)
-		measure_around_repair(options, host);
-	else
-		measure_pcpus(host, host->measured, options->progress);
-	if (!host->loaded)
-		return;
-	if (lacks_time(host->repair_error) || count_pcpus(host, lacks_time(pcpu->speed_error)))
+	for_each_pcpu(pcpu, host)
+		if (lacks_time(pcpu->speed_error))
+			return true;
+	return lacks_time(host->repair_error);
+}
+
+/* With the module: read what may have changed during the measurement, and note any repair. */
+static void finish_with_module(const struct options *options, struct host *host)
+{
+	/* A cap on dom0 would explain the lack of time. */
+	if (dom0_lacked_time(host))
 		read_caps(host);
-
-	/* The status and the count of repairs may have changed meanwhile. */
+	/* The status and the count of repairs may have changed. */
 	if (options->measure)
 		read_module(host);
 	if (!module_is_loaded())
@@ -156,57 +158,119 @@ static void look_at_pcpus(const struct options *options, struct host *host)
 	if (host->obstacle || deadline_passed())
 		return;
 	recall_attempts(host);
-	remember_attempts(host, options->parked);
+	remember_attempts(host, options);
+}
+
+static void examine_pcpus(const struct options *options, struct host *host)
+{
+	bool may_run_tools = may_run_xen_tools(host);
+
+	if (host->loaded)
+		list_pcpus(host);
+	if (may_run_tools)
+		read_pcpus_from_xen(host);
+	if (!host->loaded && (!host->nr_pcpus || host->nominal_mhz == NOT_KNOWN)) {
+		host->obstacle = NOT_LOADED;
+		return;
+	}
+
+	/* Start the first window now. The work below then fills time that would be spent asleep. */
+	read_activity(host);
+	read_sleep(host);
+	find_rated_speed(host);
+	if (options->interval)
+		return;
+	if (may_run_tools) {
+		read_xen_log(host);
+		read_xen_info(host);
+		sample_vcpus(host);
+	}
+
+	if (options->repair)
+		measure_around_repair(options, host);
+	else if (host->measured)
+		measure_with_pinning(host, options->progress);
+	else
+		measure_without_pinning(host);
+	if (host->loaded)
+		finish_with_module(options, host);
 }
 
 static bool wants_sample(const struct options *options, const struct host *host)
 {
 	if (options->interval || deadline_passed())
 		return false;
-	/* A repair that could not be made has its own answer. */
-	return !options->repair || !host->obstacle;
+	/* If a repair could not be made, the verdict is only about that. */
+	if (options->repair && host->obstacle)
+		return false;
+	return true;
+}
+
+/* Return the options to act on. A replay must take the same course as the recorded run. */
+static struct options record_options(const struct options *given)
+{
+	struct options options = *given;
+
+	options.measure = record_number("option --measure", given->measure);
+	options.repair = record_number("option --repair", given->repair);
+	options.parked = record_number("option --parked", given->parked);
+	options.timeout = record_number("option --timeout", given->timeout);
+	/* A replay accepts the causes that the recorded run did, and any that are given now. */
+	options.accepted |= record_number("option --accept", given->accepted);
+	if (given->replay)
+		options.progress = false;
+	return options;
+}
+
+static void init_host(const struct options *options, struct host *host)
+{
+	static struct pcpu pcpus[MAX_PCPUS];
+	long run_time = record_number("clock of the run", time(NULL));
+
+	*host = blank_host();
+	host->pcpus = pcpus;
+	host->accepted = options->accepted;
+	host->timeout = options->timeout;
+	host->by_root = record_number("run by root", geteuid() == 0);
+	/* A report of format 1 has no time. */
+	if (run_time)
+		host->time = run_time;
 }
 
 void survey(const struct options *given, struct host *host)
 {
-	static struct pcpu pcpus[MAX_PCPUS];
-	struct options options = *given;
+	const struct options options = record_options(given);
+	bool timed_out;
 
-	/* A replay takes the course of the run that it was recorded in. */
-	options.measure = own_number("option --measure", options.measure);
-	options.repair = own_number("option --repair", options.repair);
-	options.parked = own_number("option --parked", options.parked);
-	options.progress &= !options.replay;
+	init_host(&options, host);
+	if (!options.interval)
+		read_storms(host);
+	if (file_exists(XEN_CPU_BUS))
+		host->obstacle = read_dom0(&options, host);
+	else
+		host->obstacle = read_guest(&options, host);
 
-	*host = blank_host();
-	host->pcpus = pcpus;
-	host->accepted = options.accepted | own_number("option --accept", options.accepted);
-	/* A report of format 1 has no time. */
-	host->time = own_number("clock of the run", time(NULL)) ?: NOT_KNOWN;
-	host->by_root = own_number("run by root", geteuid() == 0);
-	host->timeout = own_number("option --timeout", options.timeout);
-
-	host->obstacle = find_obstacle(&options, host);
 	host->measured = options.measure && host->loaded;
 	if (!host->obstacle) {
-		look_at_pcpus(&options, host);
+		examine_pcpus(&options, host);
 		read_ticks(&host->own);
 	}
 	read_disk_stalls(&host->own);
-	/* This comes last, since it keeps a pCPU busy, and must see what a repair has done. */
+	/* The sample comes last, since it keeps a pCPU busy and must see what a repair has done. */
 	if (wants_sample(&options, host))
 		read_sample(&host->sample);
 
-	if (own_number("timed out", deadline_passed()))
+	timed_out = record_number("timed out", deadline_passed());
+	if (timed_out)
 		host->obstacle = TIMED_OUT;
-	/* Half a survey would be printed as if it were whole. */
+	/* Drop partial results, which would be printed as if they were complete. */
 	if (host->obstacle)
 		host->nr_pcpus = 0;
 }
 
 void survey_again(struct host *host, double seconds)
 {
-	rest(seconds);
+	sleep_for(seconds);
 	read_activity(host);
 	read_sleep(host);
 	read_pcpus(host);

@@ -1,292 +1,449 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /*
- * What keeps vCPUs waiting. Of other domains Xen shows no stolen time, and xl rounds the time
- * that they ran. So this samples which vCPUs want to run, and where they may. Which of them do
- * run says little, since xl itself pushes one aside.
+ * Find out whether a cap, or contention with other vCPUs, keeps vCPUs waiting.
+ *
+ * Xen shows no steal time for other domains, and xl rounds the time that they ran. So this file
+ * takes several samples of "xl vcpu-list", and notes which vCPUs are busy (running, or waiting to
+ * run) and which pCPUs they may use. Which vCPUs are running says little, because xl itself
+ * displaces one of them.
  */
-#include <sched.h>
-
 #include "internal.h"
 
-#define MAX_SAMPLES	10
-#define PAUSE_SECONDS	0.1
-/* So that a plugin on a crowded host still ends before its time-out. */
-#define BUDGET_MS	2000
-#define MAX_CLAIMS	4096
-#define MAX_POOLS	256
-#define CAPPED_RATIO	1.1
+#define MAX_SAMPLES		10
+#define SECONDS_BETWEEN_SAMPLES	0.1
+/* After this time, sampling stops early, so that a plugin on a busy host does not time out. */
+#define BUDGET_MS		2000
+#define MAX_BUSY_VCPUS		4096
+#define MAX_POOLS		256
+/* A cap holds a domain back if the domain could use this many times as much without the cap. */
+#define CAPPED_RATIO		1.1
 
-/* A vCPU that wants to run. */
-struct claim {
-	unsigned int id, cpu;
-	bool waits, over_cap;
-	int siblings;	/* how many claims its domain has, with this one */
-	int rivals;	/* if they are too many for its pCPUs; else 0 */
-	cpu_set_t allowed, *pool;
+/* After the name come the domain, the vCPU, its pCPU, its state, its time, and "HARD / SOFT". */
+#define VCPU_COLUMNS		8
+#define DOM0			0
+
+/* A vCPU that is running or waiting to run. */
+struct busy_vcpu {
+	unsigned int domain_id;
+	unsigned int pcpu_nr;	/* the pCPU that the vCPU last ran on */
+	bool waiting;		/* the vCPU is not running */
+	bool over_cap;		/* its domain's cap holds the vCPU back */
+	int domain_vcpus;	/* how many busy vCPUs its domain has, with this one */
+	int rivals;		/* how many vCPUs contend for its pCPUs; 0 without contention */
+	cpu_set_t allowed;	/* its hard affinity, within its cpupool */
+	const cpu_set_t *pool;	/* the pCPUs of its cpupool */
 };
 
-static struct {
-	struct claim claims[MAX_CLAIMS];
+struct vcpu_sample {
+	/* A domain's vCPUs are next to each other, as in xl's list. */
+	struct busy_vcpu vcpus[MAX_BUSY_VCPUS];
+	int count;
+	long dom0_tasks;	/* how many of dom0's tasks want to run, apart from the check */
+
+	/* The cpupools are read only once, with the first sample. */
 	cpu_set_t pools[MAX_POOLS];
-	int count, nr_pools;
-	long tasks;	/* of dom0, which want to run beside the check */
-} sample;
+	int nr_pools;
+};
 
-/* Declares "claim". */
-#define for_each_claim() \
-	for (struct claim *claim = sample.claims; claim < sample.claims + sample.count; claim++)
-
-/* "all", or like "0-3,8". */
-static void parse_cpus(char *list, cpu_set_t *set)
+static void extract_vcpus(FILE *out, char *text)
 {
-	unsigned int first, last;
-
-	memset(set, starts_with(list, "all") ? 0xff : 0, sizeof(*set));
-	for (const char *item; (item = strsep(&list, ",")) && sscanf(item, "%5u", &first) == 1;) {
-		if (sscanf(item, "%*u-%5u", &last) != 1)
-			last = first;
-		for (; first <= last && first < CPU_SETSIZE; first++)
-			CPU_SET(first, set);
-	}
+	print_last_columns(out, text, VCPU_COLUMNS);
 }
 
-/* The id, the vCPU, its pCPU, its state, its time, and "hard / soft" affinity. */
-static void keep_vcpus(FILE *out, char *text, size_t length __always_unused)
+/* Read the domains, their caps and the cpupools. Return whether that worked. */
+static bool read_domains(struct host *host, struct vcpu_sample *sample)
 {
-	keep_last_words(out, text, 8);
-}
-
-static bool read_domains(struct host *host)
-{
-	char *problem __free(text) = list_domains(host), *text __free(text) = NULL;
+	char *problem __free(text) = list_domains(host);
+	char *text __free(text) = NULL;
+	char *rest;
 
 	read_caps(host);
-	run_tool(&text, keep_pools, "xl cpupool-list -c");
-	sample.nr_pools = 0;
-	for_each_line(line, text)
-		if (sample.nr_pools < MAX_POOLS)
-			parse_cpus(line, &sample.pools[sample.nr_pools++]);
-	return !problem && CPU_COUNT(&sample.pools[0]);
-}
+	extract_from_tool(&text, extract_pool_cpus, "xl cpupool-list -c");
+	sample->nr_pools = 0;
+	rest = text;
+	while (rest && sample->nr_pools < MAX_POOLS) {
+		const char *line = strsep(&rest, "\n");
 
-static bool read_claims(struct host *host)
-{
-	char *text __free(text) = NULL, state[4];
-	bool any = false;
-	int hard = 0;
-
-	sample.count = 0;
-	sample.tasks = read_ticks(&host->own).tasks;
-	run_tool(&text, keep_vcpus, "xl vcpu-list");
-	for_each_line(line, text) {
-		struct claim *claim = &sample.claims[sample.count];
-
-		if (sample.count == MAX_CLAIMS ||
-		    sscanf(line, "%5u %*u %5u %3s %n", &claim->id, &claim->cpu, state, &hard) != 3)
-			continue;
-		any = true;
-		hard += strcspn(line + hard, " ");
-		parse_cpus(line + hard + strspn(line + hard, " "), &claim->allowed);
-		claim->waits = state[0] != 'r';
-		claim->over_cap = false;
-		sample.count += !strpbrk(state, "bp") && (claim->id || sample.tasks);
+		parse_cpu_list(line, sizeof(cpu_set_t), &sample->pools[sample->nr_pools]);
+		sample->nr_pools++;
 	}
-	return any;
+	return !problem && CPU_COUNT(&sample->pools[0]) > 0;
 }
 
-/* A paused domain's vCPUs look as if they waited. Other schedulers let them wait on purpose. */
-static void place_claims(struct host *host)
+static void parse_affinity(const char *text, cpu_set_t *set)
 {
-	struct claim *kept = sample.claims;
+	if (starts_with(text, "all"))
+		memset(set, 0xff, sizeof(*set));
+	else
+		parse_cpu_list(text, sizeof(*set), set);
+}
 
-	for_each_claim() {
-		if (claim->id >= (unsigned int)host->nr_domains || host->domains[claim->id].stopped)
+/* Add the vCPU in @line to @sample if it is busy. Return whether @line describes a vCPU. */
+static bool parse_vcpu(struct vcpu_sample *sample, const char *line)
+{
+	struct busy_vcpu vcpu = { .pool = NULL };
+	int affinity_offset = strlen(line);
+	char state[sizeof("r--")];
+	int fields;
+
+	fields = sscanf(line, "%5u %*u %5u %3s %*s %n", &vcpu.domain_id, &vcpu.pcpu_nr, state,
+			&affinity_offset);
+	if (fields != 3)
+		return false;
+	/* The vCPU is blocked or paused. */
+	if (strpbrk(state, "bp"))
+		return true;
+	/* dom0's vCPUs run nothing but the check. */
+	if (vcpu.domain_id == DOM0 && sample->dom0_tasks == 0)
+		return true;
+
+	vcpu.waiting = state[0] != 'r';
+	parse_affinity(line + affinity_offset, &vcpu.allowed);
+	sample->vcpus[sample->count++] = vcpu;
+	return true;
+}
+
+/* Return whether xl listed any vCPU, busy or not. */
+static bool read_busy_vcpus(struct host *host, struct vcpu_sample *sample)
+{
+	struct ticks ticks = read_ticks(&host->own);
+	char *text __free(text) = NULL;
+	bool any_listed = false;
+	char *rest;
+
+	sample->count = 0;
+	sample->dom0_tasks = ticks.tasks;
+	extract_from_tool(&text, extract_vcpus, "xl vcpu-list");
+	rest = text;
+	while (rest && sample->count < MAX_BUSY_VCPUS) {
+		const char *line = strsep(&rest, "\n");
+
+		if (parse_vcpu(sample, line))
+			any_listed = true;
+	}
+	return any_listed;
+}
+
+static const cpu_set_t *find_pool(const struct vcpu_sample *sample, unsigned int pcpu_nr)
+{
+	for (int i = 0; i < sample->nr_pools; i++)
+		if (CPU_ISSET(pcpu_nr, &sample->pools[i]))
+			return &sample->pools[i];
+	return NULL;
+}
+
+/* Limit each vCPU's affinity to its cpupool, and drop the vCPUs whose waiting means nothing. */
+static void assign_pools(struct host *host, struct vcpu_sample *sample)
+{
+	int kept = 0;
+
+	for (int i = 0; i < sample->count; i++) {
+		struct busy_vcpu vcpu = sample->vcpus[i];
+		const struct domain *domain;
+
+		if (vcpu.domain_id >= (unsigned int)host->nr_domains)
 			continue;
-		claim->pool = NULL;
-		for (cpu_set_t *pool = sample.pools; pool < sample.pools + sample.nr_pools; pool++)
-			claim->pool = CPU_ISSET(claim->cpu, pool) ? pool : claim->pool;
-		if (!claim->pool || !host->domains[claim->id].scheduler) {
+		domain = &host->domains[vcpu.domain_id];
+		/* xl shows the vCPUs of a paused domain as if they were waiting. */
+		if (domain->stopped)
+			continue;
+		/* Schedulers other than credit and credit2 let vCPUs wait on purpose. */
+		vcpu.pool = find_pool(sample, vcpu.pcpu_nr);
+		if (!vcpu.pool || !domain->scheduler) {
 			host->domains_unseen = true;
 			continue;
 		}
-		CPU_AND(&claim->allowed, &claim->allowed, claim->pool);
-		if (CPU_COUNT(&claim->allowed))
-			*kept++ = *claim;
+		CPU_AND(&vcpu.allowed, &vcpu.allowed, vcpu.pool);
+		if (CPU_COUNT(&vcpu.allowed) > 0)
+			sample->vcpus[kept++] = vcpu;
 	}
-	sample.count = kept - sample.claims;
+	sample->count = kept;
 }
 
-/* How many vCPUs want to run that have no pCPUs but @cpus. */
-static int rivals_for(const cpu_set_t *cpus)
+/* Whether @vcpu may run on no pCPU outside @cpus. */
+static bool is_confined_to(const struct busy_vcpu *vcpu, const cpu_set_t *cpus)
 {
-	long guests = 0, dom0_here = 0, dom0_elsewhere = 0;
 	cpu_set_t both;
 
-	for_each_claim() {
-		CPU_AND(&both, &claim->allowed, cpus);
-		if (!CPU_EQUAL(&both, &claim->allowed))
-			dom0_elsewhere += !claim->id;
-		else if (!claim->waits || !claim->over_cap)
-			*(claim->id ? &guests : &dom0_here) += 1;
-	}
-	/* Some of dom0's vCPUs run only the check. In doubt, those are the ones here. */
-	return guests + MIN(dom0_here, sample.tasks - MIN(sample.tasks, dom0_elsewhere));
+	CPU_AND(&both, &vcpu->allowed, cpus);
+	return CPU_EQUAL(&both, &vcpu->allowed);
 }
 
-/* How many pCPUs' worth of time the vCPUs that have no pCPUs but @cpus may use under their caps. */
-static double demand_for(const struct host *host, const cpu_set_t *cpus)
+/* Whether @vcpu may run on any pCPU in @cpus. */
+static bool may_use(const struct busy_vcpu *vcpu, const cpu_set_t *cpus)
+{
+	cpu_set_t both;
+
+	CPU_AND(&both, &vcpu->allowed, cpus);
+	return CPU_COUNT(&both) > 0;
+}
+
+/* Such a vCPU would not take a pCPU even if one were free. */
+static bool waits_for_cap(const struct busy_vcpu *vcpu)
+{
+	return vcpu->waiting && vcpu->over_cap;
+}
+
+/* Count the vCPUs that compete for @cpus because they may run nowhere else. */
+static int count_rivals(const struct vcpu_sample *sample, const cpu_set_t *cpus)
+{
+	long dom0_elsewhere = 0;
+	long dom0_here = 0;
+	long guests = 0;
+	long tasks_here;
+
+	for (int i = 0; i < sample->count; i++) {
+		const struct busy_vcpu *vcpu = &sample->vcpus[i];
+
+		if (!is_confined_to(vcpu, cpus)) {
+			if (vcpu->domain_id == DOM0)
+				dom0_elsewhere++;
+			continue;
+		}
+		if (waits_for_cap(vcpu))
+			continue;
+		if (vcpu->domain_id == DOM0)
+			dom0_here++;
+		else
+			guests++;
+	}
+	/*
+	 * Some of dom0's busy vCPUs run only the check, and must not count. To avoid a false alarm,
+	 * assume that dom0's other tasks run on vCPUs outside @cpus wherever that is possible.
+	 */
+	tasks_here = MAX(sample->dom0_tasks - dom0_elsewhere, 0);
+	return guests + MIN(dom0_here, tasks_here);
+}
+
+/* How many pCPUs' worth of time the vCPUs that are confined to @cpus may use under their caps. */
+static double demand_for(const struct host *host, const struct vcpu_sample *sample,
+			 const cpu_set_t *cpus)
 {
 	double demand = 0;
-	cpu_set_t both;
 
-	for_each_claim() {
-		const struct domain *domain = &host->domains[claim->id];
-		double share = (double)domain->busy / claim->siblings;
+	for (int i = 0; i < sample->count; i++) {
+		const struct busy_vcpu *vcpu = &sample->vcpus[i];
+		const struct domain *domain = &host->domains[vcpu->domain_id];
+		double domain_demand = domain->busy;
 
+		if (!is_confined_to(vcpu, cpus))
+			continue;
 		if (domain->cap_percent)
-			share = MIN(share, domain->cap_percent / 100.0 / claim->siblings);
-		CPU_AND(&both, &claim->allowed, cpus);
-		if (CPU_EQUAL(&both, &claim->allowed))
-			demand += share;
+			domain_demand = MIN(domain_demand, domain->cap_percent / 100.0);
+		demand += domain_demand / vcpu->domain_vcpus;
 	}
 	return demand;
 }
 
-/* A domain's vCPUs are listed in a row. Returns the claim after the last of @first's domain. */
-static struct claim *end_of_domain(struct claim *first)
+/* Return the index after the last vCPU of the domain whose first vCPU is at index @first. */
+static int end_of_domain(const struct vcpu_sample *sample, int first)
 {
-	struct claim *end = first;
+	unsigned int id = sample->vcpus[first].domain_id;
+	int end = first;
 
-	while (end < sample.claims + sample.count && end->id == first->id)
+	while (end < sample->count && sample->vcpus[end].domain_id == id)
 		end++;
 	return end;
 }
 
-static void count_busy_vcpus(struct host *host)
+static void count_busy_vcpus(struct host *host, struct vcpu_sample *sample)
 {
-	for (struct claim *first = sample.claims, *end; first < sample.claims + sample.count;
-	     first = end) {
-		struct domain *domain = &host->domains[first->id];
+	int first = 0;
 
-		end = end_of_domain(first);
+	while (first < sample->count) {
+		unsigned int id = sample->vcpus[first].domain_id;
+		struct domain *domain = &host->domains[id];
+		int end = end_of_domain(sample, first);
+
 		domain->busy = end - first;
 		/* Some of dom0's vCPUs run only the check. */
-		if (first->id == 0)
-			domain->busy = MIN(domain->busy, sample.tasks);
-		for (struct claim *claim = first; claim < end; claim++) {
-			claim->siblings = end - first;
-			domain->waited |= claim->waits && claim->id != 0;
+		if (id == DOM0)
+			domain->busy = MIN(domain->busy, sample->dom0_tasks);
+		for (int i = first; i < end; i++) {
+			sample->vcpus[i].domain_vcpus = end - first;
+			if (id != DOM0 && sample->vcpus[i].waiting)
+				domain->waited = true;
 		}
+		first = end;
 	}
 }
 
-/* Whether it is its cap that holds back the domain whose vCPUs are from @first to @end. */
-static bool reaches_cap(const struct host *host, const struct claim *first, const struct claim *end)
+/* Whether a cap holds back the domain whose vCPUs are at the indexes from @first to before @end. */
+static bool is_held_by_cap(const struct host *host, const struct vcpu_sample *sample, int first,
+			   int end)
 {
-	const struct domain *domain = &host->domains[first->id];
-	double above_cap = domain->cap_percent / 100.0 * CAPPED_RATIO, without_cap = 0;
-	cpu_set_t usable = { { 0 } };
-	bool crowded = false;
+	const struct domain *domain = &host->domains[sample->vcpus[first].domain_id];
+	/* These two are in pCPUs' worth of time. */
+	double above_cap = domain->cap_percent / 100.0 * CAPPED_RATIO;
+	double share_without_cap = 0;
+	bool contended = false;
+	cpu_set_t usable;
 
 	if (!domain->cap_percent || domain->busy <= above_cap)
 		return false;
-	for (const struct claim *claim = first; claim < end; claim++) {
-		int room = CPU_COUNT(&claim->allowed), rivals = rivals_for(&claim->allowed);
 
-		without_cap += rivals > room ? (double)room / rivals : 1;
-		crowded |= demand_for(host, &claim->allowed) >= room * CROWDED_RATIO;
-		CPU_OR(&usable, &usable, &claim->allowed);
+	CPU_ZERO(&usable);
+	for (int i = first; i < end; i++) {
+		const cpu_set_t *allowed = &sample->vcpus[i].allowed;
+		int nr_rivals = count_rivals(sample, allowed);
+		int nr_pcpus = CPU_COUNT(allowed);
+
+		if (nr_rivals > nr_pcpus)
+			share_without_cap += (double)nr_pcpus / nr_rivals;
+		else
+			share_without_cap += 1;
+		if (demand_for(host, sample, allowed) >= nr_pcpus * CONTENTION_RATIO)
+			contended = true;
+		CPU_OR(&usable, &usable, allowed);
 	}
-	/* A cap is no limit if even all of the domain's pCPUs would give it no more. */
+
+	/* The cap is not the limit if even all of the domain's pCPUs would give it no more. */
 	if (CPU_COUNT(&usable) <= above_cap)
 		return false;
-	/* Where the pCPUs can serve every cap, the domain gets all that it may have. */
-	return !crowded || without_cap > above_cap;
+	/* If the pCPUs can serve every domain up to its cap, only the cap limits this domain. */
+	if (!contended)
+		return true;
+	return share_without_cap > above_cap;
 }
 
-static bool weigh_caps(struct host *host)
+/* Note each domain that its cap holds back. Return whether there is such a domain. */
+static bool find_capped_domains(struct host *host, struct vcpu_sample *sample)
 {
-	bool any = false;
+	bool found = false;
+	int first = 0;
 
-	count_busy_vcpus(host);
-	for (struct claim *first = sample.claims, *end; first < sample.claims + sample.count;
-	     first = end) {
-		end = end_of_domain(first);
-		if (!reaches_cap(host, first, end))
+	while (first < sample->count) {
+		int end = end_of_domain(sample, first);
+
+		if (is_held_by_cap(host, sample, first, end)) {
+			host->domains[sample->vcpus[first].domain_id].capped++;
+			for (int i = first; i < end; i++)
+				sample->vcpus[i].over_cap = true;
+			found = true;
+		}
+		first = end;
+	}
+	return found;
+}
+
+/* Whether @pool has more pCPUs outside @contended than there are vCPUs that could use them. */
+static bool has_idle_pcpu(const struct vcpu_sample *sample, const cpu_set_t *pool,
+			  const cpu_set_t *contended)
+{
+	cpu_set_t others;
+	long guests = 0;
+	long dom0 = 0;
+
+	/* The C library has no macro that subtracts one set from another. */
+	CPU_OR(&others, pool, contended);
+	CPU_XOR(&others, &others, contended);
+
+	for (int i = 0; i < sample->count; i++) {
+		const struct busy_vcpu *vcpu = &sample->vcpus[i];
+
+		if (!may_use(vcpu, &others) || waits_for_cap(vcpu))
 			continue;
-		host->domains[first->id].capped++;
-		any = true;
-		for (struct claim *claim = first; claim < end; claim++)
-			claim->over_cap = true;
+		if (vcpu->domain_id == DOM0)
+			dom0++;
+		else
+			guests++;
 	}
-	return any;
+	return CPU_COUNT(&others) > guests + MIN(dom0, sample->dom0_tasks);
 }
 
-/* Whether the pCPUs of @pool that no crowd may use outnumber the vCPUs that want them. */
-static bool has_idle(const cpu_set_t *pool, const cpu_set_t *crowded)
+/* Set each vCPU's rivals, and put the pCPUs that too many vCPUs want into @contended. */
+static void find_contended_pcpus(struct vcpu_sample *sample, cpu_set_t *contended)
 {
-	long guests = 0, dom0 = 0;
-	cpu_set_t others, both;
+	CPU_ZERO(contended);
+	for (int i = 0; i < sample->count; i++) {
+		struct busy_vcpu *vcpu = &sample->vcpus[i];
+		int nr_rivals;
 
-	CPU_OR(&others, pool, crowded);
-	CPU_XOR(&others, &others, crowded);
-	for_each_claim() {
-		CPU_AND(&both, &claim->allowed, &others);
-		if (CPU_COUNT(&both) && !(claim->waits && claim->over_cap))
-			*(claim->id ? &guests : &dom0) += 1;
+		if (vcpu->over_cap)
+			continue;
+		nr_rivals = count_rivals(sample, &vcpu->allowed);
+		if (nr_rivals < CPU_COUNT(&vcpu->allowed) * CONTENTION_RATIO)
+			continue;
+		vcpu->rivals = nr_rivals;
+		CPU_OR(contended, contended, &vcpu->allowed);
 	}
-	return CPU_COUNT(&others) > guests + MIN(dom0, sample.tasks);
 }
 
-static bool weigh_crowds(struct host *host)
+/* Note each domain and pCPU that has contention. Return whether any has. */
+static bool find_contention(struct host *host, struct vcpu_sample *sample)
 {
-	struct domain *last = NULL;
-	cpu_set_t crowded = { { 0 } };
+	const struct domain *last_noted = NULL;
+	cpu_set_t contended;
 	struct pcpu *pcpu;
 
-	for_each_claim() {
-		claim->rivals = claim->over_cap ? 0 : rivals_for(&claim->allowed);
-		if (claim->rivals < CPU_COUNT(&claim->allowed) * CROWDED_RATIO)
-			claim->rivals = 0;
-		if (claim->rivals)
-			CPU_OR(&crowded, &crowded, &claim->allowed);
-	}
-	for_each_claim() {
-		if (!claim->rivals || last == &host->domains[claim->id])
+	find_contended_pcpus(sample, &contended);
+	for (int i = 0; i < sample->count; i++) {
+		const struct busy_vcpu *vcpu = &sample->vcpus[i];
+		struct domain *domain = &host->domains[vcpu->domain_id];
+
+		/* A domain counts once, with the figures of its first vCPU that has rivals. */
+		if (!vcpu->rivals || domain == last_noted)
 			continue;
-		last = &host->domains[claim->id];
-		last->crowded++;
-		last->beside_idle += has_idle(claim->pool, &crowded);
-		last->rivals = claim->rivals;
-		last->room = CPU_COUNT(&claim->allowed);
+		last_noted = domain;
+		domain->contended++;
+		if (has_idle_pcpu(sample, vcpu->pool, &contended))
+			domain->beside_idle++;
+		domain->rivals = vcpu->rivals;
+		domain->room = CPU_COUNT(&vcpu->allowed);
 	}
 	for_each_pcpu(pcpu, host)
-		pcpu->crowded += !!CPU_ISSET(pcpu->nr, &crowded);
-	return last;
+		if (CPU_ISSET(pcpu->nr, &contended))
+			pcpu->contended++;
+	return CPU_COUNT(&contended) > 0;
 }
 
-/* It ends once most samples have shown nothing, which on most hosts is after the first. */
+/* Fill @sample. Return whether xl showed all that is needed. */
+static bool take_sample(struct host *host, struct vcpu_sample *sample)
+{
+	if (!read_busy_vcpus(host, sample))
+		return false;
+	/* On an idle host, sampling ends after the first sample, and needs no list of domains. */
+	if (host->samples == 0 && sample->count > 0) {
+		if (!read_domains(host, sample))
+			return false;
+	}
+	assign_pools(host, sample);
+	count_busy_vcpus(host, sample);
+	host->samples++;
+	return true;
+}
+
 void sample_vcpus(struct host *host)
 {
-	double end = now_ms("clock for vCPUs") + BUDGET_MS;
-	long steal = read_ticks(&host->own).steal;
-	int troubled = 0;
-	bool capped;
+	static struct vcpu_sample sample;
+	double budget_end_ms = now_ms("clock for vCPUs") + BUDGET_MS;
+	struct ticks before = read_ticks(&host->own);
+	int samples_with_waits = 0;
 
-	for (; host->samples < MAX_SAMPLES && !deadline_passed(); rest(PAUSE_SECONDS)) {
-		if (!read_claims(host) || (!host->samples && sample.count && !read_domains(host))) {
+	while (host->samples < MAX_SAMPLES && !deadline_passed()) {
+		bool capped, contended;
+
+		if (!take_sample(host, &sample)) {
 			host->domains_unseen = true;
 			return;
 		}
-		place_claims(host);
-		host->samples++;
-		capped = weigh_caps(host);
-		troubled += weigh_crowds(host) || capped;
-		if (2 * troubled < host->samples ||
-		    (host->samples >= MIN_SAMPLES && now_ms("clock for vCPUs") > end))
+		capped = find_capped_domains(host, &sample);
+		contended = find_contention(host, &sample);
+		if (capped || contended)
+			samples_with_waits++;
+
+		/* Stop once most samples have shown nothing. On most hosts the first is enough. */
+		if (2 * samples_with_waits < host->samples)
 			break;
+		if (host->samples >= MIN_SAMPLES && now_ms("clock for vCPUs") > budget_end_ms)
+			break;
+		sleep_for(SECONDS_BETWEEN_SAMPLES);
 	}
-	/* dom0's only vCPU is never seen to wait, but Linux counts the time that it did. */
-	if (troubled)
-		host->domains[0].waited = read_ticks(&host->own).steal > steal;
+
+	/* xl never shows dom0's only vCPU as waiting, but Linux counts the time that it waited. */
+	if (samples_with_waits > 0) {
+		struct ticks after = read_ticks(&host->own);
+
+		host->domains[DOM0].waited = after.steal > before.steal;
+	}
 }

@@ -1,15 +1,17 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /*
- * People choose the names of their configuration files, and the ends of their kernels' releases.
- * While a report is made, the readers get an alias for each such name. When they ask for a path
- * that has an alias, the real file is opened.
+ * Hide the names that people choose, which may be private: the names of configuration files, and
+ * the suffixes of kernel releases. While a report is made, the code in read/ sees an alias for each
+ * such name. When that code opens a path that contains an alias, the real file is opened.
  */
 #include "internal.h"
 
-/* The one name, of those in the private folders, whose place in the order a reader may need. */
+/* An alias must sort on the same side of this name as the real name does. */
 #define OUR_FILE	"xen-msrshim.conf"
+/* File names that need no alias: well-known names, and the aliases in a replayed report. */
 #define PUBLIC_FILE	"(xen[-_]msrshim|xen-acpi-processor)(\\.conf)?|xen\\.cfg|[#~][0-9]{4}" \
 			"(\\.conf|\\.cfg)?"
+/* The part of a kernel release that needs no alias: a version, and well-known suffixes. */
 #define PUBLIC_RELEASE	"[0-9]+(\\.[0-9]+){1,2}([-._+~]+([0-9]{1,6}|amd64|x86_64|generic|default|" \
 			"lts|virt|xen|rt|cloud|aws|lowlatency|qubes|bpo|unsigned|" \
 			"(deb|fc|el|rc|lp|xs|xcpng|local)[0-9]*))*\\+?"
@@ -22,33 +24,38 @@ const char * const private_folders[] = {
 
 struct name {
 	char *real;
-	char *alias;	/* NULL until one is asked for */
+	char *alias;	/* NULL until the alias is first needed */
 	struct name *next;
 };
 
-static struct name *files, *releases;
+static struct name *files;
+static struct name *releases;
 
 static struct name *find_name(struct name *list, const char *real)
 {
-	while (list && strcmp(list->real, real))
-		list = list->next;
-	return list;
+	for (struct name *name = list; name; name = name->next)
+		if (!strcmp(name->real, real))
+			return name;
+	return NULL;
 }
 
 static struct name *add_name(struct name **list, const char *real)
 {
 	struct name *name = or_exit(malloc(sizeof(*name)));
 
-	*name = (struct name) { .real = or_exit(strdup(real)), .next = *list };
+	*name = (struct name) { .real = copy_text(real), .next = *list };
 	*list = name;
 	return name;
 }
 
 void note_file_names(char *listing)
 {
-	for_each_line(line, listing)
+	while (listing) {
+		const char *line = strsep(&listing, "\n");
+
 		if (!find_name(files, line))
 			add_name(&files, line);
+	}
 }
 
 static const char *public_suffix(const char *name)
@@ -61,16 +68,19 @@ static const char *public_suffix(const char *name)
 }
 
 /*
- * modprobe reads the files of all its folders in the order of their names. So the alias is the
- * name's rank, after a character that sorts before or after every letter. Neither character is
- * one of a plain name, so no step sends the user to a file that does not exist.
+ * modprobe reads the files of all its folders in the order of their names, so aliases must keep
+ * that order. An alias is therefore the name's rank, like "#0002.conf". Its first character is "#"
+ * or "~", which sort before and after every letter. plain_name() accepts neither character, so no
+ * step sends the user to an alias, which is not a file that exists.
  */
 const char *file_alias(const char *real)
 {
 	struct name *name = find_name(files, real);
+	int public_length = known_length(PUBLIC_FILE, real);
+	char prefix = strcmp(real, OUR_FILE) < 0 ? '#' : '~';
 	int rank = 1;
 
-	if (!real[known_length(PUBLIC_FILE, real)])
+	if (real[public_length] == '\0')
 		return real;
 	if (!name)
 		return NULL;
@@ -80,19 +90,18 @@ const char *file_alias(const char *real)
 	for (const struct name *other = files; other; other = other->next)
 		if (strcmp(other->real, real) < 0)
 			rank++;
-	name->alias = format_text("%c%04d%s", strcmp(real, OUR_FILE) < 0 ? '#' : '~', rank,
-				  public_suffix(real));
+	name->alias = format_text("%c%04d%s", prefix, rank, public_suffix(real));
 	return name->alias;
 }
 
-/* The version stays, so that the newest kernel is still the newest. */
+/* The alias keeps the version, so that the newest kernel is still the newest. */
 const char *release_alias(const char *real)
 {
 	int length = known_length(PUBLIC_RELEASE, real);
 	struct name *name = find_name(releases, real);
 	static int count;
 
-	if (!real[length])
+	if (real[length] == '\0')
 		return real;
 	if (name)
 		return name->alias;
@@ -106,6 +115,7 @@ const char *release_alias(const char *real)
 	return name->alias;
 }
 
+/* Return the real name for @alias, or @alias itself if @list has no such alias. */
 static const char *real_name(const struct name *list, const char *alias)
 {
 	for (; list; list = list->next)
@@ -116,15 +126,19 @@ static const char *real_name(const struct name *list, const char *alias)
 
 char *resolve_aliases(const char *path)
 {
-	char *rest = strdupa(path), *real;
-	size_t length;
-	FILE *out = or_exit(open_memstream(&real, &length));
+	char *copy __free(text) = copy_text(path);
+	struct text_buffer buffer;
+	FILE *out = open_text(&buffer);
+	char *rest = copy;
 
-	for (const char *part; (part = strsep(&rest, "/"));) {
-		fputs(real_name(releases, real_name(files, part)), out);
+	while (rest) {
+		const char *part = strsep(&rest, "/");
+
+		part = real_name(files, part);
+		part = real_name(releases, part);
+		fputs(part, out);
 		if (rest)
 			fputc('/', out);
 	}
-	fclose(out);
-	return or_exit(real);
+	return close_text(&buffer);
 }

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* The clock, and the time-out. */
+/* Reading the clock, sleeping, and the deadline that --timeout sets. */
 #include <signal.h>
 #include <stddef.h>
 #include <sys/time.h>
@@ -7,14 +7,15 @@
 
 #include "internal.h"
 
-/* The signal repeats, in case it came just before a call began to wait. */
+/* SIGALRM is repeated at this interval, in case it came just before a call began to wait. */
 #define REPEAT_USEC	100000
 
-static sig_atomic_t passed;
+/* The signal handler sets this, and nothing clears it. */
+static sig_atomic_t timed_out;
 
-static void on_alarm(int signal)
+static void on_alarm(int signal __always_unused)
 {
-	__atomic_store_n(&passed, signal, __ATOMIC_RELAXED);
+	__atomic_store_n(&timed_out, 1, __ATOMIC_RELAXED);
 }
 
 void set_deadline(int seconds)
@@ -23,9 +24,10 @@ void set_deadline(int seconds)
 		.it_value = { .tv_sec = seconds },
 		.it_interval = { .tv_usec = REPEAT_USEC },
 	};
+	/* Without SA_RESTART, the signal makes a waiting call fail with EINTR. */
 	struct sigaction action = { .sa_handler = on_alarm };
 
-	if (replaying)
+	if (is_replaying())
 		return;
 	if (seconds)
 		sigaction(SIGALRM, &action, NULL);
@@ -34,10 +36,10 @@ void set_deadline(int seconds)
 
 bool deadline_passed(void)
 {
-	return __atomic_load_n(&passed, __ATOMIC_RELAXED);
+	return __atomic_load_n(&timed_out, __ATOMIC_RELAXED);
 }
 
-double clock_ms(void)
+double monotonic_ms(void)
 {
 	struct timespec now;
 
@@ -47,16 +49,22 @@ double clock_ms(void)
 
 double now_ms(const char *name)
 {
-	static double start;
+	static double start_ms;
+	long microseconds;
 
-	start = start ?: clock_ms();
-	return own_number(name, (clock_ms() - start) * 1000) / 1000.0;
+	if (!start_ms)
+		start_ms = monotonic_ms();
+	microseconds = (monotonic_ms() - start_ms) * 1000;
+	return record_number(name, microseconds) / 1000.0;
 }
 
-void rest(double seconds)
+void sleep_for(double seconds)
 {
-	struct timespec time = { seconds, (seconds - (time_t)seconds) * 1e9 };
+	struct timespec duration;
 
-	if (!replaying && seconds > 0)
-		nanosleep(&time, NULL);
+	if (is_replaying() || seconds <= 0)
+		return;
+	duration.tv_sec = seconds;
+	duration.tv_nsec = (seconds - duration.tv_sec) * 1e9;
+	nanosleep(&duration, NULL);
 }

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* Running Xen's tools, without a shell. */
+/* Run one of Xen's tools without a shell and with a time limit, and collect what it prints. */
 #include <fcntl.h>
 #include <poll.h>
 #include <signal.h>
@@ -8,124 +8,220 @@
 
 #include "internal.h"
 
+/* How much longer a tool may run once it has been cancelled. */
 #define GRACE_MS	2000
+/* A tool that prints without end must not use up dom0's memory. Output beyond this is dropped. */
 #define MAX_OUTPUT	(64 << 20)
 
-static void become(char *command, int output, int errors)
+enum { READ_END, WRITE_END };
+enum { POLL_OUTPUT, POLL_ERRORS, POLL_CANCEL, NR_POLLED };
+
+/* Split @command at its blanks, and return the words as an argument vector. */
+static char **split_command(const char *command)
 {
-	char *words[8] = { NULL }, *path;
+	/* A command has no more words than bytes. */
+	char **words = or_exit(calloc(strlen(command) + 2, sizeof(*words)));
+	char *rest = copy_text(command);
+
+	for (int i = 0; rest; i++)
+		words[i] = strsep(&rest, " ");
+	return words;
+}
+
+/* Xen's tools are in the sbin folders, which cron and plain su leave out of PATH. */
+static void add_sbin_to_path(void)
+{
+	const char *old = getenv("PATH");
+	char *path __free(text) = format_text("%s:/usr/sbin:/sbin", old ? old : "/usr/bin:/bin");
+
+	setenv("PATH", path, 1);
+}
+
+/* This runs in the child process, and does not return. */
+static void exec_tool(const char *command, int output_fd, int errors_fd)
+{
+	char **words = split_command(command);
 	sigset_t none;
 
-	for (int i = 0; i < ARRAY_SIZE(words) - 1; i++)
-		words[i] = strsep(&command, " ");
-	dup2(output, STDOUT_FILENO);
-	dup2(errors, STDERR_FILENO);
-	/* cron and plain su leave the sbin folders out. */
-	if (asprintf(&path, "%s:/usr/sbin:/sbin", getenv("PATH") ?: "/usr/bin:/bin") >= 0)
-		setenv("PATH", path, true);
-	/* The alarm ends a tool that hangs even if we are killed first. */
+	dup2(output_fd, STDOUT_FILENO);
+	dup2(errors_fd, STDERR_FILENO);
+	add_sbin_to_path();
+
+	/* The alarm ends a tool that hangs, even if the check is killed first. */
 	sigemptyset(&none);
 	sigprocmask(SIG_SETMASK, &none, NULL);
-	alarm(PATIENCE_SECONDS + 1);
+	alarm(TOOL_TIMEOUT_SECONDS + 1);
+
 	execvp(words[0], words);
 	dprintf(STDERR_FILENO, "%s: %s", words[0], strerror(errno));
 	_exit(EXIT_FAILURE);
 }
 
-/* Read the tool's two pipes to their ends. Returns false if the time has run out first. */
-static bool collect(int out, int errors, int leash, FILE *to[2])
+/* Copy what poll() found in a pipe to @out. At the end of the pipe, stop polling it. */
+static void read_pipe(struct pollfd *polled, FILE *out)
 {
-	struct pollfd fds[] = { { out, POLLIN, 0 }, { errors, POLLIN, 0 }, { leash, POLLIN, 0 } };
-	double end = clock_ms() + PATIENCE_SECONDS * 1000;
 	char chunk[BUFSIZ];
+	ssize_t length;
 
-	while (fds[0].fd >= 0 || fds[1].fd >= 0) {
-		double left = end - clock_ms();
-		int ready = left > 0 ? poll(fds, 3, left) : 0;
+	if (!polled->revents)
+		return;
+	length = read(polled->fd, chunk, sizeof(chunk));
+	if (length == 0)
+		polled->fd = -1;
+	if (length > 0 && ftell(out) < MAX_OUTPUT)
+		fwrite(chunk, 1, length, out);
+}
 
-		if (!ready || (ready < 0 && deadline_passed()))
+/* Read the tool's two pipes to their ends. Return false if the time runs out first. */
+static bool read_pipes(int output_fd, FILE *output, int errors_fd, FILE *errors, int cancel_fd)
+{
+	struct pollfd fds[NR_POLLED] = {
+		[POLL_OUTPUT] = { .fd = output_fd, .events = POLLIN },
+		[POLL_ERRORS] = { .fd = errors_fd, .events = POLLIN },
+		[POLL_CANCEL] = { .fd = cancel_fd, .events = POLLIN },
+	};
+	double end_ms = monotonic_ms() + TOOL_TIMEOUT_SECONDS * 1000;
+
+	while (fds[POLL_OUTPUT].fd >= 0 || fds[POLL_ERRORS].fd >= 0) {
+		double left_ms = end_ms - monotonic_ms();
+		int ready;
+
+		if (left_ms <= 0)
 			return false;
-		if (ready > 0 && fds[2].revents) {
-			fds[2].fd = -1;
-			end = clock_ms() + GRACE_MS < end ? clock_ms() + GRACE_MS : end;
+		ready = poll(fds, NR_POLLED, left_ms);
+		if (ready == 0)
+			return false;
+		if (ready < 0) {
+			if (deadline_passed())
+				return false;
+			continue;
 		}
-		for (int i = 0; ready > 0 && i < 2; i++) {
-			ssize_t length = fds[i].revents ? read(fds[i].fd, chunk, BUFSIZ) : -1;
 
-			if (!length)
-				fds[i].fd = -1;
-			if (length > 0 && ftell(to[i]) < MAX_OUTPUT)
-				fwrite(chunk, 1, length, to[i]);
+		if (fds[POLL_CANCEL].revents) {
+			double grace_end_ms = monotonic_ms() + GRACE_MS;
+
+			fds[POLL_CANCEL].fd = -1;
+			end_ms = MIN(end_ms, grace_end_ms);
 		}
+		read_pipe(&fds[POLL_OUTPUT], output);
+		read_pipe(&fds[POLL_ERRORS], errors);
 	}
 	return true;
 }
 
-/* A tool can close its pipes, and then hang. */
-static int wait_for(pid_t pid)
+/* Return the tool's wait status. A tool can close its pipes and then hang, so mind the deadline. */
+static int wait_for_tool(pid_t pid)
 {
 	int status = 0;
 
-	while (waitpid(pid, &status, 0) < 0 && errno == EINTR)
+	for (;;) {
+		pid_t result = waitpid(pid, &status, 0);
+
+		if (result >= 0 || errno != EINTR)
+			return status;
 		if (deadline_passed())
 			kill(pid, SIGKILL);
-	return status;
+	}
 }
 
-/* The errors have a pipe of their own, or they would land in the middle of a line. */
-int run_on_leash(FILE *out, const char *command, int leash, bool private)
+/* Like run_command(), but print the tool's standard output and standard error separately. */
+static int capture(FILE *output, FILE *errors, const char *command, int cancel_fd)
 {
-	char *printed __free(text) = NULL, *complaints __free(text) = NULL;
-	size_t printed_length, length;
-	int output[2], errors[2], status;
+	int output_pipe[2], errors_pipe[2];
 	bool in_time;
-	FILE *to[2];
+	int status;
 	pid_t pid;
 
 	/* An ignored SIGCHLD is inherited, and would hide whether the tool succeeds. */
 	signal(SIGCHLD, SIG_DFL);
-	pid = pipe2(output, O_CLOEXEC) || pipe2(errors, O_CLOEXEC) ? -1 : fork();
+	if (pipe2(output_pipe, O_CLOEXEC))
+		return -errno;
+	if (pipe2(errors_pipe, O_CLOEXEC))
+		return -errno;
+	pid = fork();
 	if (pid < 0)
 		return -errno;
 	if (pid == 0)
-		become(strdupa(command), output[1], errors[1]);
-	close(output[1]);
-	close(errors[1]);
+		exec_tool(command, output_pipe[WRITE_END], errors_pipe[WRITE_END]);
+	close(output_pipe[WRITE_END]);
+	close(errors_pipe[WRITE_END]);
 
-	to[0] = or_exit(open_memstream(&printed, &printed_length));
-	to[1] = or_exit(open_memstream(&complaints, &length));
-	in_time = collect(output[0], errors[0], leash, to);
+	in_time = read_pipes(output_pipe[READ_END], output, errors_pipe[READ_END], errors,
+			     cancel_fd);
 	if (!in_time)
 		kill(pid, SIGKILL);
-	status = wait_for(pid);
-	close(output[0]);
-	close(errors[0]);
-	fclose(to[0]);
-	fclose(to[1]);
-	if (!private || (in_time && !status))
-		fwrite(or_exit(printed), 1, printed_length, out);
-	fputs(or_exit(complaints), out);
-	if (!in_time)
-		fprintf(out, "%s did not end in time", command);
-	return in_time ? (status ? -EIO : 0) : -ETIMEDOUT;
+	status = wait_for_tool(pid);
+	close(output_pipe[READ_END]);
+	close(errors_pipe[READ_END]);
+
+	if (!in_time) {
+		fprintf(errors, "%s did not end in time", command);
+		return -ETIMEDOUT;
+	}
+	return status ? -EIO : 0;
+}
+
+/* The errors are collected separately, or they would land in the middle of a line of output. */
+int run_command(FILE *out, const char *command, int cancel_fd)
+{
+	char *errors __free(text) = NULL;
+	struct text_buffer buffer;
+	int error;
+
+	open_text(&buffer);
+	error = capture(out, buffer.stream, command, cancel_fd);
+	errors = close_text(&buffer);
+	fputs(errors, out);
+	return error;
 }
 
 static int fetch_output(FILE *out, const void *command)
 {
-	return run_on_leash(out, command, -1, false);
+	return run_command(out, command, NO_CANCEL_FD);
 }
 
-static int fetch_private_output(FILE *out, const void *command)
+/* No extractor runs after a failure, so a failed tool's output would keep its private parts. */
+static int fetch_output_for_extractor(FILE *out, const void *command)
 {
-	return run_on_leash(out, command, -1, true);
+	struct text_buffer output_buffer, errors_buffer;
+	char *output __free(text) = NULL;
+	char *errors __free(text) = NULL;
+	int error;
+
+	open_text(&output_buffer);
+	open_text(&errors_buffer);
+	error = capture(output_buffer.stream, errors_buffer.stream, command, NO_CANCEL_FD);
+	output = close_text(&output_buffer);
+	errors = close_text(&errors_buffer);
+
+	if (!error)
+		fputs(output, out);
+	fputs(errors, out);
+	return error;
 }
 
-int run_tool(char **text, sift_fn *sift, const char *command)
+int run_tool(char **text, const char *command)
 {
-	return ask(text, sift, command, sift ? fetch_private_output : fetch_output, command);
+	const struct query query = { .name = command, .fetch = fetch_output, .arg = command };
+
+	return run_query(&query, text);
 }
 
-int run_tool_for_sift(char **text, const char *command)
+int run_tool_unrecorded(char **text, const char *command)
 {
-	return ask_off_record(text, NULL, command, fetch_output, command);
+	const struct query query = { .name = command, .fetch = fetch_output, .arg = command };
+
+	return run_query_unrecorded(&query, text);
+}
+
+int extract_from_tool(char **text, extract_fn *extract, const char *command)
+{
+	const struct query query = {
+		.name = command,
+		.fetch = fetch_output_for_extractor,
+		.arg = command,
+		.extract = extract,
+	};
+
+	return run_query(&query, text);
 }

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* The host's files. */
+/* Queries that read, list, test and write the host's files. */
 #include <dirent.h>
 #include <fcntl.h>
 #include <fnmatch.h>
@@ -8,145 +8,265 @@
 
 #include "internal.h"
 
-/* The kernel gives a record of its log whole, or not at all. */
-#define RECORD_SIZE	8192
-#define MAX_FILE	(64 << 20)
+#define KERNEL_LOG	"/dev/kmsg"
+/* A read of the kernel's log fails unless the buffer has room for a whole record. */
+#define CHUNK_SIZE	8192
+/* Reading stops here, so that a file without an end cannot use up dom0's memory. */
+#define MAX_FILE_SIZE	(64 << 20)
 
-/* A path, and what else a fetch needs to know. */
-struct request {
-	const char *path, *text;
-	int mode;
+/* The argument of a fetch function that needs more than a path. */
+struct file_request {
+	const char *path;
+	const char *patterns;	/* for fetch_names() */
+	const char *word;	/* for fetch_search() */
+	const char *content;	/* for fetch_write() */
+	int mode;		/* for fetch_access() */
 };
 
-#define format_path(buffer, format) do {			\
-	va_list args;						\
-								\
-	va_start(args, format);					\
-	vsnprintf(buffer, sizeof(buffer), format, args);	\
-	va_end(args);						\
-} while (0)
-
-const char *made_up_root(void)
+const char *fake_root(void)
 {
-	return getenv("XEN_MSRSHIM_ROOT") ?: "";
+	const char *root = getenv("XEN_MSRSHIM_ROOT");
+
+	return root ? root : "";
 }
 
-static const char *rooted(const char *path)
+/* Return the path to give to the kernel for @path. The caller frees it. */
+static char *real_path(const char *path)
 {
-	char *real __free(text) = resolve_aliases(path);
-	/* One byte more than the kernel takes, so that a path that was cut names no file. */
-	static char whole[PATH_MAX + 1];
+	char *resolved __free(text) = resolve_aliases(path);
 
-	snprintf(whole, sizeof(whole), "%s%s", made_up_root(), real);
-	return whole;
+	return format_text("%s%s", fake_root(), resolved);
 }
 
-/* Stopping and continuing the process interrupts a call too. */
-static bool goes_on(void)
+/* Stopping and continuing the process interrupts a call too. Only the deadline may end one. */
+static bool should_retry(int error)
 {
-	return errno == EINTR && !deadline_passed();
+	return error == -EINTR && !deadline_passed();
 }
 
+/* Return a file descriptor, or a negative errno. */
 static int open_file(const char *path, int flags)
 {
-	int fd;
+	char *real __free(text) = real_path(path);
 
-	do
-		fd = open(rooted(path), flags | O_CLOEXEC, 0644);
-	while (fd < 0 && goes_on());
-	return fd;
+	for (;;) {
+		int fd = open(real, flags | O_CLOEXEC, 0644);
+
+		if (fd >= 0)
+			return fd;
+		if (!should_retry(-errno))
+			return -errno;
+	}
 }
 
-static int copy_file(FILE *out, const char *path, bool whole)
+static int open_for_reading(const char *path)
 {
-	/* At its end the kernel's log would wait for more. */
-	int fd = open_file(path, strcmp(path, "/dev/kmsg") ? O_RDONLY : O_NONBLOCK), error;
-	char chunk[RECORD_SIZE], *text __free(text) = NULL;
-	ssize_t length;
-	size_t size;
-	FILE *copy;
+	/* At the end of the kernel's log, a blocking read would wait for more. */
+	if (!strcmp(path, KERNEL_LOG))
+		return open_file(path, O_RDONLY | O_NONBLOCK);
+	return open_file(path, O_RDONLY);
+}
+
+/* Copy what one read(2) returns to @out. Return the number of bytes, or a negative errno. */
+static int copy_chunk(FILE *out, int fd)
+{
+	char chunk[CHUNK_SIZE];
+
+	for (;;) {
+		ssize_t length = read(fd, chunk, sizeof(chunk));
+
+		if (length >= 0) {
+			fwrite(chunk, 1, length, out);
+			return length;
+		}
+		if (!should_retry(-errno))
+			return -errno;
+	}
+}
+
+static int copy_all_chunks(FILE *out, int fd)
+{
+	while (ftell(out) < MAX_FILE_SIZE) {
+		int result = copy_chunk(out, fd);
+
+		/* The kernel's log gives EAGAIN at its end, and EPIPE after overwritten records. */
+		if (result == 0 || result == -EAGAIN)
+			break;
+		if (result < 0 && result != -EPIPE)
+			return result;
+	}
+	return 0;
+}
+
+/* Read a whole file, which may be binary. The caller frees *@bytes, even after an error. */
+static int load_file(const char *path, char **bytes, size_t *length)
+{
+	struct text_buffer buffer;
+	int error, fd;
+
+	*bytes = NULL;
+	fd = open_for_reading(path);
+	if (fd < 0)
+		return fd;
+	open_text(&buffer);
+	error = copy_all_chunks(buffer.stream, fd);
+	close(fd);
+	*bytes = close_text(&buffer);
+	*length = buffer.length;
+	return error;
+}
+
+int print_file_start(FILE *out, const char *path)
+{
+	int fd = open_for_reading(path);
+	int result;
 
 	if (fd < 0)
-		return -errno;
-	copy = or_exit(open_memstream(&text, &size));
-	do {
-		length = read(fd, chunk, sizeof(chunk));
-		if (length > 0)
-			fwrite(chunk, 1, length, copy);
-	} while (length < 0 ? goes_on() || (whole && errno == EPIPE) :
-			      length && whole && ftell(copy) < MAX_FILE);
-	error = length < 0 && !(whole && errno == EAGAIN) ? -errno : 0;
+		return fd;
+	result = copy_chunk(out, fd);
 	close(fd);
-	fclose(copy);
-	/* What came before an error would not be sifted. */
-	if (!error)
-		fwrite(or_exit(text), 1, size, out);
-	return error;
+	return result < 0 ? result : 0;
+}
+
+static int fetch_file_start(FILE *out, const void *path)
+{
+	return print_file_start(out, path);
 }
 
 static int fetch_file(FILE *out, const void *path)
 {
-	return copy_file(out, path, true);
-}
-
-int fetch_line(FILE *out, const void *path)
-{
-	return copy_file(out, path, false);
-}
-
-int read_file(char **text, sift_fn *sift, const char *format, ...)
-{
-	char path[PATH_MAX];
-
-	format_path(path, format);
-	return ask(text, sift, path, fetch_file, path);
-}
-
-int read_start(char **text, sift_fn *sift, const char *path)
-{
-	return ask(text, sift, path, fetch_line, path);
-}
-
-int read_line(char *line, size_t size, const char *format, ...)
-{
-	char path[PATH_MAX], *text __free(text) = NULL;
+	char *bytes __free(text) = NULL;
+	size_t length = 0;
 	int error;
 
-	format_path(path, format);
-	error = ask(&text, NULL, path, fetch_line, path);
-	snprintf(line, size, "%.*s", error ? 0 : (int)strcspn(text, "\n"), text);
+	/* No extractor runs after an error, so a partial text would keep its private parts. */
+	error = load_file(path, &bytes, &length);
+	if (error)
+		return error;
+	fwrite(bytes, 1, length, out);
+	return 0;
+}
+
+int read_file(char **text, const char *path_format, ...)
+{
+	struct query query = { .fetch = fetch_file };
+	char *path __free(text) = NULL;
+	va_list args;
+
+	va_start(args, path_format);
+	path = vformat_text(path_format, args);
+	va_end(args);
+
+	query.name = path;
+	query.arg = path;
+	return run_query(&query, text);
+}
+
+int extract_from_file(char **text, extract_fn *extract, const char *path_format, ...)
+{
+	struct query query = { .fetch = fetch_file, .extract = extract };
+	char *path __free(text) = NULL;
+	va_list args;
+
+	va_start(args, path_format);
+	path = vformat_text(path_format, args);
+	va_end(args);
+
+	query.name = path;
+	query.arg = path;
+	return run_query(&query, text);
+}
+
+int extract_from_file_start(char **text, extract_fn *extract, const char *path)
+{
+	const struct query query = {
+		.name = path,
+		.fetch = fetch_file_start,
+		.arg = path,
+		.extract = extract,
+	};
+
+	return run_query(&query, text);
+}
+
+static int fetch_search(FILE *out, const void *arg)
+{
+	const struct file_request *request = arg;
+	char *bytes __free(text) = NULL;
+	size_t length = 0;
+	int error;
+
+	error = load_file(request->path, &bytes, &length);
+	if (error)
+		return error;
+	if (memmem(bytes, length, request->word, strlen(request->word)))
+		fprintf(out, "has %s", request->word);
+	else
+		fputs("none", out);
+	return 0;
+}
+
+int search_binary_file(char **text, const char *word, const char *path)
+{
+	const struct file_request request = { .path = path, .word = word };
+	const struct query query = { .name = path, .fetch = fetch_search, .arg = &request };
+
+	return run_query(&query, text);
+}
+
+/* One read(2) returns all of a sysfs file. */
+static int read_short_file(char **text, const char *path_format, va_list args)
+{
+	char *path __free(text) = vformat_text(path_format, args);
+	const struct query query = { .name = path, .fetch = fetch_file_start, .arg = path };
+
+	return run_query(&query, text);
+}
+
+int read_line(char **line, const char *path_format, ...)
+{
+	char *text __free(text) = NULL;
+	va_list args;
+	int error;
+
+	va_start(args, path_format);
+	error = read_short_file(&text, path_format, args);
+	va_end(args);
+
+	*line = copy_first_line(error ? "" : text);
 	return error;
 }
 
-int read_number(long *number, const char *format, ...)
+int read_number(long *number, const char *path_format, ...)
 {
-	char path[PATH_MAX], *text __free(text) = NULL;
+	char *text __free(text) = NULL;
+	va_list args;
 	int error;
 
-	format_path(path, format);
-	error = ask(&text, NULL, path, fetch_line, path);
-	*number = error ? NOT_KNOWN : parse_number(text);
-	return !error && *number == NOT_KNOWN ? -EBADMSG : error;
-}
+	va_start(args, path_format);
+	error = read_short_file(&text, path_format, args);
+	va_end(args);
 
-static int ask_about(char **text, const char *verb, fetch_fn *fetch, struct request request)
-{
-	char question[PATH_MAX] = "", *unwanted __free(text) = NULL;
-
-	append(question, sizeof(question), "%s %s", verb, request.path);
-	return ask(text ?: &unwanted, NULL, question, fetch, &request);
+	if (error) {
+		*number = NOT_KNOWN;
+		return error;
+	}
+	*number = parse_number(text);
+	return *number == NOT_KNOWN ? -EBADMSG : 0;
 }
 
 static int fetch_names(FILE *out, const void *arg)
 {
-	const struct request *request = arg;
+	const struct file_request *request = arg;
+	char *path __free(text) = real_path(request->path);
 	struct dirent **entries;
-	int count = scandir(rooted(request->path), &entries, NULL, alphasort);
+	int count;
 
+	count = scandir(path, &entries, NULL, alphasort);
 	if (count < 0)
 		return -errno;
 	for (int i = 0; i < count; i++) {
-		if (fits_any(request->text, entries[i]->d_name, FNM_PERIOD))
+		if (matches_any(request->patterns, entries[i]->d_name, FNM_PERIOD))
 			fprintf(out, "%s\n", entries[i]->d_name);
 		free(entries[i]);
 	}
@@ -154,86 +274,166 @@ static int fetch_names(FILE *out, const void *arg)
 	return 0;
 }
 
-/* An alias is a name's rank among all such names, so all must be known before the first. */
-static void note_private_names(void)
+/* A file's alias is its rank among the files of all private folders, so list them all first. */
+static void note_private_names_once(void)
 {
-	for (const char * const *folder = private_folders; *folder; folder++) {
-		char *question __free(text) = format_text("ls %s", *folder);
-		char *names __free(text) = NULL;
-		struct request request = { .path = *folder, .text = "*" };
+	static bool done;
 
-		if (!ask_off_record(&names, NULL, question, fetch_names, &request))
-			note_file_names(names);
+	if (done)
+		return;
+	done = true;
+
+	for (int i = 0; private_folders[i]; i++) {
+		const struct file_request request = { .path = private_folders[i], .patterns = "*" };
+		char *name __free(text) = format_text("ls %s", request.path);
+		const struct query query = { .name = name, .fetch = fetch_names, .arg = &request };
+		char *listing __free(text) = NULL;
+		int error;
+
+		error = run_query_unrecorded(&query, &listing);
+		if (!error)
+			note_file_names(listing);
 	}
 }
 
 char *list_folder(const char *path, const char *patterns)
 {
-	static bool noted;
-	char *text;
+	const struct file_request request = { .path = path, .patterns = patterns };
+	char *name __free(text) = format_text("ls %s", path);
+	const struct query query = { .name = name, .fetch = fetch_names, .arg = &request };
+	char *listing;
+	int error;
 
-	if (is_recording() && !noted) {
-		note_private_names();
-		noted = true;
-	}
-	if (ask_about(&text, "ls", fetch_names, (struct request) { path, patterns, 0 }))
-		text[0] = '\0';
-	return text;
+	if (is_recording())
+		note_private_names_once();
+	error = run_query(&query, &listing);
+	if (error)
+		listing[0] = '\0';
+	return listing;
 }
 
 const char *plain_name(const char *name)
 {
-	if (name[known_length("[a-z0-9_][-a-z0-9_.+]{0,63}", name)])
+	int length = known_length("[a-z0-9_][-a-z0-9_.+]{0,63}", name);
+
+	if (name[length] != '\0')
 		return "*";
 	return name;
 }
 
 static int fetch_access(FILE *out, const void *arg)
 {
-	const struct request *request = arg;
+	const struct file_request *request = arg;
+	char *path __free(text) = real_path(request->path);
 
-	if (access(rooted(request->path), request->mode))
+	if (access(path, request->mode))
 		return -errno;
 	fputs("yes", out);
 	return 0;
 }
 
-int try_access(int mode, const char *format, ...)
+/* The query is named after the shell command that makes the same test. */
+static const char *test_command(int mode)
 {
-	const char *verb = mode == F_OK ? "test -e" : mode == R_OK ? "test -r" : "test -w";
-	char path[PATH_MAX];
+	if (mode == F_OK)
+		return "test -e";
+	if (mode == R_OK)
+		return "test -r";
+	return "test -w";
+}
 
-	format_path(path, format);
-	return ask_about(NULL, verb, fetch_access, (struct request) { path, NULL, mode });
+static int query_access(int mode, const char *path_format, va_list args)
+{
+	char *path __free(text) = vformat_text(path_format, args);
+	char *name __free(text) = format_text("%s %s", test_command(mode), path);
+	const struct file_request request = { .path = path, .mode = mode };
+	const struct query query = { .name = name, .fetch = fetch_access, .arg = &request };
+	char *answer __free(text) = NULL;
+
+	return run_query(&query, &answer);
+}
+
+int try_access(int mode, const char *path_format, ...)
+{
+	va_list args;
+	int error;
+
+	va_start(args, path_format);
+	error = query_access(mode, path_format, args);
+	va_end(args);
+	return error;
+}
+
+bool file_exists(const char *path_format, ...)
+{
+	va_list args;
+	int error;
+
+	va_start(args, path_format);
+	error = query_access(F_OK, path_format, args);
+	va_end(args);
+	return !error;
+}
+
+static long stat_inode(const char *path)
+{
+	char *real __free(text) = real_path(path);
+	struct stat status;
+
+	if (stat(real, &status))
+		return 0;
+	return status.st_ino & INT_MAX;
 }
 
 long inode_of(const char *path)
 {
-	struct stat file;
-	bool found = !replaying && !stat(rooted(path), &file);
+	char *name __free(text) = format_text("inode of %s", path);
+	long inode = 0;
 
-	return own_number(textf("inode of %s", path), found ? file.st_ino & INT_MAX : 0);
+	if (!is_replaying())
+		inode = stat_inode(path);
+	return record_number(name, inode);
+}
+
+static int write_text(int fd, const char *text)
+{
+	for (;;) {
+		ssize_t written = write(fd, text, strlen(text));
+
+		if (written >= 0)
+			return 0;
+		if (!should_retry(-errno))
+			return -errno;
+	}
 }
 
 static int fetch_write(FILE *out, const void *arg)
 {
-	const struct request *request = arg;
-	/* Whatever root's umask is, a user's check reads what root's has left. */
-	mode_t mask = umask(022);
-	int fd = open_file(request->path, O_WRONLY | O_CREAT | O_TRUNC), error;
+	const struct file_request *request = arg;
+	mode_t old_umask;
+	int error, fd;
 
-	umask(mask);
+	/* A check run by an ordinary user must be able to read the file, whatever root's umask. */
+	old_umask = umask(022);
+	fd = open_file(request->path, O_WRONLY | O_CREAT | O_TRUNC);
+	umask(old_umask);
 	if (fd < 0)
-		return -errno;
-	do
-		error = write(fd, request->text, strlen(request->text)) < 0 ? -errno : 0;
-	while (error && goes_on());
+		return fd;
+
+	error = write_text(fd, request->content);
 	close(fd);
-	fputs(error ? "" : "done", out);
-	return error;
+	if (error)
+		return error;
+	fputs("done", out);
+	return 0;
 }
 
 int write_file(const char *path, const char *text)
 {
-	return ask_about(NULL, "write to", fetch_write, (struct request) { path, text, 0 });
+	const struct file_request request = { .path = path, .content = text };
+	char *name __free(text) = format_text("write to %s", path);
+	const struct query query = { .name = name, .fetch = fetch_write, .arg = &request };
+	char *answer __free(text) = NULL;
+
+	return run_query(&query, &answer);
 }

@@ -1,11 +1,11 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* Building the text of a report from the parts of an answer that public.c lists. */
+/* Cut an answer down to the parts that public.c allows in a report. */
 #include "internal.h"
 
-/* In place of the @length characters at @text. A blank at either end stays. */
-static void print_gap(FILE *out, const char *text, int length)
+/* Print LEFT_OUT in place of the @length characters at @text. Keep a blank at either end. */
+static void print_left_out(FILE *out, const char *text, int length)
 {
-	if (!length)
+	if (length == 0)
 		return;
 	if (text[0] == ' ')
 		fputc(' ', out);
@@ -16,100 +16,140 @@ static void print_gap(FILE *out, const char *text, int length)
 		fputc(' ', out);
 }
 
-static void print_words(FILE *out, const char *pattern, char *rest)
+/* Print the start of each word that @pattern matches. One LEFT_OUT replaces a run of others. */
+static void print_known_words(FILE *out, const char *pattern, char *words)
 {
-	bool after_gap = false;
+	bool previous_was_unknown = false;
 
-	for (const char *word; (word = strsep(&rest, " "));) {
+	while (words) {
+		const char *word = strsep(&words, " ");
 		int length = known_length(pattern, word);
 
-		if (!word[0] || (after_gap && !length))
+		if (!word[0])
 			continue;
-		fprintf(out, " %.*s%s", length, word, word[length] ? LEFT_OUT : "");
-		after_gap = !length;
+		if (length == 0 && previous_was_unknown)
+			continue;
+		fprintf(out, " %.*s", length, word);
+		if (word[length])
+			fputs(LEFT_OUT, out);
+		previous_was_unknown = length == 0;
 	}
 }
 
-/* Returns false, and prints nothing, if the line is not of that kind. */
-static bool print_by_patterns(FILE *out, const struct public_line *kind, char *line)
+/* The length of the longest match of any of @patterns at the start of @line, or 0. */
+static int longest_start(const char * const *patterns, const char *line)
 {
-	int length = 0, count = 0;
-	regmatch_t parts[ARRAY_SIZE(kind->later)];
+	int longest = 0;
+
+	for (int i = 0; patterns[i]; i++) {
+		int length = known_length(patterns[i], line);
+
+		longest = MAX(longest, length);
+	}
+	return longest;
+}
+
+/* Print the public parts of @line. If @row does not match, print nothing and return false. */
+static bool print_by_patterns(FILE *out, const struct public_line *row, char *line)
+{
+	/* The offsets of each match count from the end of the match before it. */
+	regmatch_t matches[ARRAY_SIZE(row->later)];
+	int start_length = 0;
+	int nr_matches = 0;
 	char *rest;
 
-	for (const char * const *start = kind->starts; start && *start; start++) {
-		int known = known_length(*start, line);
-
-		length = MAX(length, known);
-	}
-	if (kind->starts && !length)
-		return false;
-	rest = line + length;
-	for (; count < ARRAY_SIZE(parts) && kind->later[count]; count++) {
-		if (regexec(compile_pattern(kind->later[count], false), rest, 1, &parts[count], 0))
+	squeeze_blanks(line);
+	if (row->starts) {
+		start_length = longest_start(row->starts, line);
+		if (start_length == 0)
 			return false;
-		rest += parts[count].rm_eo;
+	}
+	rest = line + start_length;
+	for (int i = 0; i < ARRAY_SIZE(row->later) && row->later[i]; i++) {
+		if (!find_pattern(row->later[i], rest, &matches[i]))
+			return false;
+		rest += matches[i].rm_eo;
+		nr_matches++;
 	}
 
-	fwrite(line, 1, length, out);
-	rest = line + length;
-	for (int i = 0; i < count; i++) {
-		print_gap(out, rest, parts[i].rm_so);
-		fwrite(rest + parts[i].rm_so, 1, parts[i].rm_eo - parts[i].rm_so, out);
-		rest += parts[i].rm_eo;
+	fwrite(line, 1, start_length, out);
+	rest = line + start_length;
+	for (int i = 0; i < nr_matches; i++) {
+		print_left_out(out, rest, matches[i].rm_so);
+		fwrite(rest + matches[i].rm_so, 1, matches[i].rm_eo - matches[i].rm_so, out);
+		rest += matches[i].rm_eo;
 	}
-	if (kind->words)
-		print_words(out, kind->words, rest);
+	if (row->words)
+		print_known_words(out, row->words, rest);
 	else
-		print_gap(out, rest, strlen(rest));
+		print_left_out(out, rest, strlen(rest));
 	return true;
 }
 
-static bool print_line(FILE *out, const struct public_line *kind, char *line)
+/* Print the public form of the name in @line. If it has none, print nothing and return false. */
+static bool print_name(FILE *out, const struct public_line *row, const char *line)
 {
-	const char *alias;
+	const char *name = row->public_name(line);
 
-	if (!kind->rename) {
-		squeeze_blanks(line);
-		return print_by_patterns(out, kind, line);
-	}
-	alias = kind->rename(line);
-	if (alias)
-		fputs(alias, out);
-	return alias;
+	if (!name)
+		return false;
+	fputs(name, out);
+	return true;
 }
 
-char *filter_answer(const char *question, const char *text)
+/* Print @line as the first matching row allows. If no row matches, print nothing. */
+static void print_line(FILE *out, const struct public_line **rows, int nr_rows, char *line)
 {
-	const struct public_line **kinds = NULL;
-	char *copy, *public;
-	int count = 0;
-	size_t length;
-	FILE *out;
+	for (int i = 0; i < nr_rows && line[0]; i++) {
+		bool printed;
 
-	for (const struct public_line *kind = public_lines; kind->questions; kind++) {
-		if (!fits_any(kind->questions, question, 0))
-			continue;
-		kinds = or_exit(realloc(kinds, (count + 1) * sizeof(*kinds)));
-		kinds[count++] = kind;
-	}
-	if (!count)
-		return NULL;
-
-	copy = or_exit(strdup(text));
-	out = or_exit(open_memstream(&public, &length));
-	for_each_line(line, copy) {
-		for (int i = 0; i < count && line[0]; i++) {
-			if (print_line(out, kinds[i], line)) {
-				fputc('\n', out);
-				break;
-			}
+		if (rows[i]->public_name)
+			printed = print_name(out, rows[i], line);
+		else
+			printed = print_by_patterns(out, rows[i], line);
+		if (printed) {
+			fputc('\n', out);
+			return;
 		}
 	}
-	fclose(out);
-	free(copy);
-	free(kinds);
-	if (length)
-		public[length - 1] = '\0';
-	return or_exit(public);
+}
+
+static char *filter_lines(const struct public_line **rows, int nr_rows, const char *text)
+{
+	char *copy __free(text) = copy_text(text);
+	struct text_buffer buffer;
+	FILE *out = open_text(&buffer);
+	char *rest = copy;
+	char *public;
+
+	while (rest) {
+		char *line = strsep(&rest, "\n");
+
+		print_line(out, rows, nr_rows, line);
+	}
+	public = close_text(&buffer);
+	/* An answer does not end with a newline. */
+	if (buffer.length)
+		public[buffer.length - 1] = '\0';
+	return public;
+}
+
+char *filter_answer(const char *query, const char *text)
+{
+	const struct public_line **rows = NULL;
+	int nr_rows = 0;
+	char *public;
+
+	for (const struct public_line *row = public_lines; row->queries; row++) {
+		if (!matches_any(row->queries, query, 0))
+			continue;
+		rows = or_exit(realloc(rows, (nr_rows + 1) * sizeof(*rows)));
+		rows[nr_rows++] = row;
+	}
+	if (!nr_rows)
+		return NULL;
+
+	public = filter_lines(rows, nr_rows, text);
+	free(rows);
+	return public;
 }

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
-/* What the files of this folder share. */
+/* Declarations that only the files of source/ use. source.h explains queries and answers. */
 #ifndef CHECK_SOURCE_INTERNAL_H
 #define CHECK_SOURCE_INTERNAL_H
 
@@ -8,97 +8,155 @@
 
 #include "source.h"
 
+/* recording.c */
+
 struct answer {
-	char *question, *text;
-	int error;
-	int order;	/* in which it was given */
-	int used;	/* in the first answer to a question: how many have been played */
+	char *query;	/* the name of the query */
+	char *text;
+	int error;	/* 0 or a negative errno */
+	int order;	/* the position at which the answer was added */
+	int next;	/* only in a query's first answer: the offset of the next one to replay */
 };
 
-struct tape {
+/* The answers of one run. A query that was made several times has several answers. */
+struct recording {
 	struct answer *answers;
 	int count;
+	int capacity;
 };
 
-/* tape.c: everything goes through ask(). A replay that makes a new report uses both tapes. */
-extern struct tape recorded, played;
-extern bool replaying;
+/* The strings @query and @text are not copied. */
+void add_answer(struct recording *recording, char *query, char *text, int error);
+/* Sort by query. The answers to one query stay in the order in which they were added. */
+void sort_answers(struct recording *recording);
+/*
+ * Return the next answer to @query in a sorted recording, or NULL if it has no answer to @query.
+ * Once all of a query's answers have been returned, the last one is repeated.
+ */
+const struct answer *next_answer(struct recording *recording, const char *query);
 
-/* Asks the host itself. It writes the answer to @out, and returns 0 or a negative errno. */
-typedef int fetch_fn(FILE *out, const void *arg);
+/* query.c */
 
-int ask(char **text, sift_fn *sift, const char *question, fetch_fn *fetch, const void *arg);
-/* The same, but the answer is neither filtered nor recorded. */
-int ask_off_record(char **text, sift_fn *sift, const char *question, fetch_fn *fetch,
-		   const void *arg);
-void add_answer(struct tape *tape, struct answer answer);
-void sort_answers(struct tape *tape);
+struct query {
+	const char *name;
+	/* Ask the real host: print the answer to @out, and return 0 or a negative errno. */
+	int (*fetch)(FILE *out, const void *arg);
+	const void *arg;	/* passed to fetch() */
+	extract_fn *extract;	/* optional; applied to the answer if fetch() succeeds */
+};
+
+int run_query(const struct query *query, char **text);
+/* Like run_query(), but the answer is neither filtered for a report nor recorded. */
+int run_query_unrecorded(const struct query *query, char **text);
+struct recording *recorded_answers(void);
+/* Take all further answers from @recording, and not from the host. */
+void replay_from(struct recording *recording);
+bool is_replaying(void);
+
+/* public.c */
 
 /*
- * public.c: the list of what may go into a report. A row describes one kind of line, by extended
- * regular expressions that ignore case. They see the line with single blanks between its words.
- * What they match is kept, and LEFT_OUT stands for the rest of that line. The first row that fits
- * a line counts, and a line that no row fits is left out whole.
+ * One kind of line that may go into a report.
+ *
+ * @starts, @later and @words are extended regular expressions that ignore case. Each is optional.
+ * They are applied to the line with single blanks between its words. The parts that they match are
+ * kept, and LEFT_OUT replaces each other part. The first row that matches a line decides. A line
+ * that no row matches is dropped.
  */
 struct public_line {
-	const char *questions;	/* shell patterns, with "|" between them */
-	const char * const *starts;	/* if given, one must match the start of the line */
-	const char *later[2];	/* if given, these must match further on, in this order */
-	const char *words;	/* if given, this is matched at the start of each further word */
-	/* In place of the patterns, for a line that is a name. It returns NULL to leave it out. */
-	const char *(*rename)(const char *name);
+	const char *queries;		/* shell patterns for query names, separated by "|" */
+	const char * const *starts;	/* one of these must match at the start of the line */
+	const char *later[2];		/* these must match further on, in this order */
+	const char *words;		/* this is tried at the start of each remaining word */
+	/*
+	 * For a line that is just a name, this is used instead of the patterns. It returns the
+	 * name that the report may have, or NULL to drop the line.
+	 */
+	const char *(*public_name)(const char *name);
 };
 
-/* In a pattern, this stands for the name of any register that the driver knows. */
+/* In a pattern, this stands for the name of any MSR that the driver knows. */
 #define ANY_MSR		"<msr>"
 
-/* The last row has no questions. */
+/* In the last row, @queries is NULL. */
 extern const struct public_line public_lines[];
 
-/* filter.c: returns what that list admits of an answer, or NULL if it lacks the question. */
-char *filter_answer(const char *question, const char *text);
+/* filter.c */
 
-/* patterns.c: @pattern must be a string constant. */
-const regex_t *compile_pattern(const char *pattern, bool at_start);
-/* Whether @text fits one of the shell @patterns, which have "|" between them. */
-bool fits_any(const char *patterns, const char *text, int flags);
-/* Take the blanks off both ends of @line, and leave one between its words. */
+/* Return a new string with the public parts of @text, or NULL if no row lists @query. */
+char *filter_answer(const char *query, const char *text);
+
+/* patterns.c */
+
+/* Find the constant @pattern anywhere in @text. Return whether it was found, and set @match. */
+bool find_pattern(const char *pattern, const char *text, regmatch_t *match);
+/* Whether @text matches one of the shell @patterns, separated by "|". @flags go to fnmatch(). */
+bool matches_any(const char *patterns, const char *text, int flags);
+/* Remove the blanks at both ends of @line, and leave a single blank between its words. */
 void squeeze_blanks(char *line);
 
-/* aliases.c: what a report calls the files and kernels that people have named. */
+/* aliases.c */
+
+/* The folders whose files get aliases. NULL follows the last. */
 extern const char * const private_folders[];
-/* Each listing of those folders must be noted before the first alias is asked for. */
+/* Call this with the listing of each of those folders before the first call of file_alias(). */
 void note_file_names(char *listing);
-const char *file_alias(const char *name);
-const char *release_alias(const char *release);
-/* Returns a copy of @path that has the real name in place of each alias. */
+/* Return the name that a report has for a file, or NULL if the file was in no listing. */
+const char *file_alias(const char *real);
+/* Return the name that a report has for a kernel release. */
+const char *release_alias(const char *real);
+/* Return a copy of @path that has the real name in place of each alias. */
 char *resolve_aliases(const char *path);
 
-/* report.c writes the answers as text, and replay.c reads them back. */
-#define FORMAT		2
+/* report.c */
+
+#define REPORT_FORMAT	2
 #define FIRST_LINE	"== What " PROGRAM " read, in format "
 #define LAST_LINE	"== End of the report, after "
-/* How the refusal of a damaged report ends. */
+
+/* Return @checksum, which starts as 0, updated with one more line. */
+uint32_t add_to_checksum(uint32_t checksum, const char *line);
+/* Whether @text starts with an escape of the form \xNN. */
+bool starts_with_escape(const char *text);
+/*
+ * Copy @from to @to, and decode its escapes. @to may be at or before @from in the same buffer.
+ * Return a pointer to the NUL that ends the copy.
+ */
+char *unescape(char *to, const char *from);
+
+/* damage.c */
+
+/* The advice that ends most messages about a damaged report. */
 #define AS_FILE		"; ask the sender to attach the report as a file"
 
-/* Returns @checksum, which starts as 0, with one more line in it. */
-uint32_t add_to_checksum(uint32_t checksum, const char *line);
-
-/* damage.c: each returns NULL, or what has happened to a report on its way. */
+/* Each of these returns NULL, or a message that says how the report was damaged. */
 const char *diagnose_file(const char *bytes, size_t length);
 const char *diagnose_text(const char *text);
-const char *diagnose_format_1(const struct tape *tape);
+const char *diagnose_format_1(const struct recording *report);
 
-/* files.c: the folder of a host that a test has made up, or "" on a real host. */
-const char *made_up_root(void);
+/* files.c */
 
-/* These bypass the tape. */
-int fetch_line(FILE *out, const void *path);
+/* Return the folder that holds the files of a test's fake host, or "" on a real host. */
+const char *fake_root(void);
+/* Print what one read(2) of the file returns. This is no query, so it is never recorded. */
+int print_file_start(FILE *out, const char *path);
+
+/* command.c */
+
+/* A tool that takes longer is killed. */
+#define TOOL_TIMEOUT_SECONDS	20
+#define NO_CANCEL_FD		(-1)
+
 /*
- * Once @leash is readable, the tool gets only a moment more. It may be -1. What a failed tool
- * printed is not sifted, so if that is @private only its errors are kept.
+ * Run @command, and print its output and then its errors to @out. Once @cancel_fd is readable,
+ * the tool has only two more seconds. This is no query, so it is never recorded. Return 0, -EIO if
+ * the tool failed, -ETIMEDOUT if it took too long, or the error that kept it from starting.
  */
-int run_on_leash(FILE *out, const char *command, int leash, bool private);
-double clock_ms(void);
+int run_command(FILE *out, const char *command, int cancel_fd);
+
+/* clock.c */
+
+/* Read the real clock. This is no query, so it is never recorded. */
+double monotonic_ms(void);
 
 #endif

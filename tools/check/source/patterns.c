@@ -1,19 +1,24 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* Matching text against regular expressions and shell patterns. */
+/* Match text against regular expressions and shell patterns. */
 #include <ctype.h>
 #include <err.h>
 #include <fnmatch.h>
 
 #include "internal.h"
 
-struct compiled {
-	const char *pattern;
-	bool at_start;
+enum anchor { ANYWHERE, AT_START };
+
+struct compiled_pattern {
+	const char *pattern;	/* a string constant, so its address identifies it */
+	enum anchor anchor;
 	regex_t regex;
-	struct compiled *next;
+	struct compiled_pattern *next;
 };
 
-/* People may leave out the first word of a register's name. */
+/* Each pattern is compiled at its first use, and then stays on this list. */
+static struct compiled_pattern *compiled_patterns;
+
+/* Print a regular expression for all MSR names. A rule may omit a name's MSR_ or IA32_. */
 static void print_msr_names(FILE *out)
 {
 	fputs("(MSR_)?(IA32_)?(", out);
@@ -22,75 +27,106 @@ static void print_msr_names(FILE *out)
 
 		if (starts_with(name, "MSR_") || starts_with(name, "IA32_"))
 			name = strchr(name, '_') + 1;
-		fprintf(out, "%s%s", i ? "|" : "", name);
+		if (i > 0)
+			fputc('|', out);
+		fputs(name, out);
 	}
 	fputc(')', out);
 }
 
-/* Each pattern is a constant, and is compiled once. */
-const regex_t *compile_pattern(const char *pattern, bool at_start)
+/* Return the text to give to regcomp(): @pattern with its anchor, and with ANY_MSR expanded. */
+static char *expand_pattern(const char *pattern, enum anchor anchor)
 {
-	char *whole __free(text) = NULL;
-	static struct compiled *all;
-	struct compiled *entry;
-	const char *rest = pattern;
-	size_t length;
-	FILE *out;
+	struct text_buffer buffer;
+	FILE *out = open_text(&buffer);
 
-	for (entry = all; entry; entry = entry->next)
-		if (entry->pattern == pattern && entry->at_start == at_start)
+	if (anchor == AT_START)
+		fputc('^', out);
+	fputc('(', out);
+	while (*pattern) {
+		if (starts_with(pattern, ANY_MSR)) {
+			print_msr_names(out);
+			pattern += strlen(ANY_MSR);
+		} else {
+			fputc(*pattern, out);
+			pattern++;
+		}
+	}
+	fputc(')', out);
+	return close_text(&buffer);
+}
+
+static const regex_t *compile_pattern(const char *pattern, enum anchor anchor)
+{
+	char *expanded __free(text) = NULL;
+	struct compiled_pattern *entry;
+	int error;
+
+	for (entry = compiled_patterns; entry; entry = entry->next)
+		if (entry->pattern == pattern && entry->anchor == anchor)
 			return &entry->regex;
 
-	out = or_exit(open_memstream(&whole, &length));
-	fputs(at_start ? "^(" : "(", out);
-	for (const char *at; (at = strstr(rest, ANY_MSR)); rest = at + strlen(ANY_MSR)) {
-		fwrite(rest, 1, at - rest, out);
-		print_msr_names(out);
-	}
-	fprintf(out, "%s)", rest);
-	fclose(out);
-
 	entry = or_exit(malloc(sizeof(*entry)));
-	*entry = (struct compiled) { .pattern = pattern, .at_start = at_start, .next = all };
-	all = entry;
-	if (regcomp(&entry->regex, or_exit(whole), REG_EXTENDED | REG_ICASE))
+	entry->pattern = pattern;
+	entry->anchor = anchor;
+	entry->next = compiled_patterns;
+	compiled_patterns = entry;
+
+	expanded = expand_pattern(pattern, anchor);
+	error = regcomp(&entry->regex, expanded, REG_EXTENDED | REG_ICASE);
+	if (error)
 		errx(UNKNOWN, "internal error: invalid regular expression %s", pattern);
 	return &entry->regex;
 }
 
+bool find_pattern(const char *pattern, const char *text, regmatch_t *match)
+{
+	const regex_t *regex = compile_pattern(pattern, ANYWHERE);
+
+	return regexec(regex, text, 1, match, 0) == 0;
+}
+
 int known_length(const char *pattern, const char *text)
 {
+	const regex_t *regex = compile_pattern(pattern, AT_START);
 	regmatch_t match;
 	int length;
 
-	if (regexec(compile_pattern(pattern, true), text, 1, &match, 0))
+	if (regexec(regex, text, 1, &match, 0) != 0)
 		return 0;
-	/* A match that ends inside a word would give the word's first letters away. */
 	length = match.rm_eo;
-	if (isalnum((unsigned char)text[length]))
-		while (length && isalnum((unsigned char)text[length - 1]))
+
+	/* A match that ends inside a word would reveal the first letters of that word. */
+	if (isalnum((unsigned char)text[length])) {
+		while (length > 0 && isalnum((unsigned char)text[length - 1]))
 			length--;
+	}
 	return length;
 }
 
-bool fits_any(const char *patterns, const char *text, int flags)
+bool matches_any(const char *patterns, const char *text, int flags)
 {
 	char *rest = strdupa(patterns);
 
-	for (const char *pattern; (pattern = strsep(&rest, "|"));)
-		if (!fnmatch(pattern, text, flags))
+	while (rest) {
+		const char *pattern = strsep(&rest, "|");
+
+		if (fnmatch(pattern, text, flags) == 0)
 			return true;
+	}
 	return false;
 }
 
 void squeeze_blanks(char *line)
 {
-	char *to = line, *rest = line;
+	char *rest = line;
+	char *to = line;
 
-	for (const char *word; (word = strsep(&rest, BLANKS));) {
+	while (rest) {
+		const char *word = strsep(&rest, BLANKS);
 		size_t length = strlen(word);
 
-		if (!length)
+		if (length == 0)
 			continue;
 		if (to > line)
 			*to++ = ' ';

@@ -1,10 +1,13 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /*
- * All that may go into a report: each question, and the lines that may be kept of its answer.
- * People send reports to strangers, so a pattern has only fixed words and numbers. None may match
- * free text, as ".*" or "[a-z]+" would. internal.h says how a row is applied.
+ * The list of everything that may go into a report: each query, and the lines of its answer that
+ * may be kept. struct public_line in internal.h explains how a row is applied.
+ *
+ * People send reports to strangers, so a pattern must have only fixed words and numbers. No pattern
+ * may match free text, as ".*" or "[a-z]+" would.
  */
 #include "internal.h"
+#include "judge/distro.h"
 
 #define N		"[0-9]+"
 #define HEX		"(0x)?[0-9a-f]{1,16}"
@@ -16,7 +19,7 @@
 			"Function not implemented|Cannot allocate memory|Connection refused|" \
 			"Input/output error|No data available|did not end in time"
 
-/* The module's words. */
+/* Words in the module's files and log lines. */
 #define STATE		"(unknown|ok|repaired|cleared|throttled|held|unreachable|offline)"
 #define STATUS		"(ok|unverified|degraded)"
 #define HOOK		"(none|fixup|ftrace|paravirt)"
@@ -33,6 +36,7 @@
 #define ROUTE_OF_1_3	"writes are blind(, since this Xen has no XENPF_msr_op)?|" \
 			"the scheduler is not known to take a pin|" \
 			"the threads that a pin needs could not be started"
+/* The remark after the status, which says how dom0 reaches the pCPUs or why it cannot. */
 #define ROUTE		"( \\((these CPUs have no clock modulation|with (pin|repair)=N|" \
 			"read and verified through XENPF_msr_op|only Intel CPUs can be reached|" \
 			"dom0 can switch throttling off, but cannot read the setting back|" \
@@ -40,15 +44,16 @@
 			"pinning may be unsafe with this Xen scheduler|" \
 			"the kernel threads for pinning could not be started|" \
 			ROUTE_OF_1_3 ")\\)?)?"
+/* What made the driver examine the pCPUs. */
 #define OCCASION	"(hook " HOOK ", " N " rules|repair on request|resume|pCPU arrival|" \
 			PARAMETER "=Y|Xen (now|no longer) offers XENPF_msr_op)"
 
-/* A word of a stored line, such as rules="0x34=stub:1,smi_count=fail". */
+/* A word of a line in modprobe.d or of the kernel command line, such as rules="0x34=fail". */
 #define STORED_WORD	"(" MODULE "\\.?)?[\"+,=:#]*((" PARAMETER "|" VALUE "|" ANY_MSR "|" \
 			"options|blacklist|install|softdep|dyndbg|async_probe|0x[0-9a-f]{1,16})" \
 			"([=:]\"?[0-9]{1,10})?([\"+,=:#]+|$))*"
 
-/* Who made a refused access. A program names itself, and so may a third party's driver. */
+/* The caller of a refused access. Names of programs and of third-party drivers are private. */
 #define VIA_DEVICE	"\\(via /dev/cpu/N/msr\\)$"
 #define KERNEL_CALLER	"( (-$|\\(another CPU\\)|(__)?(intel(_(rapl|pstate|idle|uncore|epb))?|" \
 			"acpi_(throttling|cpufreq|processor)|rapl|coretemp|powernow|amd|mce|" \
@@ -62,7 +67,7 @@
 #define DRIVER		KERNEL "xen-msrshim: "
 #define XEN		"\\(XEN\\) (\\[[-0-9:. ]+\\] |\\[[0-9a-f]{16}\\] )?"
 
-/* Xen's words. */
+/* Words in the output of Xen's tools and in Xen's log. */
 #define XEN_VERSION	"[-.0-9]*(pre|rc[0-9]*|unstable)?"
 #define SCHEDULER	"(credit2?|rtds|null|arinc653)"
 #define GOVERNOR	"(userspace|performance|powersave|ondemand|hwp-internal|hwp)"
@@ -90,33 +95,59 @@
 
 #define CLOCKSOURCES	"(xen|tsc(-early)?|hpet|acpi_pm)"
 
+/* The queries that run a tool. */
 #define TOOLS		"xl *|xenpm *|wake the parked threads"
+
+/* A distribution is named only if the table of distributions has a row for it. */
+static const char *known_distro(const char *id)
+{
+	if (!find_distro(id)->ids)
+		return NULL;
+	return id;
+}
 
 const struct public_line public_lines[] = {
 	/* The check's own run. */
-	{ "option --*|run by root|timed out|clock*|inode of /sys/*", .starts = WORDS(NUMBER) },
-	{ "test -[erw] /*", .starts = WORDS("yes") },
-	{ "write to /*", .starts = WORDS("done") },
-	{ "threads that could not be parked again", .starts = WORDS("(-?[0-9]+ ?)+") },
-	{ "/run/" PROGRAM, .starts = WORDS("(load|parked|count|tried)( " NUMBER ")+") },
+	{ .queries = "option --*|run by root|timed out|clock*|inode of /sys/*",
+	  .starts = WORDS(NUMBER) },
+	{ .queries = "test -[erw] /*",
+	  .starts = WORDS("yes") },
+	{ .queries = "write to /*",
+	  .starts = WORDS("done") },
+	{ .queries = "threads that could not be parked again",
+	  .starts = WORDS("(-?[0-9]+ ?)+") },
+	{ .queries = "/run/" PROGRAM,
+	  .starts = WORDS("(load|parked|count|tried)( " NUMBER ")+") },
 
-	{ "sample of the CPU",
+	{ .queries = "sample of the CPU",
 	  .starts = WORDS("TSC (emulated|" N " MHz)",
 			  "vCPU " N ": " N " MHz, " N " interrupts/s, loaded " N " ms, ran " N
 				"%, searches( " N ")*") },
 
 	/* The module. */
-	{ "ls " SHIM, .starts = WORDS("pcpu" N "$") },
-	{ SHIM "/*", .starts = WORDS(NUMBER, STATE, STATUS, HOOK) },
-	{ SHIM "/pinning", .starts = WORDS("allowed|forbidden|unsafe-scheduler|left-out") },
-	{ "/sys/module/xen_msrshim/initstate", .starts = WORDS("live|coming|going") },
-	{ "ls " PARAMETERS, .starts = WORDS(PARAMETER "$") },
-	{ PARAMETERS "/*", .starts = WORDS(RULES, NUMBER, VALUE) },
-	{ DEBUGFS "/misc_enable", .starts = WORDS(NUMBER) },
-	{ DEBUGFS "/storms", .starts = WORDS(STORM), .later = { VIA_DEVICE } },
-	{ DEBUGFS "/storms", .starts = WORDS(STORM KERNEL_CALLER) },
-	{ DEBUGFS "/summary", .starts = WORDS(REFUSED), .later = { VIA_DEVICE } },
-	{ DEBUGFS "/summary",
+	{ .queries = "ls " SHIM,
+	  .starts = WORDS("pcpu" N "$") },
+	{ .queries = SHIM "/*",
+	  .starts = WORDS(NUMBER, STATE, STATUS, HOOK) },
+	{ .queries = SHIM "/pinning",
+	  .starts = WORDS("allowed|forbidden|unsafe-scheduler|left-out") },
+	{ .queries = "/sys/module/xen_msrshim/initstate",
+	  .starts = WORDS("live|coming|going") },
+	{ .queries = "ls " PARAMETERS,
+	  .starts = WORDS(PARAMETER "$") },
+	{ .queries = PARAMETERS "/*",
+	  .starts = WORDS(RULES, NUMBER, VALUE) },
+	{ .queries = DEBUGFS "/misc_enable",
+	  .starts = WORDS(NUMBER) },
+	{ .queries = DEBUGFS "/storms",
+	  .starts = WORDS(STORM),
+	  .later = { VIA_DEVICE } },
+	{ .queries = DEBUGFS "/storms",
+	  .starts = WORDS(STORM KERNEL_CALLER) },
+	{ .queries = DEBUGFS "/summary",
+	  .starts = WORDS(REFUSED),
+	  .later = { VIA_DEVICE } },
+	{ .queries = DEBUGFS "/summary",
 	  .starts = WORDS("domain: (PV|PVH|HVM) (dom0|guest)",
 			  "hook: " HOOK,
 			  "/dev/cpu: known answers are given in the caller",
@@ -134,65 +165,98 @@ const struct public_line public_lines[] = {
 			  "# (dropped: " N "|and " N " more)",
 			  REFUSED KERNEL_CALLER) },
 
-	/* How it is installed and set. */
-	{ "uname -r|ls /lib/modules/", .rename = release_alias },
-	{ "/lib/modules/*/modules.*", .starts = WORDS("has it") },
-	{ "ls /usr/share/licenses", .starts = WORDS("xen-msrshim-module") },
-	{ "ls /*/modprobe.d|ls /*/modules-load.d|ls /etc/default/grub.d", .rename = file_alias },
-	{ "/*/modprobe.d/*", .starts = WORDS(N " install " MODULE " (/usr)?/bin/(false|true)") },
-	{ "/*/modprobe.d/*", .starts = WORDS(N), .words = STORED_WORD },
-	{ "/*/modules-load.d/*|/etc/modules", .starts = WORDS(MODULE) },
-	{ "ls /etc/systemd/*", .starts = WORDS("xen-msrshim-parked\\.service") },
-	{ "/proc/cmdline", .starts = WORDS("(module_blacklist|modules_load)=xen_msrshim") },
-	{ "/proc/cmdline", .starts = WORDS(STORED_WORD), .words = STORED_WORD },
-	{ "/etc/default/grub|/etc/default/grub.d/*", .starts = WORDS(CPUFREQ_OPTION) },
+	/* How the module is installed and configured. */
+	{ .queries = "uname -r|ls /lib/modules/",
+	  .public_name = release_alias },
+	{ .queries = "/lib/modules/*/modules.*",
+	  .starts = WORDS("has it") },
+	{ .queries = "ls /usr/share/licenses",
+	  .starts = WORDS("xen-msrshim-module") },
+	{ .queries = "ls /*/modprobe.d|ls /*/modules-load.d|ls /etc/default/grub.d",
+	  .public_name = file_alias },
+	{ .queries = "/*/modprobe.d/*",
+	  .starts = WORDS(N " install " MODULE " (/usr)?/bin/(false|true)") },
+	{ .queries = "/*/modprobe.d/*",
+	  .starts = WORDS(N),
+	  .words = STORED_WORD },
+	{ .queries = "/*/modules-load.d/*|/etc/modules",
+	  .starts = WORDS(MODULE) },
+	{ .queries = "ls /etc/systemd/*",
+	  .starts = WORDS("xen-msrshim-parked\\.service") },
+	{ .queries = "/proc/cmdline",
+	  .starts = WORDS("(module_blacklist|modules_load)=xen_msrshim") },
+	{ .queries = "/proc/cmdline",
+	  .starts = WORDS(STORED_WORD),
+	  .words = STORED_WORD },
+	{ .queries = "/etc/default/grub|/etc/default/grub.d/*",
+	  .starts = WORDS(CPUFREQ_OPTION) },
 
 	/* Linux. */
-	{ "/etc/os-release",
-	  .starts = WORDS("debian|ubuntu|xcp-ng|xenenterprise|xenserver|qubes|fedora|alpine",
-			  "opensuse(-leap|-tumbleweed)?|suse|sles") },
-	{ "/proc/cpuinfo",
+	{ .queries = "/etc/os-release",
+	  .public_name = known_distro },
+	{ .queries = "/proc/cpuinfo",
 	  .starts = WORDS("vendor_id : (GenuineIntel|AuthenticAMD|HygonGenuine)?",
 			  "(cpu family|model|stepping|microcode) : " NUMBER) },
-	{ "/proc/stat", .starts = WORDS("(cpu|procs_running)( " N ")+") },
-	{ "/proc/meminfo", .starts = WORDS("(Mem|Swap)(Total|Free|Available): " N "( kB)?") },
-	{ "/proc/pressure/*", .starts = WORDS("(some|full)( (avg" N "|total)=" DECIMAL ")+") },
-	{ "/sys/devices/system/xen_memory/*|/sys/bus/xen_cpu/devices/*", .starts = WORDS(N) },
-	{ CLOCKSOURCE "/*", .starts = WORDS(CLOCKSOURCES), .words = CLOCKSOURCES },
-	{ "/sys/hypervisor/type", .starts = WORDS("xen") },
-	{ "/sys/hypervisor/version/*", .starts = WORDS(XEN_VERSION) },
+	{ .queries = "/proc/stat",
+	  .starts = WORDS("(cpu|procs_running)( " N ")+") },
+	{ .queries = "/proc/meminfo",
+	  .starts = WORDS("(Mem|Swap)(Total|Free|Available): " N "( kB)?") },
+	{ .queries = "/proc/pressure/*",
+	  .starts = WORDS("(some|full)( (avg" N "|total)=" DECIMAL ")+") },
+	{ .queries = "/sys/devices/system/xen_memory/*|/sys/bus/xen_cpu/devices/*",
+	  .starts = WORDS(N) },
+	{ .queries = CLOCKSOURCE "/*",
+	  .starts = WORDS(CLOCKSOURCES),
+	  .words = CLOCKSOURCES },
+	{ .queries = "/sys/hypervisor/type",
+	  .starts = WORDS("xen") },
+	{ .queries = "/sys/hypervisor/version/*",
+	  .starts = WORDS(XEN_VERSION) },
 
 	/* The firmware. A board is named only if it is of a well-known series. */
-	{ "ls /sys/firmware/acpi/tables*", .starts = WORDS("[DS]SDT[0-9]*$") },
-	{ "/sys/firmware/acpi/tables/*", .starts = WORDS("has _PSS|none") },
-	{ "/sys/class/dmi/id/*_vendor",
+	{ .queries = "ls /sys/firmware/acpi/tables*",
+	  .starts = WORDS("[DS]SDT[0-9]*$") },
+	{ .queries = "/sys/firmware/acpi/tables/*",
+	  .starts = WORDS("has _PSS|none") },
+	{ .queries = "/sys/class/dmi/id/*_vendor",
 	  .starts = WORDS("Acer|Amazon|ASRock(Rack)?|ASUS(TeK)?|Cisco|Dell|Framework|Fujitsu",
 			  "Gigabyte|Hewlett-Packard|HPE?|Huawei|IBM|Inspur|Intel|Lenovo|MSI",
 			  "Micro-Star|Purism|QEMU|Quanta|Supermicro|System76|Tyan|Xen") },
-	{ "/sys/class/dmi/id/*_name",
+	{ .queries = "/sys/class/dmi/id/*_name",
 	  .starts = WORDS("PowerEdge [CMRT][0-9]{2,4}(xd)?",
 			  "(Latitude|OptiPlex|Precision) E?[0-9]{3,4}",
 			  "ProLiant (BL|DL|ML)[0-9]{2,3}[cep]? G(en)?" N,
 			  "ThinkSystem S[RT][0-9]{3}",
 			  "[HX](9|1[0-4])[DS][A-Z]{2}",
 			  "Standard PC|HVM domU") },
-	{ "/sys/class/dmi/id/bios_version", .starts = WORDS("[0-9]{1,4}(\\.[0-9]{1,4}a?){0,2}") },
-	{ "/sys/class/dmi/id/bios_date", .starts = WORDS("[0-9]{2}/[0-9]{2}/[0-9]{2,4}") },
+	{ .queries = "/sys/class/dmi/id/bios_version",
+	  .starts = WORDS("[0-9]{1,4}(\\.[0-9]{1,4}a?){0,2}") },
+	{ .queries = "/sys/class/dmi/id/bios_date",
+	  .starts = WORDS("[0-9]{2}/[0-9]{2}/[0-9]{2,4}") },
 
 	/* The kernel's log. */
-	{ "/dev/kmsg", .starts = WORDS(KERNEL "xen_msrshim:"),
+	{ .queries = "/dev/kmsg",
+	  .starts = WORDS(KERNEL "xen_msrshim:"),
 	  .later = { "(invalid|too large) for parameter `", PARAMETER "'$" } },
-	{ "/dev/kmsg", .starts = WORDS(KERNEL "xen_msrshim:"), .later = { " for parameter `" } },
-	{ "/dev/kmsg", .starts = WORDS(KERNEL),
+	{ .queries = "/dev/kmsg",
+	  .starts = WORDS(KERNEL "xen_msrshim:"),
+	  .later = { " for parameter `" } },
+	{ .queries = "/dev/kmsg",
+	  .starts = WORDS(KERNEL),
 	  .later = { "unsigned module loading is restricted" } },
-	{ "/dev/kmsg", .starts = WORDS(KERNEL "Loading of"), .later = { "is rejected" } },
-	{ "/dev/kmsg", .starts = WORDS(KERNEL "ACPI"), .later = { "_(TPC|PPC|PSS)" } },
-	{ "/dev/kmsg",
+	{ .queries = "/dev/kmsg",
+	  .starts = WORDS(KERNEL "Loading of"),
+	  .later = { "is rejected" } },
+	{ .queries = "/dev/kmsg",
+	  .starts = WORDS(KERNEL "ACPI"),
+	  .later = { "_(TPC|PPC|PSS)" } },
+	{ .queries = "/dev/kmsg",
 	  .starts = WORDS(KERNEL "unchecked MSR access error: (RDMSR from|WRMSR to) " HEX),
 	  .later = { MSR_NAME_AT_END } },
-	{ "/dev/kmsg", .starts = WORDS(DRIVER "(reads|writes) of MSR " HEX),
+	{ .queries = "/dev/kmsg",
+	  .starts = WORDS(DRIVER "(reads|writes) of MSR " HEX),
 	  .later = { "\\(outcome: " OUTCOME "\\)" } },
-	{ "/dev/kmsg",
+	{ .queries = "/dev/kmsg",
 	  .starts = WORDS(DRIVER OCCASION ": pCPUs:( " N " " STATE ",?)+; status " STATUS ROUTE,
 			  DRIVER OCCASION ": cannot examine the pCPUs: error " NUMBER,
 			  DRIVER OCCASION "; this is a guest",
@@ -222,29 +286,37 @@ const struct public_line public_lines[] = {
 			  KERNEL "xen_acpi_processor:( Uploading Xen processor PM info)?",
 			  KERNEL "microcode:( (Current|updated early to) revision:? " HEX ")?") },
 	/* A stored report of release 1.3 has these wordings. */
-	{ "/dev/kmsg",
+	{ .queries = "/dev/kmsg",
 	  .starts = WORDS(DRIVER PCPUS_ARE "no longer held by ACPI, but " STATE,
 			  DRIVER "this repair made " PCPUS " no faster",
 			  DRIVER "cannot start the threads that a pin needs: error " NUMBER) },
 
-	/* xl. The readers have already cut each name off the rows of its tables. */
-	{ "xl list", .starts = WORDS(N " " N " " N " [-rbpscd]{1,6} " DECIMAL "$", "\\?$") },
-	{ "xl vcpu-list",
+	/* xl. The extractors in read/ have already removed the names from its tables. */
+	{ .queries = "xl list",
+	  .starts = WORDS(N " " N " " N " [-rbpscd]{1,6} " DECIMAL "$", "\\?$") },
+	{ .queries = "xl vcpu-list",
 	  .starts = WORDS(N " " N " (" N "|-) [-rbp]{3} " DECIMAL " " AFFINITIES "$") },
-	{ "xl sched-credit|xl sched-credit2", .starts = WORDS(N " " N " " N "$") },
-	{ "xl cpupool-list -c", .starts = WORDS(CPUS "$") },
-	{ "xl info", .starts = WORDS("xen_commandline :"), .words = XEN_OPTION },
-	{ "xl info",
+	{ .queries = "xl sched-credit|xl sched-credit2",
+	  .starts = WORDS(N " " N " " N "$") },
+	{ .queries = "xl cpupool-list -c",
+	  .starts = WORDS(CPUS "$") },
+	{ .queries = "xl info",
+	  .starts = WORDS("xen_commandline :"),
+	  .words = XEN_OPTION },
+	{ .queries = "xl info",
 	  .starts = WORDS("(nr_cpus|cores_per_socket|threads_per_core|cpu_mhz) : " DECIMAL,
 			  "xen_(major|minor|extra|version) : " XEN_VERSION,
 			  "xen_scheduler : " SCHEDULER,
 			  "build_id : [0-9a-f]{40}") },
 
 	/* Xen's log. */
-	{ "xl dmesg", .starts = WORDS(XEN "Xen version"), .later = { "debug=[yn]" } },
-	{ "xl dmesg", .starts = WORDS(XEN "(Xen settings|Support for (HVM|PV) VMs):"),
+	{ .queries = "xl dmesg",
+	  .starts = WORDS(XEN "Xen version"),
+	  .later = { "debug=[yn]" } },
+	{ .queries = "xl dmesg",
+	  .starts = WORDS(XEN "(Xen settings|Support for (HVM|PV) VMs):"),
 	  .words = MITIGATION },
-	{ "xl dmesg",
+	{ .queries = "xl dmesg",
 	  .starts = WORDS(XEN "CPU" N ": Temperature( above threshold|/speed normal)",
 			  XEN "CPU" N ": Running in modulated clock mode",
 			  XEN "Clock modulation:( ((cleared|left) on CPUs|at) " IN_BRACES ")*",
@@ -259,23 +331,25 @@ const struct public_line public_lines[] = {
 			  XEN "Using scheduler: SMP Credit Scheduler( rev2)?( \\(credit2?\\))?",
 			  XEN "microcode:( CPU" N " updated from revision " HEX " to " HEX ")?",
 			  XEN "(HWP:|livepatch:( msr-op:)?)") },
-	{ "xl dmesg", .starts = WORDS(XEN),
+	{ .queries = "xl dmesg",
+	  .starts = WORDS(XEN),
 	  .later = { "(d" N "v" N " )?(RD|WR)MSR 0x[0-9a-f]{1,8}( unimplemented)?",
 		     MSR_NAME_AT_END } },
 
-	/* xenpm. The first rows have the lines that a large host prints most. */
-	{ "xenpm get-*-states",
+	/* xenpm. For speed, the lines that a large host prints most often come first. */
+	{ .queries = "xenpm get-*-states",
 	  .starts = WORDS("(\\*?P" N " \\[ ?" N " MHz\\]|C" N ")" TRANSITIONS,
 			  "residency \\[ ?" N " ms\\]") },
-	{ "xenpm *", .starts = WORDS("cpu id : " N, "average cpu frequency: " N) },
-	{ "xenpm get-*-states",
+	{ .queries = "xenpm *",
+	  .starts = WORDS("cpu id : " N, "average cpu frequency: " N) },
+	{ .queries = "xenpm get-*-states",
 	  .starts = WORDS("(total [CP]-states|usable P-states|idle time\\(ms\\)) : " N,
 			  "current frequency : " N " MHz",
 			  "Max possible C-state: C" N,
 			  "All C-states allowed") },
-	{ "xenpm get-cpu-topology",
+	{ .queries = "xenpm get-cpu-topology",
 	  .starts = WORDS("CPU core socket node", "CPU" N "( " NUMBER ")+") },
-	{ "xenpm get-cpufreq-para",
+	{ .queries = "xenpm get-cpufreq-para",
 	  .starts = WORDS("(affected_cpus|scaling_avail_freq) :( \\*?" N ")+",
 			  "(scaling_setspeed|up_threshold) : " N,
 			  "(scaling_avail_gov|current_governor) :( " GOVERNOR ")+",
@@ -284,14 +358,21 @@ const struct public_line public_lines[] = {
 			  "turbo mode : (enabled|disabled( or n/a)?)",
 			  "(cppc|hwp) variables :",
 			  "((hardware|configured) limits )?:" FIGURES) },
-	{ "xenpm *", .starts = WORDS("\\[CPU" N "\\] failed to get cpufreq parameter") },
-	{ "xenpm *", .later = { "failed to get cpufreq parameter" } },
-	{ "xenpm *", .later = { "Xen cpufreq is (not enabled|disabled)" } },
-	{ "xenpm *", .later = { "(Operation )?not supported" } },
+	{ .queries = "xenpm *",
+	  .starts = WORDS("\\[CPU" N "\\] failed to get cpufreq parameter") },
+	{ .queries = "xenpm *",
+	  .later = { "failed to get cpufreq parameter" } },
+	{ .queries = "xenpm *",
+	  .later = { "Xen cpufreq is (not enabled|disabled)" } },
+	{ .queries = "xenpm *",
+	  .later = { "(Operation )?not supported" } },
 
 	/* Of a tool's errors, only the C library's words are known to be harmless. */
-	{ TOOLS, .starts = WORDS("(xl|xenpm|xen-hptool):?"), .later = { ERRNO_TEXT } },
-	{ TOOLS, .later = { ERRNO_TEXT } },
+	{ .queries = TOOLS,
+	  .starts = WORDS("(xl|xenpm|xen-hptool):?"),
+	  .later = { ERRNO_TEXT } },
+	{ .queries = TOOLS,
+	  .later = { ERRNO_TEXT } },
 
-	{ .questions = NULL }
+	{ .queries = NULL }
 };

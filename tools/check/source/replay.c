@@ -1,121 +1,146 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* Reading a report back, as people send it. report.c describes the format. */
-#include <ctype.h>
-
+/* Parse a report, as it arrives by mail or from a forum. report.c describes the format. */
 #include "internal.h"
 
-#define NO_BREAK_SPACE	"\xc2\xa0"
-#define WRAPPED		"lines of the report are missing or were wrapped" AS_FILE
+#define UTF_8_NO_BREAK_SPACE	"\xc2\xa0"
+#define LATIN_1_NO_BREAK_SPACE	'\xa0'
+#define WRAPPED			"lines of the report are missing or were wrapped" AS_FILE
+
+/* The answers are decoded in place, so the strings of @report point into @report_text. */
+static struct recording report;
+static char *report_text;
+
+static void replace_no_break_spaces(char *text)
+{
+	for (char *c = text; *c; c++) {
+		/* After a byte above ASCII, 0xa0 can be a part of another UTF-8 character. */
+		bool after_ascii = c == text || !(c[-1] & 0x80);
+
+		if (starts_with(c, UTF_8_NO_BREAK_SPACE))
+			memset(c, ' ', strlen(UTF_8_NO_BREAK_SPACE));
+		else if (*c == LATIN_1_NO_BREAK_SPACE && after_ascii)
+			*c = ' ';
+	}
+}
 
 /*
- * Returns a copy of @text without what mail and forums add harmlessly: the marks of a quotation,
- * other line ends, empty lines, and other kinds or amounts of white space.
+ * Return a copy of @text without the harmless changes that mail and forums make: the ">" of a
+ * quotation, CRLF line ends, empty lines, and other kinds or amounts of white space.
  */
 static char *normalise(const char *text)
 {
-	char *copy __free(text) = or_exit(strdup(text));
-	char *rest = copy, *normal;
-	size_t length;
-	FILE *out = or_exit(open_memstream(&normal, &length));
+	char *copy __free(text) = copy_text(text);
+	struct text_buffer buffer;
+	FILE *out = open_text(&buffer);
+	char *rest = copy;
 
-	for (char *c = copy; *c; c++) {
-		/* In Latin-1 it is one byte. In UTF-8 that byte can be a part of another letter. */
-		if (starts_with(c, NO_BREAK_SPACE))
-			memset(c, ' ', strlen(NO_BREAK_SPACE));
-		else if (*c == '\xa0' && (c == copy || !(c[-1] & 0x80)))
-			*c = ' ';
-	}
-	for (char *line; (line = strsep(&rest, "\r\n"));) {
+	replace_no_break_spaces(copy);
+	while (rest) {
+		char *line = strsep(&rest, "\r\n");
+
 		line += strspn(line, "> \t");
 		squeeze_blanks(line);
 		if (line[0])
 			fprintf(out, "%s\n", line);
 	}
-	fclose(out);
-	return or_exit(normal);
+	return close_text(&buffer);
 }
 
-/* @to may be at or before @from, in the same text. Returns the end of the copy. */
-static char *unescape(char *to, const char *from)
+static const char *skip_one_blank(const char *text)
 {
-	while (*from) {
-		bool escaped = starts_with(from, "\\x") && isxdigit((unsigned char)from[2]) &&
-			       isxdigit((unsigned char)from[3]);
-
-		*to++ = escaped ? strtol((char []) { from[2], from[3], 0 }, NULL, 16) : *from;
-		from += escaped ? 4 : 1;
-	}
-	*to = '\0';
-	return to;
+	return text[0] == ' ' ? text + 1 : text;
 }
 
-/* The answers stay in the report's own text. @end is where the last one ends so far. */
-static bool take_line(char *line, char **end)
+/*
+ * Parse "QUERY: TEXT" or "QUERY (error N): TEXT" into a new answer. Return the end of the answer's
+ * text, or NULL if @line has neither form.
+ */
+static char *parse_query_line(char *line)
 {
-	char *text = strchr(line, ':'), *bracket;
-	struct answer answer = { .question = line };
+	char *colon = strchr(line, ':');
+	char *bracket, *text;
+	int error = 0;
 
-	if (*line == '|' && *end) {
-		if (*end > played.answers[played.count - 1].text)
-			*(*end)++ = '\n';
-		*end = unescape(*end, line + 1 + (line[1] == ' '));
-		return true;
-	}
-	if (!text)
-		return false;
-	*text++ = '\0';
+	if (!colon)
+		return NULL;
+	*colon = '\0';
+	text = colon + 1;
+
 	bracket = strstr(line, " (");
-	if (bracket && sscanf(bracket, " (error %4d)", &answer.error) != 1)
-		return false;
-	if (bracket)
+	if (bracket) {
+		if (sscanf(bracket, " (error %4d)", &error) != 1)
+			return NULL;
 		*bracket = '\0';
+	}
 	unescape(line, line);
-	answer.error = -abs(answer.error);
-	answer.text = text;
-	*end = unescape(text, text + (*text == ' '));
-	add_answer(&played, answer);
-	return true;
+	add_answer(&report, line, text, -abs(error));
+	return unescape(text, skip_one_blank(text));
 }
 
-/* @body has the lines between the first and the last, and @totals what the last says of them. */
-static const char *take_body(char *body, const char *totals, long format)
+/* Add the line "| TEXT" to the last answer, whose text ends at @end. Return the new end. */
+static char *parse_continuation_line(const char *line, char *end)
+{
+	const struct answer *answer = &report.answers[report.count - 1];
+
+	if (end > answer->text)
+		*end++ = '\n';
+	return unescape(end, skip_one_blank(line + strlen("|")));
+}
+
+/*
+ * Parse @body, the lines between the report's first line and its last. @totals is what follows
+ * LAST_LINE. Return NULL, or why the report cannot be used.
+ */
+static const char *parse_body(char *body, const char *totals, long format)
 {
 	const char *damage = diagnose_text(body);
-	unsigned int wanted_checksum;
+	unsigned int stated_checksum;
+	char *answer_end = NULL;
 	uint32_t checksum = 0;
-	char *end = NULL;
-	int lines = 0;
+	int nr_lines = 0;
 
 	if (damage)
 		return damage;
-	for_each_line(line, body) {
+	while (body) {
+		char *line = strsep(&body, "\n");
+
 		if (!line[0])
 			continue;
-		lines++;
+		nr_lines++;
 		checksum = add_to_checksum(checksum, line);
-		if (!take_line(line, &end))
+		if (line[0] == '|' && answer_end)
+			answer_end = parse_continuation_line(line, answer_end);
+		else
+			answer_end = parse_query_line(line);
+		if (!answer_end)
 			return WRAPPED;
 	}
-	if (!lines || strtol(totals, NULL, 10) != lines)
+	if (nr_lines == 0 || strtol(totals, NULL, 10) != nr_lines)
 		return WRAPPED;
-	sort_answers(&played);
+	sort_answers(&report);
 
 	if (format == 1)
-		return diagnose_format_1(&played);
-	if (sscanf(totals, "%*s lines, with checksum %8x", &wanted_checksum) != 1)
+		return diagnose_format_1(&report);
+	if (sscanf(totals, "%*s lines, with checksum %8x", &stated_checksum) != 1)
 		return "the report's checksum is cut off or was wrapped" AS_FILE;
-	if (checksum != wanted_checksum)
+	if (checksum != stated_checksum)
 		return "the report's checksum is wrong, so its text was changed" AS_FILE;
 	return NULL;
 }
 
-static const char *why_no_report(const char *text)
+/* Return the message for the damage that @text shows, or @fallback if it shows none. */
+static const char *damage_or(const char *text, const char *fallback)
 {
 	const char *damage = diagnose_text(text);
 
-	/* Those words have no character that anything rewrites. */
+	return damage ? damage : fallback;
+}
+
+static const char *why_no_first_line(const char *text)
+{
+	/* This part of FIRST_LINE has no character that mail or markup rewrites. */
 	if (strstr(text, "read, in format"))
-		return damage ?: "the report's first line was changed" AS_FILE;
+		return damage_or(text, "the report's first line was changed" AS_FILE);
 	if (strstr(text, LAST_LINE))
 		return "the report's beginning is cut off, or was wrapped";
 	if (strstr(text, "== Versions"))
@@ -123,35 +148,52 @@ static const char *why_no_report(const char *text)
 	return "the file holds no report; make one with " PROGRAM " --report";
 }
 
+static bool occurs_twice(const char *text, const char *part)
+{
+	const char *first = strstr(text, part);
+
+	return first && strstr(first + 1, part);
+}
+
+/* Find the report in the normalised @text, and parse it. Return NULL, or why that failed. */
+static const char *parse_report(char *text)
+{
+	char *first_line = strstr(text, FIRST_LINE);
+	char *last_line = strstr(text, LAST_LINE);
+	long format;
+	char *body;
+
+	if (!first_line)
+		return why_no_first_line(text);
+	if (occurs_twice(text, FIRST_LINE) || occurs_twice(text, LAST_LINE))
+		return "the file holds more than one report; put each in a file of its own";
+
+	format = strtol(first_line + strlen(FIRST_LINE), NULL, 10);
+	if (format < 1 || format > REPORT_FORMAT)
+		return "the report has a format that this release does not know; use a newer release";
+
+	/* normalise() has ended every line with a newline. */
+	body = strchr(first_line, '\n');
+	if (!last_line || last_line < body)
+		return damage_or(first_line, "the report's end is cut off, or was wrapped");
+	if (last_line[-1] != '\n')
+		return damage_or(body,
+				 "the report's lines were joined, or each has a prefix" AS_FILE);
+	last_line[-1] = '\0';
+	return parse_body(body, last_line + strlen(LAST_LINE), format);
+}
+
 const char *start_replay(const char *bytes, size_t length)
 {
 	const char *damage = diagnose_file(bytes, length);
-	char *first, *body, *last;
-	static char *text;
-	long format;
 
-	replaying = true;
-	played.count = 0;
+	/* A fuzzer replays many reports in one process, so drop any earlier report. */
+	report.count = 0;
+	replay_from(&report);
 	if (damage)
 		return damage;
-	free(text);
-	text = normalise(bytes);
 
-	first = strstr(text, FIRST_LINE);
-	if (!first)
-		return why_no_report(text);
-	last = strstr(text, LAST_LINE);
-	if (strstr(first + 1, FIRST_LINE) || (last && strstr(last + 1, LAST_LINE)))
-		return "the file holds more than one report; put each in a file of its own";
-	format = strtol(first + strlen(FIRST_LINE), NULL, 10);
-	if (format < 1 || format > FORMAT)
-		return "the report has a format that this release does not know; use a newer release";
-	body = strchr(first, '\n');
-	if (!last || last < body)
-		return diagnose_text(first) ?: "the report's end is cut off, or was wrapped";
-	if (last[-1] != '\n')
-		return diagnose_text(body) ?:
-		       "the report's lines were joined, or each has a prefix" AS_FILE;
-	last[-1] = '\0';
-	return take_body(body, last + strlen(LAST_LINE), format);
+	free(report_text);
+	report_text = normalise(bytes);
+	return parse_report(report_text);
 }

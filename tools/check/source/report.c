@@ -1,22 +1,29 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /*
- * The recorded answers as text. Between its first line and its last, that has:
+ * The text format of recorded answers. Between FIRST_LINE and LAST_LINE, a report has:
  *
- *   QUESTION: an answer of one line
- *   QUESTION (error 13): Permission denied
- *   QUESTION:
+ *   QUERY: an answer of one line
+ *   QUERY (error 13): Permission denied
+ *   QUERY:
  *   | an answer of
- *   | more lines
+ *   | several lines
  *
- * A question that is not there had ENOENT for its answer. Other bytes than printable ASCII are
- * written as \xNN. The last line has the number of those lines and, from format 2 on, their
- * checksum. A replay takes the lines with single blanks and no indent, so the checksum ignores
- * how much white space there is. It does cover where a word or a line ends, as a verdict may
- * depend on that.
+ * A query that is not listed failed with ENOENT. A byte that is not printable ASCII is written as
+ * \xNN. The last line gives the number of lines in between and, from format 2 on, their checksum.
+ *
+ * The checksum is taken over the lines with single blanks and no indent, so it ignores how much
+ * white space there is. It does cover where a word or a line ends, as a verdict may depend on that.
  */
+#include <ctype.h>
+
 #include "internal.h"
 
 #define CRC32_POLYNOMIAL	0xedb88320
+#define ESCAPE_LENGTH		4
+
+/* The printable characters that are escaped too, because the parser gives them a meaning. */
+#define SPECIAL_IN_QUERY	"\\:(|"
+#define SPECIAL_IN_ANSWER	"\\"
 
 static uint32_t add_byte(uint32_t crc, unsigned char byte)
 {
@@ -30,7 +37,7 @@ static uint32_t add_byte(uint32_t crc, unsigned char byte)
 	return crc;
 }
 
-/* The CRC-32 of gzip and zlib. */
+/* This is the CRC-32 of gzip and zlib. */
 uint32_t add_to_checksum(uint32_t checksum, const char *line)
 {
 	uint32_t crc = ~checksum;
@@ -40,71 +47,118 @@ uint32_t add_to_checksum(uint32_t checksum, const char *line)
 	return ~add_byte(crc, '\n');
 }
 
-static void print_escaped(FILE *out, const char *text, size_t length, const char *special)
+bool starts_with_escape(const char *text)
 {
-	for (const char *c = text; c < text + length; c++)
+	return starts_with(text, "\\x") && isxdigit((unsigned char)text[2]) &&
+	       isxdigit((unsigned char)text[3]);
+}
+
+char *unescape(char *to, const char *from)
+{
+	while (*from) {
+		if (starts_with_escape(from)) {
+			const char digits[] = { from[2], from[3], '\0' };
+
+			*to = strtol(digits, NULL, 16);
+			from += ESCAPE_LENGTH;
+		} else {
+			*to = *from;
+			from++;
+		}
+		to++;
+	}
+	*to = '\0';
+	return to;
+}
+
+static void print_escaped(FILE *out, const char *text, const char *special)
+{
+	for (const char *c = text; *c; c++) {
 		if (*c < ' ' || *c > '~' || strchr(special, *c))
 			fprintf(out, "\\x%02x", (unsigned char)*c);
 		else
 			fputc(*c, out);
+	}
 }
 
 static void print_answer(FILE *out, const struct answer *answer)
 {
-	const char *text = answer->text, *end;
-	bool several = strchr(text, '\n');
+	char *copy __free(text) = copy_text(answer->text);
+	bool has_several_lines = strchr(copy, '\n');
+	char *rest = copy;
 
-	print_escaped(out, answer->question, strlen(answer->question), "\\:(|");
+	print_escaped(out, answer->query, SPECIAL_IN_QUERY);
 	if (answer->error)
 		fprintf(out, " (error %d)", -answer->error);
 	fputc(':', out);
-	do {
-		end = strchrnul(text, '\n');
-		fprintf(out, "%s%s", several ? "\n|" : "", end > text ? " " : "");
-		print_escaped(out, text, end - text, "\\");
-		text = end + 1;
-	} while (*end);
+
+	while (rest) {
+		const char *line = strsep(&rest, "\n");
+
+		if (has_several_lines)
+			fputs("\n|", out);
+		if (line[0])
+			fputc(' ', out);
+		print_escaped(out, line, SPECIAL_IN_ANSWER);
+	}
 	fputc('\n', out);
 }
 
-static void print_answers(FILE *out)
+static bool are_equal(const struct answer *a, const struct answer *b)
 {
-	const struct answer *end = recorded.answers + recorded.count, *next;
+	return a->error == b->error && !strcmp(a->text, b->text);
+}
 
-	sort_answers(&recorded);
-	for (const struct answer *first = recorded.answers; first < end; first = next) {
-		const struct answer *last = first;
+/* Print the @count answers to one query, except for those that a replay supplies by itself. */
+static void print_query(FILE *out, const struct answer *answers, int count)
+{
+	/* A replay repeats the last answer. */
+	while (count > 1 && are_equal(&answers[count - 1], &answers[count - 2]))
+		count--;
+	/* A replay answers an unlisted query with ENOENT. */
+	if (count == 1 && answers[0].error == -ENOENT)
+		return;
 
-		/* A replay repeats the last answer by itself. */
-		for (next = first; next < end && !strcmp(next->question, first->question); next++)
-			if (next->error != last->error || strcmp(next->text, last->text))
-				last = next;
-		if (last == first && first->error == -ENOENT)
-			continue;
-		while (first <= last)
-			print_answer(out, first++);
+	for (int i = 0; i < count; i++)
+		print_answer(out, &answers[i]);
+}
+
+static char *format_answers(struct recording *recording)
+{
+	const struct answer *answers = recording->answers;
+	struct text_buffer buffer;
+	FILE *out = open_text(&buffer);
+	int first = 0;
+
+	sort_answers(recording);
+	while (first < recording->count) {
+		int end = first + 1;
+
+		while (end < recording->count && !strcmp(answers[end].query, answers[first].query))
+			end++;
+		print_query(out, &answers[first], end - first);
+		first = end;
 	}
+	return close_text(&buffer);
 }
 
 void print_recording(FILE *out)
 {
-	char *text __free(text) = NULL;
+	char *body __free(text) = format_answers(recorded_answers());
 	uint32_t checksum = 0;
-	int lines = 0;
-	size_t length;
-	FILE *answers = or_exit(open_memstream(&text, &length));
+	char *rest = body;
+	int nr_lines = 0;
 
-	print_answers(answers);
-	fclose(answers);
+	fprintf(out, "\n" FIRST_LINE "%d\n", REPORT_FORMAT);
+	while (rest) {
+		char *line = strsep(&rest, "\n");
 
-	fprintf(out, "\n" FIRST_LINE "%d\n", FORMAT);
-	for_each_line(line, or_exit(text)) {
 		squeeze_blanks(line);
 		if (!line[0])
 			continue;
 		fprintf(out, "%s\n", line);
 		checksum = add_to_checksum(checksum, line);
-		lines++;
+		nr_lines++;
 	}
-	fprintf(out, LAST_LINE "%d lines, with checksum %08x.\n", lines, checksum);
+	fprintf(out, LAST_LINE "%d lines, with checksum %08x.\n", nr_lines, checksum);
 }

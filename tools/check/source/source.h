@@ -1,12 +1,18 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
 /*
- * The one door to the host: its files, tools, clock and CPU. For a report, each answer is cut
- * down to what public.c lists, and that is both recorded and given to the reader. In a replay
- * each answer comes from a report, and the host is not touched.
+ * All access to the host goes through these functions: its files, tools, clock and CPU.
  *
- * Files are looked for below $XEN_MSRSHIM_ROOT, if that is set. A function that returns an int
- * gives 0 or a negative errno. A @text is never NULL, is the caller's to free, and after an
- * error says what went wrong.
+ * Each access is a query, which has a name such as "/proc/stat" or "xl info", and an answer,
+ * which is a text and an error number. Queries work in three ways:
+ *
+ *  - Normally the host answers.
+ *  - With --report, each answer is cut down to what public.c allows. The result is recorded for
+ *    the report, and is also all that the caller gets.
+ *  - With --replay, each answer comes from a report, and the host is not touched.
+ *
+ * Paths are taken below $XEN_MSRSHIM_ROOT, if that is set. A function that returns an int returns
+ * 0 or a negative errno. The caller frees *@text, which is never NULL. After an error, *@text
+ * says what went wrong.
  */
 #ifndef CHECK_SOURCE_H
 #define CHECK_SOURCE_H
@@ -16,10 +22,7 @@
 #define SHIM		"/sys/hypervisor/msrshim"
 #define DEBUGFS		"/sys/kernel/debug/xen-msrshim"
 
-/* A tool that takes longer is killed. */
-#define PATIENCE_SECONDS	20
-
-/* In a report, this stands for a part of a line that may not go into it. */
+/* In a report, this replaces a part of a line that may be private. */
 #define LEFT_OUT	"[...]"
 
 /* A cpufreq option on Xen's command line, as a pattern for known_length(). */
@@ -29,70 +32,90 @@
 			"hdc|verbose)=[0-9]{1,9})([,:;]|$))*"
 
 /*
- * How much of the start of @text fits the extended regular expression @pattern, in any case and
- * without ending inside a word. The pattern must be a string constant.
+ * Return how many characters at the start of @text match the extended regular expression
+ * @pattern, ignoring case. A match that ends inside a word is shortened to before that word.
+ * @pattern must be a string constant.
  */
 int known_length(const char *pattern, const char *text);
 
-/* Writes to @out what the check needs of a text from outside. A replay has the sifted text. */
-typedef void sift_fn(FILE *out, char *text, size_t length);
-sift_fn keep_all;
+/* Return the file name @name if it is safe to show in a command for root, and otherwise "*". */
+const char *plain_name(const char *name);
 
-__printf(3, 4) int read_file(char **text, sift_fn *sift, const char *path, ...);
-/* The same, for as much as one read gives. */
-int read_start(char **text, sift_fn *sift, const char *path);
-/* The first line. After an error @line is empty. */
-__printf(3, 4) int read_line(char *line, size_t size, const char *path, ...);
-/* Decimal or 0x. After an error @number is NOT_KNOWN. */
-__printf(2, 3) int read_number(long *number, const char *path, ...);
 /*
- * The names in a folder that fit one of the shell @patterns, which have "|" between them. They
- * come one a line and in order, and there are none after an error.
+ * An extractor prints to @out the parts of @text that the check needs, and may modify @text.
+ * Its output becomes the answer. A report holds that output, so a replay runs no extractor.
+ */
+typedef void extract_fn(FILE *out, char *text);
+
+__printf(2, 3) int read_file(char **text, const char *path_format, ...);
+__printf(3, 4) int extract_from_file(char **text, extract_fn *extract,
+				     const char *path_format, ...);
+/* Like extract_from_file(), but read only as much as one read(2) returns. */
+int extract_from_file_start(char **text, extract_fn *extract, const char *path);
+/* Search a binary file for @word. *@text becomes "has " and the word, or "none". */
+int search_binary_file(char **text, const char *word, const char *path);
+/* Read the first line of a file. After an error, *@line is empty. */
+__printf(2, 3) int read_line(char **line, const char *path_format, ...);
+/* Read a decimal or hex (0x) number. After an error, *@number is NOT_KNOWN. */
+__printf(2, 3) int read_number(long *number, const char *path_format, ...);
+/*
+ * Return the names in a folder that match one of the shell @patterns, which are separated by "|".
+ * The names are sorted, one on each line. After an error the list is empty. The caller frees it.
  */
 char *list_folder(const char *path, const char *patterns);
-/* Such a @name if it is one plain word, which may go into a step; or else "*". */
-const char *plain_name(const char *name);
-/* Whether access(2) allows @mode. */
-__printf(2, 3) int try_access(int mode, const char *path, ...);
+/* Call access(2) with @mode, which is F_OK, R_OK or W_OK. */
+__printf(2, 3) int try_access(int mode, const char *path_format, ...);
+__printf(1, 2) bool file_exists(const char *path_format, ...);
+/* Return the low 31 bits of the file's inode number, or 0 if there is no such file. */
 long inode_of(const char *path);
 int write_file(const char *path, const char *text);
 
-/* Run the words of @command, without a shell. @text has its output, and after that its errors. */
-int run_tool(char **text, sift_fn *sift, const char *command);
-/* The same, for a sift that needs a second tool to make sense of the first. It is not recorded. */
-int run_tool_for_sift(char **text, const char *command);
+/* Run the words of @command, without a shell. *@text has its output, followed by its errors. */
+int run_tool(char **text, const char *command);
+/* Like run_tool(), with an extractor. If the tool fails, *@text has only its errors. */
+int extract_from_tool(char **text, extract_fn *extract, const char *command);
+/* Like run_tool(), but never recorded. An extractor may call this to consult a second tool. */
+int run_tool_unrecorded(char **text, const char *command);
 
 /*
- * Wake the pCPUs with these @numbers. That fails with EINTR if the check was told to stop,
- * and with ECHILD if the process that wakes them was killed. park_threads() must follow in
- * any case, and leaves in @failed the commands that root must still run.
+ * Bring the parked pCPUs with these @numbers online. This fails with -EINTR if the check was told
+ * to stop, and with -ECHILD if the helper process that does the work was killed. Call
+ * park_threads() even if this fails, and keep @numbers valid until then.
  */
 int wake_threads(char **text, const int *numbers, int count);
-void park_threads(char *failed, size_t size);
+/*
+ * Park the woken pCPUs again. Return the commands that root must run for those that stayed
+ * online, or an empty string. The caller frees the result.
+ */
+char *park_threads(void);
 
-/* Time the vCPUs that this process may run on. cpu.c shows the answer's lines. */
+/* Time the vCPUs that this process may run on. sampler.c shows the lines of the answer. */
 int sample_cpu(char **text);
 
-/* A fact about this process or its kernel: @value, or in a replay the one that was recorded. */
-long own_number(const char *name, long value);
+/* Record @value, a fact about this run, and return it. A replay returns the recorded value. */
+long record_number(const char *name, long value);
+/* Return the release of the running kernel, which the caller frees. */
 char *kernel_release(void);
 
-/* Each user has its own @name, so that a new one leaves older reports in step. */
+/*
+ * Return the milliseconds since the first call. A replay returns the readings recorded under
+ * @name in order. New code must use a new @name, or it would use up the readings of old reports.
+ */
 double now_ms(const char *name);
-/* Sleep for that long, or until the deadline. */
-void rest(double seconds);
-/* Once it has passed, calls that wait fail with EINTR. 0 seconds switches the timer off. */
+/* Sleep for @seconds, or until the deadline. A replay does not sleep. */
+void sleep_for(double seconds);
+/* After @seconds, calls that wait fail with -EINTR. A value of 0 switches the timer off. */
 void set_deadline(int seconds);
 bool deadline_passed(void);
 
 void start_recording(void);
 bool is_recording(void);
+/* Print all answers that have been recorded, in the format of a report. */
+void print_recording(FILE *out);
 /*
- * Answer from the report in @bytes from now on. A NUL must follow those @length bytes. Returns
- * NULL, or why the report cannot be used.
+ * Answer all further queries from the report in @bytes. A NUL must follow its @length bytes.
+ * Return NULL, or a message that says why the report cannot be used.
  */
 const char *start_replay(const char *bytes, size_t length);
-/* Print every answer so far. */
-void print_recording(FILE *out);
 
 #endif
