@@ -8,7 +8,7 @@ bool fake_lockdown;
 unsigned long jiffies;
 char fake_log[4096];
 
-static bool believed;	/* that the hypercall is there */
+static bool believed;	/* the driver believes that Xen has the hypercall */
 
 static u64 *register_of(unsigned int nr, u32 msr)
 {
@@ -30,7 +30,7 @@ static int store(unsigned int nr, u32 msr, u64 value)
 	unsigned int *busy = msr == MSR_IA32_THERM_CONTROL ? &fake.busy : &fake.epb_busy;
 
 	if (*busy) {
-		--*busy;
+		*busy -= 1;
 		return -EBUSY;
 	}
 	fake.pcpu[nr].writes++;
@@ -68,7 +68,10 @@ static int op_reach(unsigned int nr)
 		return -EOPNOTSUPP;
 	if (pcpu->offline)
 		return -ENODEV;
-	pcpu->offline = pcpu->stays_for && !--pcpu->stays_for;
+	if (pcpu->calls_until_offline) {
+		pcpu->calls_until_offline--;
+		pcpu->offline = !pcpu->calls_until_offline;
+	}
 	return 0;
 }
 
@@ -98,7 +101,11 @@ int msrshim_host_read(unsigned int nr, u32 msr, u64 *value)
 
 int msrshim_op_write(unsigned int nr, u32 msr, u64 value)
 {
-	return op_reach(nr) ?: store(nr, msr, value);
+	int err = op_reach(nr);
+
+	if (err)
+		return err;
+	return store(nr, msr, value);
 }
 
 int msrshim_pin_check(void)
@@ -120,23 +127,33 @@ static unsigned int duty_of(unsigned int nr)
 {
 	u64 value = fake.pcpu[nr].modulation;
 
+	if (!(value & MODULATION_ON))
+		return 16;
 	/* The reserved level runs at a quarter of the speed here. */
-	return !(value & 0x10) ? 16 : value == 0x10 ? 4 : value & 0xf;
+	if (value == MODULATION_ON)
+		return 4;
+	return value & MODULATION_LEVEL;
 }
 
 static struct msrshim_sample sample_of(unsigned int nr)
 {
 	unsigned int duty = min(duty_of(nr), fake.threads ? duty_of(nr ^ 1) : 16);
-	u32 piece = 100 * (fake.gapless ? 16 : duty) / duty / (fake.pcpu[nr].sped_up ? 2 : 1);
+	u32 piece = fake.gapless ? 1600 / duty : 100;
 
 	if (fake.disturbed)
 		return (struct msrshim_sample){};
+	if (fake.pcpu[nr].sped_up)
+		piece /= 2;
 	if (fake.pcpu[nr].hot)
 		duty = 8;
-	return (struct msrshim_sample){ fake.gapless ? SPEEDUP_NONE : 1600 / duty, piece, piece };
+	return (struct msrshim_sample){
+		.gaps = fake.gapless ? SPEEDUP_NONE : 1600 / duty,
+		.fastest = piece,
+		.slowest = piece,
+	};
 }
 
-static int write_blind(struct msrshim_pcpu *real, u32 msr, u64 value)
+static int write_by_pin(struct msrshim_pcpu *real, u32 msr, u64 value)
 {
 	struct fake_pcpu *pcpu = &fake.pcpu[real->nr];
 	struct msrshim_sample before = sample_of(real->nr), after;
@@ -154,11 +171,16 @@ static int write_blind(struct msrshim_pcpu *real, u32 msr, u64 value)
 	pcpu->sped_up = false;
 	if (pcpu->disturbed_after)
 		after.gaps = SPEEDUP_UNKNOWN;
-	msrshim_note_timing(real, before, after, false);
+	msrshim_record_timing(real, before, after, PAUSE_REQUIRED);
 	return 0;
 }
 
-int msrshim_take_sample(unsigned int nr, bool optional, struct msrshim_sample *sample)
+/* The fake pCPUs stop modulating at once. */
+void msrshim_wait_for_lag(void)
+{
+}
+
+int msrshim_take_sample(unsigned int nr, enum pause_need need, struct msrshim_sample *sample)
 {
 	int err = pin(nr);
 
@@ -188,14 +210,23 @@ static int locate(void)
 	return 0;
 }
 
-const struct msrshim_blind_ops fake_blind_ops = {
-	msrshim_pin_check, write_blind, msrshim_before_write, msrshim_after_write,
-	msrshim_conclude_timings, locate
+const struct msrshim_pin_ops fake_pin_ops = {
+	.check = msrshim_pin_check,
+	.write = write_by_pin,
+	.before_write = msrshim_before_write,
+	.after_write = msrshim_after_write,
+	.conclude = msrshim_conclude_timings,
+	.locate = locate,
 };
 
 int msrshim_host_identify(unsigned int nr, struct msrshim_identity *id, unsigned int *nr_pcpus)
 {
-	*id = (struct msrshim_identity){ true, !fake.pcpu[nr].offline, nr, nr };
+	*id = (struct msrshim_identity){
+		.present = true,
+		.online = !fake.pcpu[nr].offline,
+		.apic_id = nr,
+		.acpi_id = nr,
+	};
 	if (nr_pcpus)
 		*nr_pcpus = NR_FAKES;
 	return 0;

@@ -12,7 +12,7 @@ struct fake_pcpu {
 	bool hot;			/* it has gaps that no write ends */
 	bool disturbed_after;		/* the sample just after a write shows nothing of gaps */
 	bool governor_steps, sped_up;	/* its clock rate doubles at a write, for a moment */
-	unsigned int stays_for;		/* if set, it goes offline after so many hypercalls */
+	unsigned int calls_until_offline;	/* hypercalls left, or 0 for no limit */
 	unsigned int writes, pins;	/* of 0x19a or EPB: all, and those through a pin */
 	unsigned int reads;
 	unsigned int tpc_evaluations;
@@ -34,4 +34,4 @@ extern struct fake_host {
 	struct fake_pcpu pcpu[NR_FAKES];
 } fake;
 
-extern const struct msrshim_blind_ops fake_blind_ops;
+extern const struct msrshim_pin_ops fake_pin_ops;

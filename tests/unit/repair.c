@@ -32,7 +32,7 @@ static void power_on(int xen)
 {
 	msrshim_pcpus_free();
 	msrshim_report = announce;
-	msrshim_blind = &fake_blind_ops;
+	msrshim_pin_ops = &fake_pin_ops;
 	msrshim_settings = (struct msrshim_settings){ .repair = true, .epb = MSRSHIM_NO_EPB };
 	fake = (struct fake_host){ .hypercall = xen == PATCHED, .can_pin = true };
 	fake.pcpu[1].modulation = 0x10;
@@ -106,7 +106,7 @@ static void loads(void)
 	shows("with the hypercall no cure depends on a pinned write", "ok,repaired*,repaired*,ok");
 
 	power_on(PATCHED);
-	msrshim_blind = NULL;
+	msrshim_pin_ops = NULL;
 	sweep(MSRSHIM_ARRIVAL);
 	shows("the hypercall cures without anything of pin/", "ok,repaired*,repaired*,ok");
 
@@ -145,25 +145,25 @@ static void watches(void)
 	ok(!fake.pauses_tried, "with the hypercall the watch does not pause dom0 for a timing");
 	is("the watch announces what it found", announced, "0+found+repaired 3+found");
 	sweep(MSRSHIM_WATCH);
-	is("a spell that goes on is not announced again", announced, "");
+	is("an episode that goes on is not announced again", announced, "");
 	fake.pcpu[3].modulation = 0;
 	sweep(MSRSHIM_WATCH);
-	is("a spell that ends by itself is announced", announced, "3+ended");
-	counts("a spell counts once, however often it is seen", "1:0 1:400 1:200 1:0");
+	is("an episode that ends by itself is announced", announced, "3+ended");
+	counts("an episode counts once, however often it is seen", "1:0 1:400 1:200 1:0");
 	fake.pcpu[3].modulation = 0x1e;
 	sweep(MSRSHIM_WATCH);
 	fake.pcpu[3].offline = true;
 	sweep(MSRSHIM_WATCH);
-	is("a spell ends when its pCPU goes offline", announced, "3+ended");
+	is("an episode ends when its pCPU goes offline", announced, "3+ended");
 
 	load(STOCK);
 	fake.pcpu[0].modulation = 0x18;
 	sweep(MSRSHIM_WATCH);
-	shows("the watch makes no blind write", "cleared,cleared,cleared,cleared");
+	shows("the watch makes no pinned write", "cleared,cleared,cleared,cleared");
 	msrshim_settings.enforce = true;
 	fake.pcpu[3].tpc = true;
 	sweep(MSRSHIM_WATCH);
-	shows("with enforce the watch writes blind, but not against _TPC",
+	shows("with enforce the watch writes by a pin, but not against _TPC",
 	      "cleared*,cleared*,cleared*,held");
 	is("with enforce only what the timing found is announced", announced, "0+found+repaired");
 	msrshim_settings.repair = false;
@@ -263,7 +263,7 @@ static void obstacles(void)
 
 	ok(msrshim_query_status(true) == MSRSHIM_UNVERIFIED, "a state can be read during a sweep");
 	ok(sweep(MSRSHIM_ARRIVAL) == -EBUSY, "the wait for another sweep ends");
-	shows("an arrival that had to give up voids a blind write",
+	shows("an arrival that had to give up voids a pinned write",
 	      "unknown,unknown,unknown,unknown");
 	msrshim_unlock(&msrshim_pcpu_lock);
 	sweep(MSRSHIM_WATCH);
@@ -280,7 +280,7 @@ static void departures(void)
 		fake.pcpu[0].modulation = 0x18;
 		fake.pcpu[0].ignores_writes = true;
 		fake.pcpu[3].modulation = 0x18;
-		fake.pcpu[3].stays_for = calls;
+		fake.pcpu[3].calls_until_offline = calls;
 		sweep(MSRSHIM_WATCH);
 		ok(!strcmp(announced, "0+found 3+found+ended") &&
 		   strstarts(fake_log, "pCPU 0 is throttled (0x19a is 0x18)") &&
@@ -314,7 +314,7 @@ static void limits(void)
 		sweep(MSRSHIM_WATCH);
 		ok(!fake.pcpu[2].modulation,
 		   xen ? "a lifted limit gets its repair despite a query and EBUSY, if readable" :
-			 "a lifted limit gets its repair despite a query and EBUSY, if blind");
+			 "a lifted limit gets its repair despite a query and EBUSY, on stock Xen");
 	}
 
 	power_on(PATCHED);
@@ -480,10 +480,10 @@ static void hot_pcpus(void)
 	fake.has_sensors = true;
 	fake.pcpu[2].status = PROCHOT;
 	sweep(MSRSHIM_ARRIVAL);
-	shows("a blind repair waits where heat can be seen", "cleared*,cleared*,unknown,cleared*");
+	shows("a pinned repair waits where heat can be seen", "cleared*,cleared*,unknown,cleared*");
 	fake.pcpu[2].status = 0;
 	sweep(MSRSHIM_WATCH);
-	shows("the watch then makes the blind repair", "cleared,cleared,cleared*,cleared");
+	shows("the watch then makes the pinned repair", "cleared,cleared,cleared*,cleared");
 }
 
 static void stubs(void)
@@ -554,9 +554,9 @@ static void user_reads(void)
 	ok(msrshim_query_status(false) == MSRSHIM_HEALTHY, "and at once after a repair");
 }
 
-static int temperature(unsigned int nr, bool package, struct msrshim_temperature *t)
+static int temperature(unsigned int nr, enum msrshim_sensor sensor, struct msrshim_temperature *t)
 {
-	return msrshim_read_temperature(msrshim_pcpu_find(nr), package, true, t);
+	return msrshim_read_temperature(msrshim_pcpu_find(nr), sensor, true, t);
 }
 
 static void temperatures(void)
@@ -569,14 +569,15 @@ static void temperatures(void)
 	fake.pcpu[1].package_status = fake.pcpu[1].status;
 	fake.pcpu[2] = (struct fake_pcpu){ .status = 0, .target = 0x640000 };
 	fake.pcpu[3] = (struct fake_pcpu){ .status = 0x88370000, .target = 0 };
-	ok(!temperature(0, false, &t) && t.valid && t.alarm && t.input == 49000 &&
+	ok(!temperature(0, MSRSHIM_CORE_SENSOR, &t) && t.valid && t.alarm && t.input == 49000 &&
 	   t.max == 94000 && t.crit == 104000, "a core's temperature, limits and alarm are read");
-	ok(!temperature(1, false, &t) && !t.valid,
+	ok(!temperature(1, MSRSHIM_CORE_SENSOR, &t) && !t.valid,
 	   "a core's reading needs its valid bit");
-	ok(!temperature(1, true, &t) && t.valid && t.input == -30000,
+	ok(!temperature(1, MSRSHIM_PACKAGE_SENSOR, &t) && t.valid && t.input == -30000,
 	   "a package's reading needs no valid bit, and has 8 bits");
-	ok(!temperature(2, true, &t) && !t.valid, "a package's 0 is no reading");
-	ok(temperature(3, false, &t) == -ENODATA, "without TjMax there is no reading");
+	ok(!temperature(2, MSRSHIM_PACKAGE_SENSOR, &t) && !t.valid, "a package's 0 is no reading");
+	ok(temperature(3, MSRSHIM_CORE_SENSOR, &t) == -ENODATA,
+	   "without TjMax there is no reading");
 }
 
 static void watch_times(int times)

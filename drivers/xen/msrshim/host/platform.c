@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* Platform hypercalls that may have to wait, and what every Xen says about its pCPUs. */
+/* Make a platform hypercall, retrying while Xen is busy, and ask Xen about a pCPU. */
 #include <linux/delay.h>
 #include <linux/sched/signal.h>
 #include <asm/xen/hypercall.h>
@@ -7,19 +7,21 @@
 
 #include "host.h"
 
-/* EBUSY means that a pCPU is coming or going, and that nothing was done. */
+/* Xen returns -EBUSY while a pCPU goes online or offline. It has then done nothing, so retry. */
 int msrshim_platform_op(struct xen_platform_op *op)
 {
 	unsigned long deadline = jiffies + MSRSHIM_BUSY_TIMEOUT;
 	int err;
 
 	might_sleep();
-	while ((err = HYPERVISOR_platform_op(op)) == -EBUSY && time_before(jiffies, deadline)) {
+	for (;;) {
+		err = HYPERVISOR_platform_op(op);
+		if (err != -EBUSY || !time_before(jiffies, deadline))
+			return err;
 		if (fatal_signal_pending(current))
 			return -EINTR;
 		usleep_range(1000, 2000);
 	}
-	return err;
 }
 
 int msrshim_host_identify(unsigned int pcpu, struct msrshim_identity *id, unsigned int *nr_pcpus)

@@ -1,16 +1,16 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* The route through XENPF_resource_op, which reads temperatures in Xen 4.22 and in XCP-ng. */
+/* Read the temperature MSRs through XENPF_resource_op, as Xen 4.22 and XCP-ng's Xen allow. */
 #include <asm/xen/hypercall.h>
 #include <xen/interface/platform.h>
 
 #include "host.h"
 
-/* Linux's headers lack this call. */
+/* Linux's headers lack this call. These mirror Xen's public/platform.h. */
 #define RESOURCE_OP	61
 #define RESOURCE_READ	0
 
 struct resource_entry {
-	s32 cmd_or_result;
+	s32 cmd_or_result;	/* IN: RESOURCE_READ. OUT: the entry's result */
 	u32 pad;
 	u64 msr;
 	u64 value;
@@ -23,10 +23,13 @@ struct resource_op {
 };
 
 static const u32 msrs[] = {
-	MSR_IA32_THERM_STATUS, MSR_IA32_TEMPERATURE_TARGET, MSR_IA32_PACKAGE_THERM_STATUS
+	MSR_IA32_THERM_STATUS,
+	MSR_IA32_TEMPERATURE_TARGET,
+	MSR_IA32_PACKAGE_THERM_STATUS,
 };
 
-static unsigned long readable;	/* bit N stands for msrs[N] */
+/* Bit N is set if the last probe could read msrs[N]. Atomic bit operations need no lock. */
+static unsigned long readable;
 
 static int resource_read(unsigned int pcpu, u32 msr, u64 *value)
 {
@@ -36,6 +39,7 @@ static int resource_read(unsigned int pcpu, u32 msr, u64 *value)
 	int done;
 
 	memcpy(op.u.pad, &args, sizeof(args));
+	/* Xen returns the number of entries that succeeded. */
 	done = msrshim_platform_op(&op);
 	if (done < 0)
 		return done;
@@ -49,10 +53,13 @@ void msrshim_resource_probe(void)
 {
 	unsigned int i;
 	u64 value;
+	int err;
 
-	/* pCPU 0 is never offline. */
-	for (i = 0; i < ARRAY_SIZE(msrs); i++)
-		assign_bit(i, &readable, !resource_read(0, msrs[i], &value));
+	/* Try pCPU 0, which is never offline. */
+	for (i = 0; i < ARRAY_SIZE(msrs); i++) {
+		err = resource_read(0, msrs[i], &value);
+		assign_bit(i, &readable, !err);
+	}
 }
 
 bool msrshim_resource_can_read(u32 msr)
@@ -67,5 +74,7 @@ bool msrshim_resource_can_read(u32 msr)
 
 int msrshim_resource_read(unsigned int pcpu, u32 msr, u64 *value)
 {
-	return msrshim_resource_can_read(msr) ? resource_read(pcpu, msr, value) : -EOPNOTSUPP;
+	if (!msrshim_resource_can_read(msr))
+		return -EOPNOTSUPP;
+	return resource_read(pcpu, msr, value);
 }

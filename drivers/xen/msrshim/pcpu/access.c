@@ -1,76 +1,115 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* Read and write a pCPU's registers. */
+/* Read a pCPU's registers through a cache, and write them by hypercall or by a pin. */
 #include "internal.h"
 #include "trace.h"
 
-const struct msrshim_blind_ops *msrshim_blind;
+/* NULL if the driver cannot pin. Set once, before the first sweep. */
+const struct msrshim_pin_ops *msrshim_pin_ops;
 
 /*
- * A blind write of this sweep, or of this change of the energy bias, could not pause dom0.
- * Each further one would wait out its own time limit, so those fail at once and stay due.
+ * Set when dom0 could not be paused during the current sweep, or the current change of
+ * the energy bias. Each further try would wait for its own timeout, so further pinned
+ * writes fail at once and remain pending. The sweep lock covers this.
  */
 bool msrshim_pause_failed;
 
+/*
+ * A cached reading is valid only while this has the value that it had before the read.
+ * It changes only under the sweep lock. Readers take no lock: if it changes during a
+ * read, the reading carries the old value, and the next reader replaces the reading.
+ */
 static u32 generation;
 
 /* Call this when a register or a route may have changed. */
-void msrshim_drop_readings(void)
+void msrshim_invalidate_readings(void)
 {
 	WRITE_ONCE(generation, generation + 1);
 }
 
-/* Each read interrupts the pCPU, so an ordinary user gets one a second for each register. */
-int msrshim_pcpu_read(struct msrshim_pcpu *pcpu, u32 msr, bool fresh, u64 *value)
+/* Return the slot that caches @msr, or else an unused slot, or else the last slot. */
+static struct msrshim_reading *find_reading(struct msrshim_pcpu *pcpu, u32 msr)
 {
-	struct msrshim_reading *kept = pcpu->readings;
+	unsigned int i;
+
+	for (i = 0; i < MSRSHIM_CACHED_MSRS - 1; i++)
+		if (pcpu->readings[i].msr == msr || !pcpu->readings[i].msr)
+			break;
+	return &pcpu->readings[i];
+}
+
+static bool reading_is_valid(const struct msrshim_reading *reading, u32 msr)
+{
+	if (reading->msr != msr || reading->generation != READ_ONCE(generation))
+		return false;
+	/* A signal to an earlier reader says nothing about the register. */
+	if (reading->err == -EINTR)
+		return false;
+	return !time_after(jiffies, reading->expires);
+}
+
+/* Each real read interrupts the pCPU, so make at most one a second for each register. */
+static int read_cached(struct msrshim_pcpu *pcpu, u32 msr, u64 *value)
+{
+	struct msrshim_reading *reading;
 	int err;
 
-	if (fresh)
-		return msrshim_host_read(pcpu->nr, msr, value);
 	if (mutex_lock_interruptible(&pcpu->readings_lock))
 		return -EINTR;
 
-	while (kept->msr && kept->msr != msr &&
-	       kept < &pcpu->readings[ARRAY_SIZE(pcpu->readings) - 1])
-		kept++;
-	if (kept->msr != msr || kept->generation != READ_ONCE(generation) || kept->err == -EINTR ||
-	    time_after(jiffies, kept->expires)) {
-		*kept = (struct msrshim_reading){ msr, READ_ONCE(generation), jiffies + HZ };
-		kept->err = msrshim_host_read(pcpu->nr, msr, &kept->value);
+	reading = find_reading(pcpu, msr);
+	if (!reading_is_valid(reading, msr)) {
+		reading->msr = msr;
+		reading->generation = READ_ONCE(generation);
+		reading->expires = jiffies + HZ;
+		reading->err = msrshim_host_read(pcpu->nr, msr, &reading->value);
 	}
-	err = kept->err;
+	err = reading->err;
 	if (!err)
-		*value = kept->value;
+		*value = reading->value;
+
 	mutex_unlock(&pcpu->readings_lock);
 	return err;
 }
 
-static int check_blind_write(u32 msr)
+int msrshim_pcpu_read(struct msrshim_pcpu *pcpu, u32 msr, bool fresh, u64 *value)
+{
+	if (fresh)
+		return msrshim_host_read(pcpu->nr, msr, value);
+	return read_cached(pcpu, msr, value);
+}
+
+static int check_pinned_write(u32 msr)
 {
 	if (msrshim_host_lacks(msr))
 		return -EOPNOTSUPP;
-	return msrshim_blind ? msrshim_blind->check() : -EPERM;
+	if (!msrshim_pin_ops)
+		return -EPERM;
+	return msrshim_pin_ops->check();
 }
 
 int msrshim_check_write(u32 msr)
 {
-	return msrshim_op_can_write(msr) ? 0 : check_blind_write(msr);
+	if (msrshim_op_can_write(msr))
+		return 0;
+	return check_pinned_write(msr);
 }
 
+/* Write through XENPF_msr_op if Xen has it, and otherwise from a pinned vCPU. */
 int msrshim_pcpu_write(struct msrshim_pcpu *pcpu, u32 msr, u64 value)
 {
 	int err = msrshim_op_write(pcpu->nr, msr, value);
 
 	if (err == -EOPNOTSUPP) {
-		err = check_blind_write(msr);
+		err = check_pinned_write(msr);
 		if (err)
 			return err;
 		if (msrshim_pause_failed)
 			return -EBUSY;
-		err = msrshim_blind->write(pcpu, msr, value);
-		msrshim_pause_failed = err == -EBUSY;
+		err = msrshim_pin_ops->write(pcpu, msr, value);
+		if (err == -EBUSY)
+			msrshim_pause_failed = true;
 	}
-	msrshim_drop_readings();
+	msrshim_invalidate_readings();
 	trace_xen_msrshim_write(pcpu->nr, msr, value, err);
 	return err;
 }

@@ -1,7 +1,11 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /*
- * Whether the platform wants a pCPU throttled. Linux binds only as many ACPI
- * processors as dom0 has vCPUs, so we find them in the namespace ourselves.
+ * Ask ACPI whether the platform wants a pCPU throttled.
+ *
+ * Three objects of an ACPI processor describe throttling: _PTC names the registers,
+ * _TSS lists the levels, and _TPC returns the fastest level that is allowed now, where
+ * 0 means full speed. Linux binds only as many ACPI processors as dom0 has vCPUs, so
+ * this file searches the namespace itself.
  */
 #include <linux/acpi.h>
 #include <acpi/processor.h>
@@ -10,34 +14,51 @@
 
 #define PTC_REGISTERS	2	/* control and status */
 #define TSS_FIELDS	5	/* the first is the speed in percent */
+#define ANY_COUNT	0	/* for check_package() */
 
-static acpi_status bind_processor(acpi_handle handle, u32 level, void *pcpus, void **unused)
+/* A Processor object contains its ACPI id, and a processor Device has it in _UID. */
+static acpi_status get_acpi_id(acpi_handle handle, unsigned long long *acpi_id)
 {
 	union acpi_object object;
-	struct acpi_buffer buffer = { sizeof(object), &object };
-	struct msrshim_pcpu *pcpu;
-	unsigned long long acpi_id;
+	struct acpi_buffer buffer = { .length = sizeof(object), .pointer = &object };
 	acpi_object_type type;
 	acpi_status status;
 
 	status = acpi_get_type(handle, &type);
-	if (ACPI_SUCCESS(status) && type == ACPI_TYPE_PROCESSOR) {
-		status = acpi_evaluate_object(handle, NULL, NULL, &buffer);
-		acpi_id = ACPI_SUCCESS(status) ? object.processor.proc_id : 0;
-	} else {
-		status = acpi_evaluate_integer(handle, METHOD_NAME__UID, NULL, &acpi_id);
-	}
-	if (ACPI_FAILURE(status))
-		return status == AE_NO_MEMORY ? status : AE_OK;
+	if (ACPI_FAILURE(status) || type != ACPI_TYPE_PROCESSOR)
+		return acpi_evaluate_integer(handle, METHOD_NAME__UID, NULL, acpi_id);
 
-	/* Firmware may describe a CPU both ways, and give only one of them a _TPC. */
-	list_for_each_entry(pcpu, (struct list_head *)pcpus, node)
-		if (pcpu->id.present && pcpu->id.acpi_id == acpi_id &&
-		    (!pcpu->acpi_handle || acpi_has_method(handle, "_TPC")))
+	status = acpi_evaluate_object(handle, NULL, NULL, &buffer);
+	if (ACPI_SUCCESS(status))
+		*acpi_id = object.processor.proc_id;
+	return status;
+}
+
+static acpi_status bind_processor(acpi_handle handle, u32 level, void *context, void **unused)
+{
+	struct list_head *pcpus = context;
+	unsigned long long acpi_id = 0;
+	struct msrshim_pcpu *pcpu;
+	acpi_status status;
+
+	status = get_acpi_id(handle, &acpi_id);
+	if (status == AE_NO_MEMORY)
+		return status;
+	/* Skip a broken object, and go on with the walk. */
+	if (ACPI_FAILURE(status))
+		return AE_OK;
+
+	list_for_each_entry(pcpu, pcpus, node) {
+		if (!pcpu->id.present || pcpu->id.acpi_id != acpi_id)
+			continue;
+		/* Firmware may describe a CPU twice, and give only one object a _TPC. */
+		if (!pcpu->acpi_handle || acpi_has_method(handle, "_TPC"))
 			WRITE_ONCE(pcpu->acpi_handle, handle);
+	}
 	return AE_OK;
 }
 
+/* Find each pCPU's ACPI processor. A pCPU that has none is no error. */
 int msrshim_acpi_bind(struct list_head *pcpus)
 {
 	acpi_status status;
@@ -47,9 +68,13 @@ int msrshim_acpi_bind(struct list_head *pcpus)
 
 	status = acpi_walk_namespace(ACPI_TYPE_PROCESSOR, ACPI_ROOT_OBJECT, ACPI_UINT32_MAX,
 				     bind_processor, NULL, pcpus, NULL);
-	if (status != AE_NO_MEMORY)
-		status = acpi_get_devices(ACPI_PROCESSOR_DEVICE_HID, bind_processor, pcpus, NULL);
-	return status == AE_NO_MEMORY ? -ENOMEM : 0;
+	if (status == AE_NO_MEMORY)
+		return -ENOMEM;
+
+	status = acpi_get_devices(ACPI_PROCESSOR_DEVICE_HID, bind_processor, pcpus, NULL);
+	if (status == AE_NO_MEMORY)
+		return -ENOMEM;
+	return 0;
 }
 
 static bool is_ptc_register(const union acpi_object *object)
@@ -71,28 +96,39 @@ static bool is_tss_state(const union acpi_object *object)
 	for (i = 0; i < TSS_FIELDS; i++)
 		if (object->package.elements[i].type != ACPI_TYPE_INTEGER)
 			return false;
-	return object->package.elements[0].integer.value;
+	return object->package.elements[0].integer.value != 0;
 }
 
-/* -EINVAL unless @name gives a package of valid elements: @count of them, or with 0 any number. */
+static bool is_valid_package(const union acpi_object *object, unsigned int count,
+			     bool (*is_valid)(const union acpi_object *element))
+{
+	unsigned int i;
+
+	if (!object || object->type != ACPI_TYPE_PACKAGE)
+		return false;
+	if (count != ANY_COUNT && object->package.count != count)
+		return false;
+	for (i = 0; i < object->package.count; i++)
+		if (!is_valid(&object->package.elements[i]))
+			return false;
+	return true;
+}
+
+/* Return 0 if @name evaluates to a package of @count valid elements; or -EINVAL or -ENOMEM. */
 static int check_package(acpi_handle handle, acpi_string name, unsigned int count,
 			 bool (*is_valid)(const union acpi_object *element))
 {
-	struct acpi_buffer buffer = { ACPI_ALLOCATE_BUFFER };
-	const union acpi_object *object;
+	struct acpi_buffer buffer = { .length = ACPI_ALLOCATE_BUFFER };
 	acpi_status status;
-	unsigned int i;
 	bool valid;
 
 	status = acpi_evaluate_object(handle, name, NULL, &buffer);
+	if (status == AE_NO_MEMORY)
+		return -ENOMEM;
 	if (ACPI_FAILURE(status))
-		return status == AE_NO_MEMORY ? -ENOMEM : -EINVAL;
+		return -EINVAL;
 
-	object = buffer.pointer;
-	valid = object && object->type == ACPI_TYPE_PACKAGE &&
-		(!count || object->package.count == count);
-	for (i = 0; valid && i < object->package.count; i++)
-		valid = is_valid(&object->package.elements[i]);
+	valid = is_valid_package(buffer.pointer, count, is_valid);
 	kfree(buffer.pointer);
 	return valid ? 0 : -EINVAL;
 }
@@ -102,19 +138,23 @@ static bool has_throttling_objects(acpi_handle handle)
 	return handle && acpi_has_method(handle, "_PTC") && acpi_has_method(handle, "_TSS");
 }
 
-/* 0 if _PTC and _TSS are valid, -EINVAL if one is not, or -ENOMEM. */
+/* Return 0 if _PTC and _TSS are both valid, -EINVAL if either is not, or -ENOMEM. */
 static int check_throttling_objects(acpi_handle handle)
 {
 	int err = check_package(handle, "_PTC", PTC_REGISTERS, is_ptc_register);
 
 	if (err)
 		return err;
-	return check_package(handle, "_TSS", 0, is_tss_state);
+	return check_package(handle, "_TSS", ANY_COUNT, is_tss_state);
 }
 
 /*
- * As in processor_throttling.c, _TPC counts only beside a valid _PTC and _TSS, and
- * a _TPC that fails leaves things as they were. For lack of memory, assume a hold.
+ * Whether _TPC asks for throttling. As in Linux's processor_throttling.c, _TPC counts
+ * only if _PTC and _TSS are valid too, and if _TPC fails its last answer stands. When
+ * memory runs out, assume that the pCPU is held, so that nothing is written.
+ *
+ * A query calls this without the sweep lock. That is safe because a sweep only replaces
+ * the handle, and never frees the ACPI object behind it.
  */
 bool msrshim_acpi_holds(const struct msrshim_pcpu *pcpu)
 {
@@ -126,10 +166,14 @@ bool msrshim_acpi_holds(const struct msrshim_pcpu *pcpu)
 		return false;
 
 	status = acpi_evaluate_integer(handle, "_TPC", NULL, &tpc);
+	if (status == AE_NO_MEMORY)
+		return true;
 	if (ACPI_FAILURE(status))
-		return pcpu->held || status == AE_NO_MEMORY;
+		return READ_ONCE(pcpu->held);
+	if (!tpc)
+		return false;
 
-	return tpc && check_throttling_objects(handle) != -EINVAL;
+	return check_throttling_objects(handle) != -EINVAL;
 }
 
 /* Whether _PTC, _TSS and _TPC are all valid. Firmware then leaves the throttling to the OS. */
@@ -137,10 +181,12 @@ bool msrshim_acpi_manages(const struct msrshim_pcpu *pcpu)
 {
 	acpi_handle handle = READ_ONCE(pcpu->acpi_handle);
 	unsigned long long tpc;
+	acpi_status status;
 
 	if (!has_throttling_objects(handle))
 		return false;
-	if (ACPI_FAILURE(acpi_evaluate_integer(handle, "_TPC", NULL, &tpc)))
+	status = acpi_evaluate_integer(handle, "_TPC", NULL, &tpc);
+	if (ACPI_FAILURE(status))
 		return false;
 	return !check_throttling_objects(handle);
 }

@@ -1,18 +1,32 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* What the facts about a pCPU mean, and whether to write to it. */
+/*
+ * The repair policy: given the facts about a pCPU, decide its state and whether to
+ * write to it. These functions read only the facts and the settings, and change nothing.
+ */
 #include "internal.h"
 
 const char * const msrshim_state_names[MSRSHIM_NR_STATES] = MSRSHIM_STATE_NAMES;
 
-const char * const msrshim_status_names[] = { "ok", "unverified", "degraded" };
-const char * const msrshim_limit_names[] = { "none", "power", "prochot", "thermal" };
+const char * const msrshim_status_names[] = {
+	[MSRSHIM_HEALTHY] = "ok",
+	[MSRSHIM_UNVERIFIED] = "unverified",
+	[MSRSHIM_DEGRADED] = "degraded",
+};
 
+const char * const msrshim_limit_names[] = {
+	[MSRSHIM_NO_LIMIT] = "none",
+	[MSRSHIM_POWER_LIMIT] = "power",
+	[MSRSHIM_PROCHOT] = "prochot",
+	[MSRSHIM_HEAT_LIMIT] = "thermal",
+};
+
+/* With enforce=Y, every watch tick repairs, whether or not a repair is pending. */
 static bool is_enforcing(const struct msrshim_facts *facts)
 {
 	return msrshim_settings.enforce && facts->event == MSRSHIM_WATCH;
 }
 
-/* Nobody would choose the reserved level. */
+/* Nobody would choose the reserved level, so it is always a fault. */
 static bool has_reserved_level(const struct msrshim_facts *facts)
 {
 	return (facts->modulation & MODULATION_ON) && !(facts->modulation & MODULATION_LEVEL);
@@ -24,18 +38,18 @@ static bool has_valid_level(const struct msrshim_facts *facts)
 	return (facts->modulation & MODULATION_ON) && (facts->modulation & MODULATION_LEVEL);
 }
 
-/* Whether to clear a pCPU that is, or may be, throttled, unless a hold or heat is in the way. */
+/* Whether the event and the settings allow a repair. The caller checks for a hold and heat. */
 static bool may_write(const struct msrshim_facts *facts)
 {
 	if (facts->event == MSRSHIM_QUERY)
 		return false;
-	if (facts->due & DUE_REQUEST)
+	if (facts->pending & PENDING_REQUEST)
 		return true;
 	if (!msrshim_settings.repair)
 		return false;
 	if (has_reserved_level(facts) || is_enforcing(facts))
 		return true;
-	if (!(facts->due & DUE_REPAIR))
+	if (!(facts->pending & PENDING_REPAIR))
 		return false;
 
 	/* There is no other way to cure a pCPU whose register cannot be read. */
@@ -45,24 +59,25 @@ static bool may_write(const struct msrshim_facts *facts)
 	return facts->acpi_manages || msrshim_settings.enforce;
 }
 
-/* Whether facts->acpi_manages can change the verdict. Finding it out runs firmware's code. */
+/* Whether facts->acpi_manages can change the decision. Finding it out runs ACPI methods. */
 bool msrshim_acpi_objects_matter(const struct msrshim_facts *facts)
 {
-	return facts->event != MSRSHIM_QUERY && (facts->due & DUE_REPAIR) && !facts->held &&
-	       has_valid_level(facts);
+	if (facts->event == MSRSHIM_QUERY || facts->held)
+		return false;
+	return (facts->pending & PENDING_REPAIR) && has_valid_level(facts);
 }
 
-/* Whether facts->hot can change the verdict. Throttling may be what keeps a hot pCPU alive. */
+/* Whether facts->hot can change the decision. The throttling may be protecting a hot pCPU. */
 bool msrshim_heat_matters(const struct msrshim_facts *facts)
 {
-	if ((facts->due & DUE_REQUEST) || facts->held || !facts->writable)
+	if ((facts->pending & PENDING_REQUEST) || facts->held || !facts->writable)
 		return false;
 	if (facts->readable && !has_valid_level(facts))
 		return false;
 	return may_write(facts);
 }
 
-/* Whether _TPC can change the verdict. It runs firmware's code, so it is asked only then. */
+/* Whether facts->held can change the decision. Finding it out runs ACPI's _TPC method. */
 bool msrshim_tpc_matters(const struct msrshim_facts *facts)
 {
 	if (msrshim_settings.ignore_tpc)
@@ -73,53 +88,85 @@ bool msrshim_tpc_matters(const struct msrshim_facts *facts)
 		return true;
 	if (!facts->writable || facts->event == MSRSHIM_QUERY)
 		return false;
-	return (facts->due & DUE_REPAIR) || may_write(facts);
+	return (facts->pending & PENDING_REPAIR) || may_write(facts);
 }
 
-/* What the last write or read showed stands until the next, or until firmware has the pCPU. */
-static enum msrshim_state blind_state(const struct msrshim_facts *facts)
+/*
+ * The state of a pCPU whose 0x19a cannot be read. What the last write or read showed is
+ * taken to hold until firmware runs on the pCPU again, at a resume or a hotplug.
+ */
+static enum msrshim_state state_without_reading(const struct msrshim_facts *facts)
 {
 	if (!facts->writable)
 		return MSRSHIM_UNREACHABLE;
-	if (facts->due & DUE_FORGET)
+	if (facts->pending & PENDING_RESET)
 		return MSRSHIM_UNKNOWN;
-	if (facts->state == MSRSHIM_OK || facts->state == MSRSHIM_REPAIRED ||
-	    facts->state == MSRSHIM_CLEARED)
+
+	switch (facts->state) {
+	case MSRSHIM_OK:
+	case MSRSHIM_REPAIRED:
+	case MSRSHIM_CLEARED:
 		return MSRSHIM_CLEARED;
-	return facts->state == MSRSHIM_UNREACHABLE ? MSRSHIM_UNREACHABLE : MSRSHIM_UNKNOWN;
+	case MSRSHIM_UNREACHABLE:
+		return MSRSHIM_UNREACHABLE;
+	default:
+		return MSRSHIM_UNKNOWN;
+	}
 }
 
-struct msrshim_verdict msrshim_decide(const struct msrshim_facts *facts)
+struct msrshim_decision msrshim_decide(const struct msrshim_facts *facts)
 {
-	struct msrshim_verdict verdict = {};
+	bool repair_pending = facts->pending & PENDING_REPAIR;
+	struct msrshim_decision decision = {};
 
 	if (facts->readable && !(facts->modulation & MODULATION_ON)) {
-		verdict.state = facts->state == MSRSHIM_REPAIRED ? MSRSHIM_REPAIRED : MSRSHIM_OK;
-	} else if (facts->held) {
-		verdict.state = MSRSHIM_HELD;
-		/* Blind, the hold has made us forget that the pCPU was cleared. */
-		verdict.put_off = (facts->due & DUE_REPAIR) ||
-				  (is_enforcing(facts) && !facts->readable);
-	} else {
-		verdict.state = facts->readable ? MSRSHIM_THROTTLED : blind_state(facts);
-		verdict.write = facts->writable && may_write(facts) && !facts->hot;
-		verdict.put_off = facts->hot && (facts->due & DUE_REPAIR);
-		verdict.left_alone = has_valid_level(facts) && !may_write(facts);
+		decision.state = facts->state == MSRSHIM_REPAIRED ? MSRSHIM_REPAIRED : MSRSHIM_OK;
+		return decision;
 	}
-	return verdict;
+
+	if (facts->held) {
+		decision.state = MSRSHIM_HELD;
+		decision.postpone = repair_pending;
+		/*
+		 * "held" overwrites "cleared". If the register cannot be read, only a
+		 * write after the hold can restore that state, even if enforce is off by then.
+		 */
+		if (is_enforcing(facts) && !facts->readable)
+			decision.postpone = true;
+		return decision;
+	}
+
+	if (facts->readable)
+		decision.state = MSRSHIM_THROTTLED;
+	else
+		decision.state = state_without_reading(facts);
+	decision.write = facts->writable && may_write(facts) && !facts->hot;
+	decision.postpone = facts->hot && repair_pending;
+	decision.left_alone = has_valid_level(facts) && !may_write(facts);
+	return decision;
 }
 
-/* What clearing this value gains. Intel does not say what the reserved level does. */
+/* The speedup from clearing this value of 0x19a. */
 unsigned int msrshim_speedup_of(u64 modulation)
 {
 	unsigned int level = modulation & MODULATION_LEVEL;
 
-	return level ? (16 * 100 + level / 2) / level : SPEEDUP_UNKNOWN;
+	/* Intel does not say what the reserved level does. */
+	if (!level)
+		return SPEEDUP_UNKNOWN;
+	return DIV_ROUND_CLOSEST(MODULATION_STEPS * SPEEDUP_NONE, level);
 }
 
 enum msrshim_status msrshim_status_of(enum msrshim_state state)
 {
-	if (state == MSRSHIM_OK || state == MSRSHIM_REPAIRED || state == MSRSHIM_OFFLINE)
+	switch (state) {
+	case MSRSHIM_OK:
+	case MSRSHIM_REPAIRED:
+	case MSRSHIM_OFFLINE:
 		return MSRSHIM_HEALTHY;
-	return state == MSRSHIM_CLEARED ? MSRSHIM_UNVERIFIED : MSRSHIM_DEGRADED;
+	case MSRSHIM_CLEARED:
+		return MSRSHIM_UNVERIFIED;
+	default:
+		return MSRSHIM_DEGRADED;
+	}
 }

@@ -1,19 +1,31 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
 /**
- * DOC: The cure
+ * DOC: Finding and repairing throttled CPUs
  *
- * dom0 keeps a list of the host's physical CPUs. A sweep goes through it: it
- * reads each pCPU's clock modulation, decides, clears it, reads it back, and
- * restores the energy bias that root chose. Sweeps happen at load, after a
- * resume, when a pCPU or a route comes or goes, when root asks, and every so
- * often, which is called the watch. Each leaves an outcome in every pCPU, for
- * the log and the uevents. What a sweep could not finish stays due.
+ * Firmware can leave a physical CPU (pCPU) throttled: clock modulation is on in
+ * its MSR 0x19a. This layer runs in dom0, keeps a list of the host's pCPUs, and
+ * repairs a throttled pCPU by writing 0 to that register.
  *
- * A write is blind if the register cannot be read. A spell is a stretch of time
- * in which a pCPU is throttled, from when that is found until it is seen to end.
- * ACPI's _TPC can hold a pCPU throttled. A limit is the hardware's own doing.
+ * The work is done in sweeps. A sweep is one pass over the list. For each pCPU
+ * it reads 0x19a if it can, decides whether to repair (decide.c), writes and
+ * reads back (repair.c), and restores the energy bias that root chose (epb.c).
+ * It then records an outcome in each pCPU, from which ui/ makes log lines and
+ * uevents. Work that a sweep could not finish remains pending for a later one.
  *
- * Functions may sleep, and pass on the errors of host.h and of the blind write.
+ * A sweep runs at load, after a resume, when a pCPU or a route (see host.h)
+ * comes or goes, when root asks, and periodically. The periodic sweep is called
+ * the watch.
+ *
+ * On a Xen without XENPF_msr_op, 0x19a cannot be read, and a write goes through
+ * struct msrshim_pin_ops.
+ *
+ * An episode is a stretch of time in which a pCPU is throttled, from when the
+ * driver finds the throttling until the driver sees it end. A pCPU is held while
+ * ACPI's _TPC method asks for throttling. A limit is a slowdown that the
+ * hardware imposes itself, because of heat, PROCHOT or power.
+ *
+ * One mutex, the sweep lock, serialises sweeps and every other change to a pCPU.
+ * All functions may sleep. They pass on the errors of host.h and of pin.h.
  */
 #ifndef MSRSHIM_PCPU_H
 #define MSRSHIM_PCPU_H
@@ -32,92 +44,151 @@
 
 struct kobject;
 
-/* These two go from the best to the worst. */
-enum msrshim_status { MSRSHIM_HEALTHY, MSRSHIM_UNVERIFIED, MSRSHIM_DEGRADED };
-enum msrshim_limit { MSRSHIM_NO_LIMIT, MSRSHIM_POWER_LIMIT, MSRSHIM_PROCHOT, MSRSHIM_HEAT_LIMIT };
+/* A summary of one pCPU's state, or of all. Ordered from best to worst, for max(). */
+enum msrshim_status {
+	MSRSHIM_HEALTHY,
+	MSRSHIM_UNVERIFIED,	/* repaired, but the register cannot be read back */
+	MSRSHIM_DEGRADED,	/* throttled, or possibly throttled */
+};
+
+/* Why the hardware itself slows a pCPU. Ordered from least to most severe. */
+enum msrshim_limit {
+	MSRSHIM_NO_LIMIT,
+	MSRSHIM_POWER_LIMIT,
+	MSRSHIM_PROCHOT,
+	MSRSHIM_HEAT_LIMIT,
+};
 
 /* Why a pCPU is being examined. */
 enum msrshim_event {
-	MSRSHIM_QUERY,		/* someone reads its state */
-	MSRSHIM_WATCH,		/* the timer */
-	MSRSHIM_ARRIVAL,	/* it is new to us, or firmware has had it */
+	MSRSHIM_QUERY,		/* someone is reading its state */
+	MSRSHIM_WATCH,		/* the periodic timer fired */
+	MSRSHIM_ARRIVAL,	/* a load, resume or hotplug: firmware may have changed its MSRs */
 	MSRSHIM_SETTING,	/* root has switched on a parameter that allows more repairs */
 	MSRSHIM_RESCAN,		/* a route or a pCPU may have come or gone */
 	MSRSHIM_REQUEST,	/* root asks for a repair */
 };
 
-/* What the last sweep learned about a pCPU. */
+/**
+ * struct msrshim_outcome - what the last sweep learned about a pCPU
+ * @found: The pCPU is throttled, and before was not, or was at another level.
+ * @written: 0 was written to 0x19a, and the write was not seen to fail.
+ * @repaired: The write ended an episode.
+ * @ended: An episode ended without a write.
+ * @released: ACPI no longer holds the pCPU.
+ * @left_alone: The pCPU has a throttling level that someone may have chosen.
+ * @waits_to_cool: A repair has begun to wait for heat or PROCHOT to end.
+ * @still_slowed: The clock had regular gaps both before and after the write.
+ * @speedup: The gain that was timed around the write; see speedup.h.
+ * @modulation: 0x19a before any write, or 0 if it could not be read.
+ * @epb_err: Why the energy bias could not be restored, or 0.
+ * @limit: A limit that has just begun and is to be announced.
+ *
+ * Each sweep starts by zeroing this. Use it only under the sweep lock.
+ */
 struct msrshim_outcome {
-	bool found;		/* it is throttled, and was not, or was at another level */
-	bool written;		/* to clear it, and that was not seen to fail */
-	bool repaired;		/* the write ended its spell */
-	bool ended;		/* its spell ended without a write */
-	bool released;		/* ACPI no longer holds it */
-	bool left_alone;	/* it has a level that someone may have chosen */
-	bool waits_to_cool;	/* its repair has begun to wait for heat or PROCHOT to end */
-	bool still_slowed;	/* its clock had regular gaps both before and after the write */
-	unsigned int speedup;	/* as timed around the write */
-	u8 modulation;		/* before the write, or 0 if it could not be read */
-	int epb_err;		/* why its energy bias could not be restored */
-	enum msrshim_limit limit;	/* a new one, if it is to be announced */
+	bool found;
+	bool written;
+	bool repaired;
+	bool ended;
+	bool released;
+	bool left_alone;
+	bool waits_to_cool;
+	bool still_slowed;
+	unsigned int speedup;
+	u8 modulation;
+	int epb_err;
+	enum msrshim_limit limit;
 };
 
-/* A register's value, kept for readers who may not interrupt a pCPU at will. */
+/* One for each register that sysfs and hwmon show. */
+#define MSRSHIM_CACHED_MSRS	5
+
+/* A cached read of a register, so that ordinary users cannot interrupt a pCPU at will. */
 struct msrshim_reading {
-	u32 msr, generation;
-	unsigned long expires;
-	u64 value;
+	u32 msr;		/* 0 while this slot is unused */
+	u32 generation;		/* access.c's counter at the time of the read */
+	unsigned long expires;	/* in jiffies */
+	u64 value;		/* valid if @err is 0 */
 	int err;
 };
 
-/* Only the unload frees one, so the list may be walked, and one member read, without the lock. */
+/**
+ * struct msrshim_pcpu - a physical CPU
+ * @node: The entry in msrshim_pcpus.
+ * @nr: Xen's number for the pCPU. It never changes.
+ * @kobj: The pCPU's directory in sysfs, or NULL until ui/ has created it.
+ * @id: What Xen last said about the pCPU.
+ * @topology: Its package and core. Kept while the pCPU is offline.
+ * @state: Its state after the last sweep.
+ * @outcome: What the last sweep learned.
+ * @throttled_count: How many episodes the pCPU has had.
+ * @limited_count: How many limits the watch has seen begin.
+ * @speedup: What the repair of the last episode gained; see speedup.h.
+ * @epb: The energy bias that root asked for, or MSRSHIM_NO_EPB.
+ *
+ * The sweep lock covers changes to every member, except where noted. pCPUs are
+ * added with list_add_rcu() and freed only at unload, after their sysfs files
+ * are gone. A reader may therefore walk the list and read a single member
+ * without the lock, but two members read that way may be from different sweeps.
+ */
 struct msrshim_pcpu {
 	struct list_head node;
 	unsigned int nr;
-	struct kobject *kobj;			/* its folder in sysfs, if it has one yet */
+	struct kobject *kobj;
 	struct msrshim_identity id;
-	struct msrshim_topology topology;	/* kept while it is offline */
-	enum msrshim_state state;		/* after the last sweep */
+	struct msrshim_topology topology;
+	enum msrshim_state state;
 	struct msrshim_outcome outcome;
-	unsigned int throttled_count;		/* spells */
-	unsigned int limited_count;		/* limits that the watch saw begin */
-	unsigned int speedup;			/* from the end of its last spell */
-	s8 epb;					/* what root asked for, or MSRSHIM_NO_EPB */
+	unsigned int throttled_count;
+	unsigned int limited_count;
+	unsigned int speedup;
+	s8 epb;
 
-	/* The rest is private to this folder. */
-	void *acpi_handle;
-	bool held;			/* when _TPC was last evaluated by a sweep */
-	bool waits_to_cool;		/* at the last sweep */
-	s8 epb_in_force;		/* known since its arrival, or MSRSHIM_NO_EPB */
-	u8 spell;			/* the modulation of the spell that it is in, or 0 */
-	atomic_t due;			/* the DUE_ bits for the next sweep */
-	int stranded;			/* those that lack a route, and so wait for a rescan */
-	enum msrshim_limit shown_limit, counted_limit;
-	bool slow;			/* by its ratio, while it shows a power limit */
-	unsigned int quiet_looks;	/* how many more of the watch's announce no limit */
-	struct mutex readings_lock;	/* covers the next, and is never held in a sweep */
-	struct msrshim_reading readings[5];
-};
+	/* private: only pcpu/ uses the rest. */
+	void *acpi_handle;		/* its ACPI processor object, or NULL */
+	bool held;			/* _TPC asked for throttling at the last sweep */
+	bool waits_to_cool;		/* heat kept the last sweep from repairing it */
+	s8 epb_applied;			/* last written or read since arrival, or MSRSHIM_NO_EPB */
+	u8 episode_modulation;		/* 0x19a during the current episode; 0 outside one */
+	atomic_t pending;		/* PENDING_ bits for the next sweep; needs no lock */
+	int deferred;			/* PENDING_ bits that wait for a rescan to find a route */
 
-struct msrshim_sweep {
-	enum msrshim_event event;
-	const char *occasion;	/* its cause, for the log; NULL for a routine one */
+	enum msrshim_limit shown_limit;	/* what the registers showed at the last watch tick */
+	enum msrshim_limit counted_limit;	/* the same, but for a harmless power limit */
+	bool slow;			/* it shows a power limit, and its clock ratio is low */
+	unsigned int quiet_ticks;	/* watch ticks left before another limit may be logged */
+
+	struct mutex readings_lock;	/* covers @readings; a sweep never takes it */
+	struct msrshim_reading readings[MSRSHIM_CACHED_MSRS];
 };
 
 /**
- * struct msrshim_blind_ops - a way to a pCPU on a Xen without XENPF_msr_op
- * @check: 0 if @write can work, or the error that it would give
- * @write: write 0x19a or the energy bias
- * @before_write: 0x19a is about to be cleared by XENPF_msr_op, for an unknown gain
- * @after_write: that is done
- * @conclude: the sweep's writes are over; fill in each outcome's speedup and still_slowed.
- *	Unless its argument is true, that must take no further pause.
- * @locate: fill in the topology of the online pCPUs; 0 or an error
- *
- * All but @check are called under the lock, and may pause dom0. Nothing that the
- * last four do or fail to do changes what is written.
+ * struct msrshim_sweep - why a sweep is running
+ * @event: The cause, for the code.
+ * @occasion: The cause in words, which starts the sweep's summary in the log.
+ *	NULL for a routine sweep, which logs no summary.
  */
-struct msrshim_blind_ops {
+struct msrshim_sweep {
+	enum msrshim_event event;
+	const char *occasion;
+};
+
+/**
+ * struct msrshim_pin_ops - what the driver can do by pinning a vCPU to a pCPU
+ * @check: Return 0 if @write can work, or else the error that @write would give.
+ * @write: Write 0x19a or the energy bias, on a Xen without XENPF_msr_op.
+ * @before_write: Time the pCPU before XENPF_msr_op clears 0x19a. Called only if
+ *	the register's value does not say how much the repair will gain.
+ * @after_write: Time the pCPU again after that write.
+ * @conclude: Fill in each outcome's speedup and still_slowed, once all of the
+ *	sweep's writes are done. It may pause dom0 only if may_pause is true.
+ * @locate: Fill in the topology of the online pCPUs. Return 0 or an error.
+ *
+ * All but @check are called under the sweep lock, and may pause dom0. The last
+ * four only gather information: their results never change what is written.
+ */
+struct msrshim_pin_ops {
 	int (*check)(void);
 	int (*write)(struct msrshim_pcpu *pcpu, u32 msr, u64 value);
 	void (*before_write)(struct msrshim_pcpu *pcpu);
@@ -126,66 +197,117 @@ struct msrshim_blind_ops {
 	int (*locate)(void);
 };
 
-/* The module parameters of these names. */
+/**
+ * struct msrshim_settings - the module parameters of the same names
+ * @repair: Repair without being asked.
+ * @ignore_tpc: Repair even where ACPI's _TPC asks for throttling.
+ * @enforce: Also clear levels that may be deliberate, at every watch tick.
+ * @pin: Allow pinning a vCPU to a pCPU.
+ * @watch: Seconds between watch ticks, or 0 for no watch.
+ * @epb: The energy bias to give all pCPUs at load, or MSRSHIM_NO_EPB.
+ *
+ * No lock covers these. Root may change any but @pin and @epb during a sweep.
+ */
 struct msrshim_settings {
-	bool repair, ignore_tpc, enforce, pin;
+	bool repair;
+	bool ignore_tpc;
+	bool enforce;
+	bool pin;
 	unsigned int watch;
 	int epb;
 };
 
-/* In millidegrees Celsius. */
+enum msrshim_sensor {
+	MSRSHIM_CORE_SENSOR,
+	MSRSHIM_PACKAGE_SENSOR,
+};
+
+/**
+ * struct msrshim_temperature - a sensor's reading, in millidegrees Celsius
+ * @input: The current temperature.
+ * @max: The temperature at which the fans should run at full speed.
+ * @crit: TjMax, the temperature at which the CPU slows itself.
+ * @valid: Whether @input is valid.
+ * @alarm: The CPU has been critically hot.
+ */
 struct msrshim_temperature {
-	long input, max, crit;
-	bool valid;		/* of @input */
-	bool alarm;		/* the CPU has been critically hot */
+	long input;
+	long max;
+	long crit;
+	bool valid;
+	bool alarm;
 };
 
 extern struct msrshim_settings msrshim_settings;
-extern struct list_head msrshim_pcpus;	/* in order of number */
-extern unsigned long msrshim_repairs;	/* how often a pCPU was written to clear it */
-extern int msrshim_epb_for_all;		/* what root last chose for all, or MSRSHIM_NO_EPB */
+
+/* These three change only under the sweep lock, and may be read without it. */
+extern struct list_head msrshim_pcpus;	/* sorted by pCPU number */
+extern unsigned long msrshim_repairs;	/* how many times 0 has been written to 0x19a */
+extern int msrshim_epb_for_all;		/* root's last bias for all pCPUs, or MSRSHIM_NO_EPB */
 
 #define for_each_pcpu(pcpu) list_for_each_entry_lockless(pcpu, &msrshim_pcpus, node)
 
-/* Called under the lock, at the end of each sweep. */
+/* Called under the sweep lock at the end of each sweep, to announce the outcomes. */
 typedef void msrshim_report_t(const struct msrshim_sweep *sweep);
 
-/* This makes the first sweep. @blind may be NULL. The other two follow even a failure. */
-int msrshim_pcpus_start(msrshim_report_t *report, const struct msrshim_blind_ops *blind,
+/*
+ * Run the first sweep, and start the watch. @pin_ops may be NULL. Call
+ * msrshim_pcpus_stop() and msrshim_pcpus_free() even if this fails.
+ */
+int msrshim_pcpus_start(msrshim_report_t *report, const struct msrshim_pin_ops *pin_ops,
 			const char *occasion);
+
+/* Wait for a running sweep. After this, msrshim_sweep() does nothing. */
 void msrshim_pcpus_stop(void);
+
+/* Free the list. The caller must have removed every file that shows a pCPU. */
 void msrshim_pcpus_free(void);
 
 /*
- * Sweep the pCPU @which, or MSRSHIM_ALL_PCPUS. A request gives -EIO if an online pCPU
- * was missed. After any error the watch does what is left. Once stopped, these do nothing.
+ * Sweep the pCPU numbered @which, or MSRSHIM_ALL_PCPUS. For MSRSHIM_REQUEST, return
+ * -EIO if an online pCPU could not be repaired. After an error, the watch does the
+ * work that is left.
  */
 int msrshim_sweep(enum msrshim_event event, unsigned int which, const char *occasion);
+
+/* Ask Xen again which routes it offers, and then sweep all pCPUs. */
 int msrshim_rescan(void);
+
+/* Restart the watch's timer. Call this after changing msrshim_settings.watch. */
 void msrshim_watch_rearm(void);
 
-/* With MSRSHIM_ALL_PCPUS this includes those that come online later, and gives the first error. */
+/*
+ * Set a pCPU's energy bias, and restore it after each resume or hotplug.
+ * MSRSHIM_ALL_PCPUS includes pCPUs that come online later; a failure on one pCPU
+ * does not stop the others, and the first error is returned.
+ */
 int msrshim_set_epb(unsigned int which, u8 epb);
 
-/* 0 if there is a way to write @msr, or the error that a write would give. */
+/* Return 0 if there is a way to write @msr, or else the error that a write would give. */
 int msrshim_check_write(u32 msr);
 
 /*
- * These change nothing, and wait for no sweep. Unless @fresh they run no firmware code,
- * and may give a value of up to a second ago. A negative result is an error.
+ * These four queries change nothing, and do not wait for a sweep. A negative result
+ * is an error. With @fresh they read the hardware now. Without @fresh, which is for
+ * ordinary users, they run no ACPI method and may return a value up to a second old.
  */
 int msrshim_pcpu_read(struct msrshim_pcpu *pcpu, u32 msr, bool fresh, u64 *value);
-int msrshim_read_temperature(struct msrshim_pcpu *pcpu, bool package, bool fresh,
+int msrshim_read_temperature(struct msrshim_pcpu *pcpu, enum msrshim_sensor sensor, bool fresh,
 			     struct msrshim_temperature *temp);
-int msrshim_query_state(struct msrshim_pcpu *pcpu, bool fresh);
-int msrshim_query_status(bool fresh);
+int msrshim_query_state(struct msrshim_pcpu *pcpu, bool fresh);	/* an enum msrshim_state */
+int msrshim_query_status(bool fresh);	/* the worst enum msrshim_status of any pCPU */
 
 /* A parked pCPU is an offline thread of an online core, on CPUs that have clock modulation. */
 bool msrshim_is_parked(const struct msrshim_identity *id);
+
+/* Whether @other is a different thread of the same core as @pcpu. */
 bool msrshim_are_siblings(const struct msrshim_pcpu *pcpu, const struct msrshim_identity *other);
 
 enum msrshim_status msrshim_status_of(enum msrshim_state state);
-extern const char * const msrshim_state_names[], * const msrshim_status_names[];
+
+/* The words for each enum's values, as sysfs and uevents show them. */
+extern const char * const msrshim_state_names[];
+extern const char * const msrshim_status_names[];
 extern const char * const msrshim_limit_names[];
 
 #endif

@@ -1,5 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* Answer questions about the pCPUs, without a write, a log line or a wait for a sweep. */
+/*
+ * Work out the current state of the pCPUs, for sysfs and debugfs. A query writes no
+ * register and logs nothing. It does not take the sweep lock, so that it answers even
+ * while a sweep is stuck; during a sweep it may show some pCPUs as not yet repaired.
+ */
 #include "internal.h"
 
 int msrshim_query_state(struct msrshim_pcpu *pcpu, bool fresh)
@@ -8,7 +12,7 @@ int msrshim_query_state(struct msrshim_pcpu *pcpu, bool fresh)
 	struct msrshim_identity id;
 	int err;
 
-	/* A live patch may have been reverted with nobody telling us. */
+	/* Called for its side effect: it notices if the live patch has been reverted. */
 	msrshim_op_version();
 	err = msrshim_host_identify(pcpu->nr, &id, NULL);
 	if (err)
@@ -16,15 +20,20 @@ int msrshim_query_state(struct msrshim_pcpu *pcpu, bool fresh)
 	if (!id.online)
 		return MSRSHIM_OFFLINE;
 
-	facts.due = atomic_read(&pcpu->due) | atomic_read(&msrshim_due_for_all);
+	facts.pending = atomic_read(&pcpu->pending) | atomic_read(&msrshim_pending_for_all);
 	err = msrshim_gather_facts(pcpu, fresh, &facts);
-	if (err == -ENODEV)
-		return MSRSHIM_OFFLINE;
-	if (err == -EINTR)
+	switch (err) {
+	case 0:
+		return msrshim_decide(&facts).state;
+	case -EINTR:
 		return err;
-	if (err)
-		return err == -EBUSY ? MSRSHIM_UNKNOWN : MSRSHIM_UNREACHABLE;
-	return msrshim_decide(&facts).state;
+	case -ENODEV:
+		return MSRSHIM_OFFLINE;
+	case -EBUSY:
+		return MSRSHIM_UNKNOWN;
+	default:
+		return MSRSHIM_UNREACHABLE;
+	}
 }
 
 int msrshim_query_status(bool fresh)

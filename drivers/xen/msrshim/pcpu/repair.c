@@ -1,17 +1,20 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* Examine one pCPU, carry out what decide.c says, and note the outcome. */
+/* Examine one pCPU, carry out what decide.c says, and record the outcome. */
 #include "internal.h"
 
 unsigned long msrshim_repairs;
 
-/* Complete @facts, whose event and dues the caller has set. This changes nothing. */
+/*
+ * Fill in @facts, whose event and pending bits the caller has set. This changes nothing
+ * in @pcpu, so a query may call it without the sweep lock.
+ */
 int msrshim_gather_facts(struct msrshim_pcpu *pcpu, bool fresh, struct msrshim_facts *facts)
 {
 	int err;
 
 	facts->state = READ_ONCE(pcpu->state);
 
-	/* A register that the CPU lacks is as good as one that reads 0. */
+	/* A CPU that lacks the register cannot be throttled, so treat the register as 0. */
 	if (msrshim_host_lacks(MSR_IA32_THERM_CONTROL)) {
 		facts->readable = true;
 		return 0;
@@ -22,6 +25,7 @@ int msrshim_gather_facts(struct msrshim_pcpu *pcpu, bool fresh, struct msrshim_f
 		return err;
 	facts->readable = !err;
 	facts->writable = !msrshim_check_write(MSR_IA32_THERM_CONTROL);
+
 	if (msrshim_tpc_matters(facts))
 		facts->held = fresh ? msrshim_acpi_holds(pcpu) : READ_ONCE(pcpu->held);
 	if (msrshim_acpi_objects_matter(facts))
@@ -31,97 +35,131 @@ int msrshim_gather_facts(struct msrshim_pcpu *pcpu, bool fresh, struct msrshim_f
 	return 0;
 }
 
-static void begin_spell(struct msrshim_pcpu *pcpu, u8 modulation)
+/* Record that @pcpu is throttled. A change of level is announced, but is no new episode. */
+static void record_throttled(struct msrshim_pcpu *pcpu, u8 modulation)
 {
-	if (!pcpu->spell) {
+	if (!pcpu->episode_modulation) {
 		WRITE_ONCE(pcpu->throttled_count, pcpu->throttled_count + 1);
 		WRITE_ONCE(pcpu->speedup, SPEEDUP_UNKNOWN);
 	}
-	pcpu->outcome.found = pcpu->spell != modulation;
-	pcpu->spell = modulation;
+	pcpu->outcome.found = pcpu->episode_modulation != modulation;
+	pcpu->episode_modulation = modulation;
 }
 
-static void end_spell_unaided(struct msrshim_pcpu *pcpu)
+static void end_episode_without_repair(struct msrshim_pcpu *pcpu)
 {
-	pcpu->outcome.ended = pcpu->spell;
-	pcpu->spell = 0;
+	pcpu->outcome.ended = pcpu->episode_modulation != 0;
+	pcpu->episode_modulation = 0;
 }
 
-/* Returns the new state, or an error. */
-static int clear(struct msrshim_pcpu *pcpu, const struct msrshim_facts *facts)
+/* Whether to time the pCPU around a write through XENPF_msr_op. A pinned write times itself. */
+static bool should_time_write(const struct msrshim_facts *facts)
 {
-	/* Only a timing tells what the reserved level cost, but the timer must not pause dom0. */
-	bool watched = msrshim_blind && facts->readable && facts->event != MSRSHIM_WATCH &&
-		       !msrshim_speedup_of(facts->modulation);
+	if (!msrshim_pin_ops || !facts->readable)
+		return false;
+	/* Timing pauses dom0, which the watch must not do just for a measurement. */
+	if (facts->event == MSRSHIM_WATCH)
+		return false;
+	/* The gain follows from the level, except for the reserved level. */
+	return msrshim_speedup_of(facts->modulation) == SPEEDUP_UNKNOWN;
+}
+
+/* Write 0 to 0x19a, and read it back if possible. Return the new state, or an error. */
+static int clear_modulation(struct msrshim_pcpu *pcpu, const struct msrshim_facts *facts)
+{
+	bool timed = should_time_write(facts);
 	u64 modulation;
 	int err;
 
-	if (watched)
-		msrshim_blind->before_write(pcpu);
+	if (timed)
+		msrshim_pin_ops->before_write(pcpu);
 	err = msrshim_pcpu_write(pcpu, MSR_IA32_THERM_CONTROL, 0);
-	/* A CPU that refuses the write stays as it was seen to be. */
+	/* The CPU refused the write, so it is still as it was just read. */
+	if (err == -EIO && facts->readable)
+		return MSRSHIM_THROTTLED;
 	if (err)
-		return err == -EIO && facts->readable ? MSRSHIM_THROTTLED : err;
+		return err;
 	WRITE_ONCE(msrshim_repairs, msrshim_repairs + 1);
-	if (watched)
-		msrshim_blind->after_write(pcpu);
+	if (timed)
+		msrshim_pin_ops->after_write(pcpu);
 
 	err = msrshim_host_read(pcpu->nr, MSR_IA32_THERM_CONTROL, &modulation);
-	if (err && err != -EOPNOTSUPP)
+	if (err == -EOPNOTSUPP) {
+		pcpu->outcome.written = true;
+		return MSRSHIM_CLEARED;
+	}
+	if (err)
 		return err;
-	if (!err && (modulation & MODULATION_ON))
+	if (modulation & MODULATION_ON)
 		return MSRSHIM_THROTTLED;
 	pcpu->outcome.written = true;
-	return err ? MSRSHIM_CLEARED : MSRSHIM_REPAIRED;
+	return MSRSHIM_REPAIRED;
 }
 
-static int examine_and_clear(struct msrshim_pcpu *pcpu, enum msrshim_event event, int due)
+/* Store in @pcpu what was found and decided, before any write. */
+static void record_decision(struct msrshim_pcpu *pcpu, const struct msrshim_facts *facts,
+			    const struct msrshim_decision *decision)
 {
-	struct msrshim_facts facts = { .event = event, .due = due };
-	struct msrshim_verdict verdict;
+	struct msrshim_outcome *outcome = &pcpu->outcome;
+
+	outcome->released = facts->state == MSRSHIM_HELD && !facts->held;
+	outcome->modulation = facts->modulation;
+	outcome->left_alone = decision->left_alone;
+	outcome->waits_to_cool = facts->hot && !pcpu->waits_to_cool;
+
+	if (decision->postpone)
+		atomic_or(PENDING_REPAIR, &pcpu->pending);
+	WRITE_ONCE(pcpu->held, facts->held);
+	WRITE_ONCE(pcpu->state, decision->state);
+	pcpu->waits_to_cool = facts->hot;
+
+	if (facts->modulation & MODULATION_ON)
+		record_throttled(pcpu, facts->modulation);
+	else if (facts->readable)
+		end_episode_without_repair(pcpu);
+
+	/* The pCPU was announced as held. Announce it again if it remains throttled. */
+	if (outcome->released && !decision->write && decision->state == MSRSHIM_THROTTLED)
+		outcome->found = true;
+}
+
+static int examine_and_clear(struct msrshim_pcpu *pcpu, enum msrshim_event event, int pending)
+{
+	struct msrshim_facts facts = { .event = event, .pending = pending };
+	struct msrshim_decision decision;
 	int err, state;
 
 	err = msrshim_gather_facts(pcpu, true, &facts);
 	if (err)
 		return err;
-	verdict = msrshim_decide(&facts);
-
-	if (verdict.put_off)
-		atomic_or(DUE_REPAIR, &pcpu->due);
-	WRITE_ONCE(pcpu->held, facts.held);
-	WRITE_ONCE(pcpu->state, verdict.state);
-	pcpu->outcome.released = facts.state == MSRSHIM_HELD && !facts.held;
-	pcpu->outcome.modulation = facts.modulation;
-	pcpu->outcome.left_alone = verdict.left_alone;
-	pcpu->outcome.waits_to_cool = facts.hot && !pcpu->waits_to_cool;
-	pcpu->waits_to_cool = facts.hot;
-	if (facts.modulation & MODULATION_ON)
-		begin_spell(pcpu, facts.modulation);
-	else if (facts.readable)
-		end_spell_unaided(pcpu);
-	/* Whoever heard that it was held must learn that it is now simply throttled. */
-	if (pcpu->outcome.released && !verdict.write && verdict.state == MSRSHIM_THROTTLED)
-		pcpu->outcome.found = true;
-	if (!verdict.write)
+	decision = msrshim_decide(&facts);
+	record_decision(pcpu, &facts, &decision);
+	if (!decision.write)
 		return 0;
 
-	state = clear(pcpu, &facts);
+	state = clear_modulation(pcpu, &facts);
 	if (state < 0)
 		return state;
 	WRITE_ONCE(pcpu->state, state);
 	return 0;
 }
 
-/* Returns -EAGAIN if a later try may get further. Other failures show in the state. */
-int msrshim_repair(struct msrshim_pcpu *pcpu, enum msrshim_event event, int due)
+/*
+ * Examine @pcpu, and repair it if the policy says so. Return -EAGAIN if a later try may
+ * succeed. Otherwise return 0; any other failure shows in the pCPU's state.
+ */
+int msrshim_repair(struct msrshim_pcpu *pcpu, enum msrshim_event event, int pending)
 {
-	int err = pcpu->id.online ? examine_and_clear(pcpu, event, due) : 0;
+	int err = 0;
 
-	/* A pin fails alike for a pCPU that just went offline and for one in another pool. */
+	if (pcpu->id.online)
+		err = examine_and_clear(pcpu, event, pending);
+
+	/* A pin gives the same error for an offline pCPU as for one in another cpupool. */
 	if (err)
 		msrshim_pcpu_refresh(pcpu);
 	if (!pcpu->id.online) {
-		end_spell_unaided(pcpu);
+		end_episode_without_repair(pcpu);
 		return 0;
 	}
 
@@ -136,33 +174,54 @@ static bool has_unrepaired_sibling(const struct msrshim_pcpu *pcpu)
 {
 	const struct msrshim_pcpu *other;
 
-	for_each_pcpu(other)
-		if (msrshim_are_siblings(pcpu, &other->id) &&
-		    (!other->id.online || msrshim_status_of(other->state) == MSRSHIM_DEGRADED))
+	for_each_pcpu(other) {
+		if (!msrshim_are_siblings(pcpu, &other->id))
+			continue;
+		if (!other->id.online || msrshim_status_of(other->state) == MSRSHIM_DEGRADED)
 			return true;
+	}
 	return false;
 }
 
-/* Note what this sweep's write to @pcpu gained, once all of its writes are done. */
+/*
+ * If 0x19a cannot be read, the only evidence is the timing, which shows the whole core.
+ * Gaps that outlast the write can also come from heat, so they count as throttling only
+ * if the core has a thread that was not repaired.
+ */
+static bool core_is_still_throttled(const struct msrshim_pcpu *pcpu)
+{
+	if (pcpu->outcome.modulation || !pcpu->outcome.still_slowed)
+		return false;
+	return has_unrepaired_sibling(pcpu);
+}
+
+/* Record what this sweep's write to @pcpu gained. Called after all of the sweep's writes. */
 void msrshim_conclude_repair(struct msrshim_pcpu *pcpu)
 {
 	struct msrshim_outcome *outcome = &pcpu->outcome;
-	unsigned int speedup = msrshim_speedup_of(outcome->modulation);
-	bool core_throttled;
+	bool gained, core_throttled;
+	unsigned int speedup;
 
 	if (!outcome->written)
 		return;
-	if (!speedup)
-		speedup = outcome->speedup;
 
-	/* Blind, only the core can be seen. Heat makes gaps too, so they alone don't count. */
-	core_throttled = !outcome->modulation && outcome->still_slowed &&
-			 has_unrepaired_sibling(pcpu);
-	if (!pcpu->spell && (speedup > SPEEDUP_NONE || core_throttled))
-		begin_spell(pcpu, MODULATION_ON);
-	if (!pcpu->spell || core_throttled)
+	/* Prefer the exact gain that follows from the level to the gain that was timed. */
+	speedup = msrshim_speedup_of(outcome->modulation);
+	if (speedup == SPEEDUP_UNKNOWN)
+		speedup = outcome->speedup;
+	gained = speedup > SPEEDUP_NONE;
+	core_throttled = core_is_still_throttled(pcpu);
+
+	/* If 0x19a could not be read, only the timing reveals that there was an episode. */
+	if (!pcpu->episode_modulation) {
+		if (!gained && !core_throttled)
+			return;
+		record_throttled(pcpu, MODULATION_ON);
+	}
+	if (core_throttled)
 		return;
-	WRITE_ONCE(pcpu->speedup, speedup > SPEEDUP_NONE ? speedup : SPEEDUP_UNKNOWN);
+
+	WRITE_ONCE(pcpu->speedup, gained ? speedup : SPEEDUP_UNKNOWN);
 	outcome->repaired = true;
-	pcpu->spell = 0;
+	pcpu->episode_modulation = 0;
 }

@@ -1,15 +1,24 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* Keep dom0's default stubs from claiming more about the host than the cure knows. */
+/*
+ * Tell shim/ what the sweeps know about the host. A stub is a fixed value that shim/
+ * returns for a read that Xen would refuse. dom0's default stubs for 0x19a and for the
+ * energy bias must not claim more about the pCPUs than the driver knows.
+ */
 #include "internal.h"
 #include "shim/shim.h"
 
-/* From the start of a suspend until the resume is over. */
+/*
+ * True from the start of a suspend until the resume is over. The PM notifier writes this
+ * without the sweep lock, and resets the stubs again when it clears the flag.
+ */
 static bool suspending;
 
-/* Whether firmware has had @pcpu since the cure last saw to it. */
+/* Whether firmware may have changed @pcpu's registers since its last sweep. */
 static bool has_just_arrived(const struct msrshim_pcpu *pcpu)
 {
-	return (atomic_read(&pcpu->due) | atomic_read(&msrshim_due_for_all)) & DUE_FORGET;
+	int pending = atomic_read(&pcpu->pending) | atomic_read(&msrshim_pending_for_all);
+
+	return pending & PENDING_RESET;
 }
 
 static bool all_are_clear(void)
@@ -26,8 +35,9 @@ static bool all_are_clear(void)
 }
 
 /*
- * What root chose for all pCPUs, if each online one has taken its latest write. If one has
- * only taken an older write, @earlier still holds. If one has taken none, MSRSHIM_NO_EPB.
+ * The energy bias that the stub should show. That is root's choice for all pCPUs, once
+ * every online pCPU has the bias last asked for it. While a pCPU still has an older bias,
+ * the stub keeps its @earlier value. While a pCPU's bias is unknown, it is MSRSHIM_NO_EPB.
  */
 static int epb_for_stub(int earlier)
 {
@@ -37,15 +47,15 @@ static int epb_for_stub(int earlier)
 	for_each_pcpu(pcpu) {
 		if (!pcpu->id.online)
 			continue;
-		if (pcpu->epb_in_force == MSRSHIM_NO_EPB || has_just_arrived(pcpu))
+		if (pcpu->epb_applied == MSRSHIM_NO_EPB || has_just_arrived(pcpu))
 			return MSRSHIM_NO_EPB;
-		if (pcpu->epb_in_force != pcpu->epb)
+		if (pcpu->epb_applied != pcpu->epb)
 			epb = earlier;
 	}
 	return epb;
 }
 
-/* Call this under the lock, after anything that may have changed a pCPU. */
+/* Call this under the sweep lock, after anything that may have changed a pCPU. */
 void msrshim_update_stubs(void)
 {
 	static int epb = MSRSHIM_NO_EPB;
@@ -55,15 +65,21 @@ void msrshim_update_stubs(void)
 		msrshim_rules_follow_host(all_are_clear(), epb);
 }
 
-/* Firmware has had a pCPU. Nothing is known until the next sweep. */
+/* Make the stubs claim nothing until the next sweep. This needs no sweep lock. */
 void msrshim_reset_stubs(void)
 {
 	msrshim_rules_follow_host(false, MSRSHIM_NO_EPB);
 }
 
-/* Tasks run for a moment before the sweep that follows a resume, so forget in advance. */
-void msrshim_suspend_stubs(bool suspend)
+/* After a resume, tasks run for a moment before the sweep does, so reset the stubs now. */
+void msrshim_suspend_stubs(void)
 {
-	WRITE_ONCE(suspending, suspend);
+	WRITE_ONCE(suspending, true);
+	msrshim_reset_stubs();
+}
+
+void msrshim_resume_stubs(void)
+{
+	WRITE_ONCE(suspending, false);
 	msrshim_reset_stubs();
 }

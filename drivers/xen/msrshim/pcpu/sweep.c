@@ -1,161 +1,216 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* One sweep through the pCPUs. */
+/* Run one sweep: refresh the list, do each pCPU's pending work, and report the outcomes. */
 #include "internal.h"
 
 msrshim_report_t *msrshim_report;
 
-/* A change of route is no reason to undo a level that someone has set. */
-static const int due_after[] = {
-	[MSRSHIM_ARRIVAL] = DUE_ON_ARRIVAL,
-	[MSRSHIM_SETTING] = DUE_REPAIR | DUE_EPB,
-	[MSRSHIM_RESCAN] = DUE_STRANDED,
-	[MSRSHIM_REQUEST] = DUE_REQUEST | DUE_REPAIR | DUE_EPB,
+/*
+ * The work that each event adds for the pCPUs that it sweeps. A rescan only retries
+ * deferred work, since a change of route is no reason to undo a level that someone set.
+ */
+static const int pending_after[] = {
+	[MSRSHIM_QUERY] = 0,
+	[MSRSHIM_WATCH] = 0,
+	[MSRSHIM_ARRIVAL] = PENDING_ON_ARRIVAL,
+	[MSRSHIM_SETTING] = PENDING_REPAIR | PENDING_EPB,
+	[MSRSHIM_RESCAN] = PENDING_RETRY,
+	[MSRSHIM_REQUEST] = PENDING_REQUEST | PENDING_REPAIR | PENDING_EPB,
 };
 
-/* Do what is due for @pcpu, and keep what could not be done. Returns whether it was missed. */
-static bool do_what_is_due(struct msrshim_pcpu *pcpu, struct msrshim_sweep *sweep)
+/*
+ * Do the pending work for @pcpu, and keep any that could not be done. Return false if
+ * the pCPU is online and may still be throttled, unless ACPI asks for the throttling.
+ */
+static bool sweep_pcpu(struct msrshim_pcpu *pcpu, struct msrshim_sweep *sweep)
 {
-	int due = atomic_xchg(&pcpu->due, 0);
+	int pending = atomic_xchg(&pcpu->pending, 0);
+	int err;
 
-	if ((due & DUE_FORGET) && !sweep->occasion)
+	/* Even a routine sweep logs its summary if it finds that a pCPU has come online. */
+	if ((pending & PENDING_RESET) && !sweep->occasion)
 		sweep->occasion = "pCPU arrival";
-	due |= due_after[sweep->event];
-	if (due & DUE_STRANDED)
-		due |= pcpu->stranded;
-	pcpu->stranded &= ~due;
-	if (due & DUE_FORGET)
-		pcpu->epb_in_force = MSRSHIM_NO_EPB;
 
-	if (msrshim_repair(pcpu, sweep->event, due) == -EAGAIN) {
-		atomic_or(due, &pcpu->due);
-		return true;
+	pending |= pending_after[sweep->event];
+	if (pending & PENDING_RETRY)
+		pending |= pcpu->deferred;
+	pcpu->deferred &= ~pending;
+	if (pending & PENDING_RESET)
+		pcpu->epb_applied = MSRSHIM_NO_EPB;
+
+	err = msrshim_repair(pcpu, sweep->event, pending);
+	if (err == -EAGAIN) {
+		atomic_or(pending, &pcpu->pending);
+		return false;
 	}
 	if (!pcpu->id.online)
-		return false;
+		return true;
 
 	if (pcpu->state == MSRSHIM_UNREACHABLE)
-		pcpu->stranded |= due & DUE_REPAIR;
-	if (due & DUE_EPB)
+		pcpu->deferred |= pending & PENDING_REPAIR;
+	if (pending & PENDING_EPB)
 		msrshim_epb_restore(pcpu);
-	return msrshim_status_of(pcpu->state) == MSRSHIM_DEGRADED && pcpu->state != MSRSHIM_HELD;
+	return pcpu->state == MSRSHIM_HELD || msrshim_status_of(pcpu->state) != MSRSHIM_DEGRADED;
 }
 
-/* Stock Xen tells where a pCPU is only while dom0 is paused, so something must need to know. */
+/* Without XENPF_msr_op, reading the topology pauses dom0, so do it only if there is a need. */
 static bool topology_is_worth_a_pause(enum msrshim_event event)
 {
 	const struct msrshim_pcpu *pcpu;
 
-	/* A timing counts for all threads of a core. */
+	/* To interpret the timing of a write, the driver must know the core's other threads. */
 	for_each_pcpu(pcpu)
 		if (pcpu->outcome.written)
 			return true;
-	/* The timer pauses dom0 only along with a write. */
+	/* The watch pauses dom0 only in a sweep in which it also writes. */
 	if (event == MSRSHIM_WATCH)
 		return false;
-	/* Sensors are named by their core. */
+	/* hwmon names each sensor after its core. */
 	if (msrshim_host_can_read(MSR_IA32_THERM_STATUS))
 		return true;
 	if (msrshim_host_lacks(MSR_IA32_THERM_CONTROL))
 		return false;
-	/* An offline thread may be parked, and slow its core. */
+	/* An offline pCPU may be a parked thread, which can slow its core. */
 	for_each_pcpu(pcpu)
 		if (pcpu->id.present && !pcpu->id.online)
 			return true;
 	return false;
 }
 
-/* The cure itself needs no topology, so this may fail. */
-static void locate(enum msrshim_event event)
+/* Fill in any missing topology. A repair needs no topology, so errors are ignored. */
+static void update_topology(enum msrshim_event event)
 {
 	struct msrshim_pcpu *pcpu;
 	bool no_route = false;
+	int err;
 
-	for_each_pcpu(pcpu)
-		if (pcpu->id.online && !pcpu->topology.threads)
-			no_route |= msrshim_op_topology(pcpu->nr, &pcpu->topology) == -EOPNOTSUPP;
-	if (no_route && msrshim_blind && !msrshim_pause_failed && topology_is_worth_a_pause(event))
-		msrshim_pause_failed = msrshim_blind->locate() == -EBUSY;
+	for_each_pcpu(pcpu) {
+		if (!pcpu->id.online || pcpu->topology.threads)
+			continue;
+		err = msrshim_op_topology(pcpu->nr, &pcpu->topology);
+		if (err == -EOPNOTSUPP)
+			no_route = true;
+	}
+
+	if (!no_route || !msrshim_pin_ops || msrshim_pause_failed)
+		return;
+	if (!topology_is_worth_a_pause(event))
+		return;
+	err = msrshim_pin_ops->locate();
+	if (err == -EBUSY)
+		msrshim_pause_failed = true;
 }
 
-/* Returns whether an online pCPU was missed. */
-static bool go_through(struct msrshim_sweep *sweep, unsigned int which)
+/* Return false if sweep_pcpu() did so for any pCPU. */
+static bool sweep_pcpus(struct msrshim_sweep *sweep, unsigned int which)
 {
-	int due_for_all = atomic_xchg(&msrshim_due_for_all, 0);
+	int pending_for_all = atomic_xchg(&msrshim_pending_for_all, 0);
 	struct msrshim_pcpu *pcpu;
-	bool missed = false;
+	bool complete = true;
 
 	msrshim_pause_failed = false;
 	for_each_pcpu(pcpu) {
 		pcpu->outcome = (struct msrshim_outcome){};
-		atomic_or(due_for_all, &pcpu->due);
+		atomic_or(pending_for_all, &pcpu->pending);
 	}
-	for_each_pcpu(pcpu)
-		if (which == MSRSHIM_ALL_PCPUS || which == pcpu->nr)
-			missed |= do_what_is_due(pcpu, sweep);
 
-	locate(sweep->event);
-	if (msrshim_blind)
-		msrshim_blind->conclude(!msrshim_pause_failed);
+	for_each_pcpu(pcpu) {
+		if (which != MSRSHIM_ALL_PCPUS && which != pcpu->nr)
+			continue;
+		if (!sweep_pcpu(pcpu, sweep))
+			complete = false;
+	}
+
+	/* A core speeds up only when its last thread is repaired, so judge the gains now. */
+	update_topology(sweep->event);
+	if (msrshim_pin_ops)
+		msrshim_pin_ops->conclude(!msrshim_pause_failed);
 	for_each_pcpu(pcpu)
 		msrshim_conclude_repair(pcpu);
+
 	if (sweep->event == MSRSHIM_WATCH)
-		msrshim_look_for_limits();
-	msrshim_drop_readings();
+		msrshim_check_limits();
+	msrshim_invalidate_readings();
 	msrshim_update_stubs();
 	msrshim_report(sweep);
-	return missed;
+	return complete;
 }
 
 /*
- * Leave a sweep that cannot begin to the watch. A parameter can be written during the
- * unload, so a sweep of all pCPUs must not walk their list without the lock. Only sysfs
- * names a single one, and its files are gone before the list is freed.
+ * Leave the work of a sweep that could not start pending, so that the watch does it.
+ *
+ * The caller may not hold the sweep lock. A module parameter can start a sweep of all
+ * pCPUs while the unload is freeing the list, so that case must not walk the list. Only
+ * sysfs asks for a single pCPU, and its files are removed before the list is freed.
  */
-static int postpone(const struct msrshim_sweep *sweep, unsigned int which, int err)
+static void postpone_sweep(const struct msrshim_sweep *sweep, unsigned int which, int err)
 {
-	struct msrshim_pcpu *pcpu = which == MSRSHIM_ALL_PCPUS ? NULL : msrshim_pcpu_find(which);
+	int pending = pending_after[sweep->event];
 
-	if (which == MSRSHIM_ALL_PCPUS || pcpu)
-		atomic_or(due_after[sweep->event], pcpu ? &pcpu->due : &msrshim_due_for_all);
+	if (which == MSRSHIM_ALL_PCPUS) {
+		atomic_or(pending, &msrshim_pending_for_all);
+	} else {
+		struct msrshim_pcpu *pcpu = msrshim_pcpu_find(which);
+
+		if (pcpu)
+			atomic_or(pending, &pcpu->pending);
+	}
+
 	if (sweep->occasion && err != -EINTR)
 		pr_notice("%s: cannot examine the pCPUs: error %d\n", sweep->occasion, err);
-	return err;
 }
 
 static int sweep_locked(struct msrshim_sweep *sweep, unsigned int which)
 {
-	static bool had_op;
+	static bool had_op;	/* Xen offered XENPF_msr_op at the previous sweep */
 	bool has_op = msrshim_op_version();
+	bool complete;
 	int err;
 
 	err = msrshim_pcpus_scan();
-	if (err)
-		return postpone(sweep, which, err);
+	if (err) {
+		postpone_sweep(sweep, which, err);
+		return err;
+	}
 	if (which != MSRSHIM_ALL_PCPUS && !msrshim_pcpu_find(which)) {
+		/* msrshim_sweep() may have reset the stubs for a pCPU that does not exist. */
 		msrshim_update_stubs();
 		return -ENODEV;
 	}
 
-	if (has_op != had_op && !sweep->occasion)
-		sweep->occasion = has_op ? "Xen now offers XENPF_msr_op" :
-					   "Xen does not offer XENPF_msr_op any more";
+	if (has_op != had_op && !sweep->occasion) {
+		if (has_op)
+			sweep->occasion = "Xen now offers XENPF_msr_op";
+		else
+			sweep->occasion = "Xen does not offer XENPF_msr_op any more";
+	}
 	had_op = has_op;
-	return go_through(sweep, which) && sweep->event == MSRSHIM_REQUEST ? -EIO : 0;
+
+	complete = sweep_pcpus(sweep, which);
+	if (!complete && sweep->event == MSRSHIM_REQUEST)
+		return -EIO;
+	return 0;
 }
 
 int msrshim_sweep(enum msrshim_event event, unsigned int which, const char *occasion)
 {
-	struct msrshim_sweep sweep = { event, occasion };
+	struct msrshim_sweep sweep = { .event = event, .occasion = occasion };
 	int err;
 
+	/*
+	 * An arrival makes the stubs out of date. Reset them before waiting for the lock,
+	 * and again afterwards: the sweep that held the lock knew nothing of the arrival,
+	 * and has set the stubs at its end.
+	 */
 	if (event == MSRSHIM_ARRIVAL)
 		msrshim_reset_stubs();
 	err = msrshim_lock(&msrshim_pcpu_lock, MSRSHIM_TURN_TIMEOUT);
-	/* A sweep that we waited for knew nothing of the arrival, and has set the stubs again. */
 	if (event == MSRSHIM_ARRIVAL)
 		msrshim_reset_stubs();
-	if (err)
-		return postpone(&sweep, which, err);
+	if (err) {
+		postpone_sweep(&sweep, which, err);
+		return err;
+	}
+
 	if (msrshim_report)
 		err = sweep_locked(&sweep, which);
 	msrshim_unlock(&msrshim_pcpu_lock);

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* When to sweep: at the start, after a resume or a change of route, and by the timer. */
+/* Start sweeps: at load, after a resume, after a change of route, and periodically. */
 #include <linux/suspend.h>
 
 #include "internal.h"
@@ -8,8 +8,13 @@
 static void watch_fn(struct work_struct *work);
 
 static DECLARE_DELAYED_WORK(watch_work, watch_fn);
-static DEFINE_SPINLOCK(watch_lock);	/* so that the timer follows the last change */
-static bool running;
+
+/*
+ * Whoever changes @running or the interval then calls msrshim_watch_rearm(). That reads
+ * both and sets the timer under this lock, so the timer always follows the last change.
+ */
+static DEFINE_SPINLOCK(watch_lock);
+static bool running;	/* from a successful start until the stop */
 
 void msrshim_watch_rearm(void)
 {
@@ -23,7 +28,10 @@ void msrshim_watch_rearm(void)
 	    !msrshim_host_can_read(MSR_IA32_THERM_STATUS))
 		seconds = 0;
 
-	/* On a whole second, to share a wake-up. Not deferrable: an idle dom0 has busy guests. */
+	/*
+	 * Round to a whole second, to share a wake-up with other timers. The timer is not
+	 * deferrable, because the guests can be busy while dom0 is idle.
+	 */
 	if (READ_ONCE(running) && seconds)
 		mod_delayed_work(msrshim_wq, &watch_work, round_jiffies_relative(seconds * HZ));
 	else
@@ -33,7 +41,7 @@ void msrshim_watch_rearm(void)
 
 static void watch_fn(struct work_struct *work)
 {
-	/* What fails now is tried again next time. */
+	/* Ignore errors, since unfinished work remains pending for the next tick. */
 	msrshim_sweep(MSRSHIM_WATCH, MSRSHIM_ALL_PCPUS, NULL);
 	msrshim_watch_rearm();
 }
@@ -57,31 +65,37 @@ static void on_route_lost(struct work_struct *work)
 
 static int on_pm_event(struct notifier_block *nb, unsigned long action, void *unused)
 {
-	if (action == PM_SUSPEND_PREPARE || action == PM_HIBERNATION_PREPARE)
-		msrshim_suspend_stubs(true);
-	if (action == PM_POST_SUSPEND || action == PM_POST_HIBERNATION) {
-		msrshim_suspend_stubs(false);
+	switch (action) {
+	case PM_SUSPEND_PREPARE:
+	case PM_HIBERNATION_PREPARE:
+		msrshim_suspend_stubs();
+		break;
+	case PM_POST_SUSPEND:
+	case PM_POST_HIBERNATION:
+		msrshim_resume_stubs();
 		msrshim_sweep(MSRSHIM_ARRIVAL, MSRSHIM_ALL_PCPUS, "resume");
+		break;
 	}
 	return NOTIFY_OK;
 }
 
 static struct notifier_block pm_notifier = { .notifier_call = on_pm_event };
 
-int __init msrshim_pcpus_start(msrshim_report_t *report, const struct msrshim_blind_ops *blind,
+int __init msrshim_pcpus_start(msrshim_report_t *report, const struct msrshim_pin_ops *pin_ops,
 			       const char *occasion)
 {
 	int err;
 
 	msrshim_resource_probe();
 	mutex_lock(&msrshim_pcpu_lock);
-	msrshim_blind = blind;
+	msrshim_pin_ops = pin_ops;
 	msrshim_report = report;
 	msrshim_epb_start();
 	msrshim_unlock(&msrshim_pcpu_lock);
 
-	err = register_pm_notifier(&pm_notifier) ?:
-	      msrshim_sweep(MSRSHIM_ARRIVAL, MSRSHIM_ALL_PCPUS, occasion);
+	err = register_pm_notifier(&pm_notifier);
+	if (!err)
+		err = msrshim_sweep(MSRSHIM_ARRIVAL, MSRSHIM_ALL_PCPUS, occasion);
 	msrshim_alarm_start(&msrshim_route_lost, on_route_lost);
 	WRITE_ONCE(running, !err);
 	msrshim_watch_rearm();
@@ -96,7 +110,7 @@ void msrshim_pcpus_stop(void)
 	msrshim_watch_rearm();
 	cancel_delayed_work_sync(&watch_work);
 
-	/* A parameter can still be written. */
+	/* A write to a module parameter can still call msrshim_sweep(). Make that do nothing. */
 	mutex_lock(&msrshim_pcpu_lock);
 	msrshim_report = NULL;
 	msrshim_unlock(&msrshim_pcpu_lock);

@@ -1,5 +1,8 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
-/* Work of a known length, and its timing. xen-msrshim-check compiles this too. */
+/*
+ * Run and time a chain of additions, which takes a known number of clock cycles.
+ * xen-msrshim-check compiles this file too, in user space.
+ */
 #ifndef MSRSHIM_CHAIN_H
 #define MSRSHIM_CHAIN_H
 
@@ -8,17 +11,19 @@
 
 #include "cycles.h"
 
-#define CHAIN_ADDITIONS		128	/* in a round */
-#define CHAIN_SCALE_SHIFT	20
-/* Far more than a sample takes, unless the TSC stands still. */
+#define CHAIN_ADDITIONS		128	/* additions in one round */
+#define CHAIN_SCALE_SHIFT	20	/* fraction bits of the factor from TSC ticks to ns */
+/* Cap one round's time, so that a long interruption cannot overflow the arithmetic. */
+#define CHAIN_MAX_TICKS		(S32_MAX / 8)
+/* Far more rounds than a sample needs. This ends the sample if the TSC stands still. */
 #define CHAIN_MAX_PIECES	50000
 
-/* Additions that each wait for the last take one clock cycle apiece. */
+/* Each addition needs the result of the previous addition, so each takes one clock cycle. */
 static __always_inline void run_chain(unsigned long rounds)
 {
 	unsigned long sum = 1;
 
-	/* Register to register: some CPUs fold additions of a constant. */
+	/* Add a register, because some CPUs merge additions of a constant into one. */
 	asm volatile("1: .rept %c[count]\n"
 		     "add %[sum], %[sum]\n"
 		     ".endr\n"
@@ -28,7 +33,7 @@ static __always_inline void run_chain(unsigned long rounds)
 		     : [count] "i" (CHAIN_ADDITIONS) : "cc");
 }
 
-/* In ticks of the TSC. */
+/* Return the time that @rounds rounds take, in TSC ticks. */
 static inline u64 time_chain(unsigned long rounds)
 {
 	u64 start = rdtsc_ordered();
@@ -37,7 +42,10 @@ static inline u64 time_chain(unsigned long rounds)
 	return rdtsc_ordered() - start;
 }
 
-/* Time one round after another on this CPU, whose TSC runs at @khz, until that is @enough. */
+/*
+ * Time one round after another on this CPU, until @enough returns true, and return what
+ * the times show. Each round is one "piece" for cycles.c. @khz is the rate of the TSC.
+ */
 static inline struct msrshim_sample sample_chain(unsigned int khz,
 						 bool (*enough)(const struct msrshim_cycles *))
 {
@@ -51,7 +59,7 @@ static inline struct msrshim_sample sample_chain(unsigned int khz,
 
 		run_chain(1);
 		now = rdtsc_ordered();
-		ticks = min_t(u64, now - last, S32_MAX / 8);
+		ticks = min_t(u64, now - last, CHAIN_MAX_TICKS);
 		last = now;
 		msrshim_cycles_add(&cycles, ticks * scaled_ns_per_tick >> CHAIN_SCALE_SHIFT);
 	}

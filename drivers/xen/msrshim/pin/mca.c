@@ -1,5 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* Packages and cores on stock Xen, whose machine check interface tells them to a PV dom0. */
+/*
+ * Find each pCPU's package and core on a Xen without XENPF_msr_op. Xen's machine check
+ * (MCA) hypercall reports them to a PV dom0.
+ */
 #include <linux/mm.h>
 #include <linux/slab.h>
 #include <asm/xen/hypercall.h>
@@ -8,7 +11,7 @@
 
 #include "internal.h"
 
-/* A Xen that refuses has no topology to give, which is no error. */
+/* If Xen refuses the call, report no records. A missing topology is not an error. */
 static int get_cpu_records(void *data)
 {
 	struct xen_mc *op = data;
@@ -18,19 +21,37 @@ static int get_cpu_records(void *data)
 	return 0;
 }
 
+static void store_topology(const struct mcinfo_logical_cpu *cpu)
+{
+	struct msrshim_pcpu *pcpu;
+
+	/* A pCPU that went offline during the call leaves a blank record. */
+	if (!cpu->mc_nthreads)
+		return;
+
+	for_each_pcpu(pcpu) {
+		if (pcpu->nr != cpu->mc_cpunr)
+			continue;
+		pcpu->topology = (struct msrshim_topology){
+			.package = cpu->mc_chipid,
+			.core = cpu->mc_coreid,
+			.threads = cpu->mc_nthreads,
+		};
+	}
+}
+
 int msrshim_mca_locate(void)
 {
 	struct xen_mc op = { .cmd = XEN_MC_physcpuinfo };
-	struct mcinfo_logical_cpu *cpus, *cpu;
+	struct mcinfo_logical_cpu *cpus;
 	struct msrshim_identity id;
-	struct msrshim_pcpu *pcpu;
-	unsigned int room;
+	unsigned int i, room;
 	int err;
 
 	if (!xen_pv_domain())
 		return -EOPNOTSUPP;
 
-	/* Xen writes a record for every online pCPU, so make room for all that could be. */
+	/* Xen writes a record for every online pCPU, so make room for every possible one. */
 	err = msrshim_host_identify(0, &id, &room);
 	if (err)
 		return err;
@@ -40,18 +61,12 @@ int msrshim_mca_locate(void)
 	op.u.mc_physcpuinfo.ncpus = room;
 	set_xen_guest_handle(op.u.mc_physcpuinfo.info, cpus);
 
-	/* Xen overruns its own buffer if a pCPU comes online during this call. */
+	/* Pause dom0, because Xen overruns its own buffer if a pCPU comes online in this call. */
 	err = msrshim_pause_call(0, get_cpu_records, &op, MSRSHIM_BUSY_TIMEOUT);
-	if (err)
-		room = 0;
-
-	/* A pCPU that went offline meanwhile leaves a blank record. */
-	for (cpu = cpus; cpu < cpus + min(op.u.mc_physcpuinfo.ncpus, room); cpu++)
-		for_each_pcpu(pcpu)
-			if (pcpu->nr == cpu->mc_cpunr && cpu->mc_nthreads)
-				pcpu->topology = (struct msrshim_topology){
-					cpu->mc_chipid, cpu->mc_coreid, cpu->mc_nthreads
-				};
+	if (!err) {
+		for (i = 0; i < min(op.u.mc_physcpuinfo.ncpus, room); i++)
+			store_topology(&cpus[i]);
+	}
 	kvfree(cpus);
 	return err;
 }

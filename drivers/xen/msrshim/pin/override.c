@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* Pin one of dom0's vCPUs to a pCPU for a moment. */
+/* Pin one of dom0's vCPUs to a pCPU for a moment, with Xen's SCHEDOP_pin_override. */
 #include <linux/delay.h>
 #include <asm/xen/hypercall.h>
 #include <xen/interface/sched.h>
@@ -8,16 +8,19 @@
 
 #include "internal.h"
 
-#define BUSY_TRIES	10
-#define BUSY_WAIT_MS	10
-#define OPTIONAL_TIMEOUT (HZ / 20)
+#define BUSY_TRIES		10
+#define BUSY_WAIT_MS		10
+#define OPTIONAL_TIMEOUT	(HZ / 20)
+#define NO_PCPU			(-1)	/* as the target of an override, this ends the override */
 
-/* What speaks against any pin on this boot, or 0. */
-int msrshim_pin_obstacle;
+/* The error that rules out any pin until the next load, or 0. Set once, at load. */
+int msrshim_pin_error;
 
 int msrshim_pin_check(void)
 {
-	return msrshim_settings.pin ? msrshim_pin_obstacle : -EPERM;
+	if (!msrshim_settings.pin)
+		return -EPERM;
+	return msrshim_pin_error;
 }
 
 /* xen_pin_vcpu() is not exported, and hides errors. */
@@ -28,7 +31,10 @@ static int pin_override(int pcpu)
 	return HYPERVISOR_sched_op(SCHEDOP_pin_override, &arg);
 }
 
-/* Only for the function of msrshim_pin_call(), which returns any error of this or the next. */
+/*
+ * Only the callback of msrshim_pin_call() may use msrshim_pin() and msrshim_unpin().
+ * The callback must return their errors, so that it is retried after -EAGAIN.
+ */
 int msrshim_pin(unsigned int pcpu)
 {
 	int err = pin_override(pcpu);
@@ -36,16 +42,23 @@ int msrshim_pin(unsigned int pcpu)
 	/* Another driver has pinned this vCPU. */
 	if (err == -EBUSY)
 		return -EAGAIN;
-	return err ? -EHOSTUNREACH : 0;
+	if (err)
+		return -EHOSTUNREACH;
+	return 0;
 }
 
-/* Another domain's "xl vcpu-pin -f" can lift the pin early, and Xen then drops a write. */
+/*
+ * This fails if the pin has already gone, which "xl vcpu-pin -f" in another domain can
+ * cause. Xen may then have dropped a write, so the work must be repeated.
+ */
 int msrshim_unpin(void)
 {
-	return pin_override(-1) ? -EAGAIN : 0;
+	int err = pin_override(NO_PCPU);
+
+	return err ? -EAGAIN : 0;
 }
 
-/* Whether @cpu's vCPU may run on only one pCPU. Xen answers this call only then. */
+/* Whether @cpu's vCPU may run on only one pCPU. VCPUOP_get_physid fails otherwise. */
 bool msrshim_vcpu_is_bound(unsigned int cpu)
 {
 	struct vcpu_get_physid id;
@@ -54,8 +67,9 @@ bool msrshim_vcpu_is_bound(unsigned int cpu)
 }
 
 /*
- * A pinned dom0 has a vCPU on that pCPU already, which saves the wait for a move.
- * Otherwise take vCPU 0: under core scheduling an odd one would land on the sibling.
+ * Choose the vCPU to pin. With dom0_vcpus_pin, a vCPU is on @pcpu already, which saves
+ * the wait for a move. Otherwise take vCPU 0, because under core scheduling a vCPU with
+ * an odd number would land on the sibling of @pcpu.
  */
 static unsigned int cpu_to_pin(unsigned int pcpu)
 {
@@ -65,24 +79,29 @@ static unsigned int cpu_to_pin(unsigned int pcpu)
 	return 0;
 }
 
-/* Call @fn where it may pin to @pcpu. Every pin is made this way, so none outlasts a pause. */
-int msrshim_pin_call(unsigned int pcpu, int (*fn)(void *arg), void *arg, bool optional)
+/*
+ * Pause dom0, and call @fn on a vCPU that @fn can pin to @pcpu. Every pin is made and
+ * ended inside such a callback, so no pin outlasts its pause.
+ */
+int msrshim_pin_call(unsigned int pcpu, int (*fn)(void *arg), void *arg, enum pause_need need)
 {
-	unsigned long timeout = optional ? OPTIONAL_TIMEOUT : MSRSHIM_BUSY_TIMEOUT;
+	unsigned long timeout = need == PAUSE_OPTIONAL ? OPTIONAL_TIMEOUT : MSRSHIM_BUSY_TIMEOUT;
 	unsigned long deadline = jiffies + timeout;
-	unsigned int tries = 0;
+	unsigned int tries;
 	int err;
 
 	err = msrshim_pin_check();
 	if (err)
 		return err;
 
-	do {
+	for (tries = 0; tries < BUSY_TRIES; tries++) {
 		err = msrshim_pause_call(cpu_to_pin(pcpu), fn, arg, timeout);
-		/* With ENXIO, that vCPU has just gone offline. */
+		/* -ENXIO means that the chosen vCPU has just gone offline. */
 		if (err != -EAGAIN && err != -ENXIO)
 			return err;
 		msleep(BUSY_WAIT_MS);
-	} while (++tries < BUSY_TRIES && time_before(jiffies, deadline));
+		if (!time_before(jiffies, deadline))
+			break;
+	}
 	return -EBUSY;
 }

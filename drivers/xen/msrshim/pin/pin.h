@@ -1,39 +1,52 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
 /**
- * DOC: Stock Xen's way round, and all timing
+ * DOC: Reaching a physical CPU by pinning a vCPU to it
  *
- * Without XENPF_msr_op, dom0 reaches a pCPU only by pinning a vCPU to it, which
- * is safe only while all of dom0 is paused. It can then write, but not read, so
- * it finds throttling by timing a piece of work around the write.
+ * A Xen without XENPF_msr_op has no call that writes a register of a chosen
+ * physical CPU (pCPU). It does pass on a PV dom0's own write to 0x19a or to the
+ * energy bias, if the virtual CPU (vCPU) that writes is pinned. So this layer
+ * pins a vCPU to the pCPU for a moment (override.c) and writes there (write.c).
+ * A pin is safe only while no other task in dom0 runs, so each pin is made
+ * during a pause of dom0 (pause.c).
  *
- * Functions may sleep. Beside the errors of host.h they give -EPERM where pins
- * are forbidden, and -EHOSTUNREACH if Xen would not run dom0 on the pCPU.
+ * Such a Xen does not let dom0 read 0x19a. To learn whether the pCPU was
+ * throttled, the driver times a fixed piece of work before and after the write
+ * (sample.c, cycles.c and timing.c). On any Xen, this layer also measures a
+ * pCPU's speed (speed.c).
+ *
+ * All functions may sleep. In addition to the errors of host.h, they return
+ * -EPERM if pins are forbidden, and -EHOSTUNREACH if Xen refuses to run dom0 on
+ * the pCPU.
  */
 #ifndef MSRSHIM_PIN_H
 #define MSRSHIM_PIN_H
 
 #include <linux/errno.h>
 
-struct msrshim_blind_ops;
+struct msrshim_pin_ops;
 
 #define MSRSHIM_PINS IS_ENABLED(CONFIG_XEN_MSRSHIM_PIN)
 
 #ifdef CONFIG_XEN_MSRSHIM_PIN
+/* The setting that is responsible for -EPERM, for use in messages. */
 #define MSRSHIM_PIN_BAN "pin=N"
 
-/* NULL after a failure, which is logged. msrshim_pin_exit() follows either way. */
-const struct msrshim_blind_ops *msrshim_pin_init(void);
+/* On failure, log the error and return NULL. Call msrshim_pin_exit() even then. */
+const struct msrshim_pin_ops *msrshim_pin_init(void);
 void msrshim_pin_exit(void);
 
-/* 0 if a pin may be made; -EOPNOTSUPP unless Xen's scheduler is known to take one. */
+/* Return 0 if a pin may be made, or an error: -EOPNOTSUPP if Xen's scheduler may be unsafe. */
 int msrshim_pin_check(void);
 
-/* A pCPU's effective clock, in about 0.1 s; -ETIMEDOUT if dom0 got too little time there. */
+/*
+ * Measure a pCPU's effective clock rate, which takes about 0.1 s. Return MHz, or an
+ * error: -ETIMEDOUT if Xen gave dom0 too little time on that pCPU.
+ */
 int msrshim_measure_mhz(unsigned int pcpu);
 #else
 #define MSRSHIM_PIN_BAN "CONFIG_XEN_MSRSHIM_PIN=n"
 
-static inline const struct msrshim_blind_ops *msrshim_pin_init(void) { return NULL; }
+static inline const struct msrshim_pin_ops *msrshim_pin_init(void) { return NULL; }
 static inline void msrshim_pin_exit(void) {}
 static inline int msrshim_pin_check(void) { return -EPERM; }
 static inline int msrshim_measure_mhz(unsigned int pcpu) { return -EPERM; }

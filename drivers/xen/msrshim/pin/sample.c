@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* Take samples of a pCPU's speed. */
+/* Take a sample: a timing of about half a millisecond that shows whether a pCPU is throttled. */
 #include "chain.h"
 #include "internal.h"
 
@@ -8,28 +8,33 @@ static bool lag_is_over(const struct msrshim_cycles *cycles)
 	return cycles->elapsed >= MSRSHIM_LAG_NS;
 }
 
-/* Interrupts must be off. */
-struct msrshim_sample msrshim_sample_here(bool after_write)
+/* Modulation outlasts the write that ends it. Spin until a sample would no longer see it. */
+void msrshim_wait_for_lag(void)
 {
-	if (after_write)
-		sample_chain(tsc_khz, lag_is_over);
+	sample_chain(tsc_khz, lag_is_over);
+}
+
+/* Sample the pCPU that the caller is on. Interrupts must be off. */
+struct msrshim_sample msrshim_sample_here(void)
+{
 	return sample_chain(tsc_khz, msrshim_cycles_enough);
 }
 
-static void sample_during(const struct msrshim_stay *stay, void *data)
+static void sample_during(const struct msrshim_run *run, void *data)
 {
 	struct msrshim_sample *sample = data;
 	unsigned long flags;
 
 	local_irq_save(flags);
-	*sample = msrshim_sample_here(false);
-	if (!msrshim_stay_unbroken(stay))
+	*sample = msrshim_sample_here();
+	/* If Xen descheduled the vCPU, the sample may be from another pCPU. */
+	if (!msrshim_run_uninterrupted(run))
 		*sample = (struct msrshim_sample){};
 	local_irq_restore(flags);
 }
 
-/* Returns 0 or an error. Even with 0, @sample may show nothing. */
-int msrshim_take_sample(unsigned int pcpu, bool optional, struct msrshim_sample *sample)
+/* Sample @pcpu. Return 0 or an error. Even after 0, a disturbed @sample is all zero. */
+int msrshim_take_sample(unsigned int pcpu, enum pause_need need, struct msrshim_sample *sample)
 {
-	return msrshim_run_on_pcpu(pcpu, sample_during, sample, optional);
+	return msrshim_run_on_pcpu(pcpu, sample_during, sample, need);
 }

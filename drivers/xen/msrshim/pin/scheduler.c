@@ -1,5 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* Ask Xen for its scheduler. The command line would not show one that is the build's default. */
+/*
+ * Find out whether Xen's scheduler is safe for a pin. This asks Xen itself, because Xen's
+ * command line does not name a scheduler that was chosen as the default at build time.
+ */
 #include <asm/xen/hypercall.h>
 
 #include "internal.h"
@@ -13,22 +16,35 @@
 #define SCHEDULER_CREDIT2	6
 #define SCHEDULER_RTDS		8
 
+/* Xen's struct xen_sysctl, as XEN_SYSCTL_sched_id uses it. */
 struct sched_id_call {
-	u32 cmd, version, id;
-	u8 rest[124];
+	u32 cmd;
+	u32 version;
+	u32 id;		/* OUT: one of SCHEDULER_* */
+	u8 rest[124];	/* the rest of Xen's 128-byte union */
 };
 
-/* null and arinc653 may never run a vCPU again once it is pinned to a pCPU that is taken. */
-bool __init msrshim_scheduler_can_pin(void)
+/* Return the id of Xen's scheduler, or an error. */
+static int __init get_scheduler(void)
 {
-	struct sched_id_call call = { .cmd = SYSCTL_SCHED_ID, .version = FIRST_VERSION };
+	struct sched_id_call call = { .cmd = SYSCTL_SCHED_ID };
 	int err;
 
-	/* Xen refuses any version but its own with EACCES, before it looks at the rest. */
-	do
+	/* Xen refuses any version but its own with -EACCES, before it looks at the rest. */
+	for (call.version = FIRST_VERSION; call.version <= LAST_VERSION; call.version++) {
 		err = _hypercall1(int, sysctl, &call);
-	while (err == -EACCES && ++call.version <= LAST_VERSION);
+		if (!err)
+			return call.id;
+		if (err != -EACCES)
+			return err;
+	}
+	return -EACCES;
+}
 
-	return !err && (call.id == SCHEDULER_CREDIT || call.id == SCHEDULER_CREDIT2 ||
-			call.id == SCHEDULER_RTDS);
+/* The null and arinc653 schedulers may never again run a vCPU that is pinned to a busy pCPU. */
+bool __init msrshim_scheduler_can_pin(void)
+{
+	int id = get_scheduler();
+
+	return id == SCHEDULER_CREDIT || id == SCHEDULER_CREDIT2 || id == SCHEDULER_RTDS;
 }

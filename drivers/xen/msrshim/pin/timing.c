@@ -1,72 +1,97 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* Collect the samples around one sweep's writes of 0x19a, and say what each write gained. */
+/*
+ * Work out what each of a sweep's writes to 0x19a gained.
+ *
+ * The samples from before and after each write are collected during the sweep. They are
+ * judged together at its end, because a pCPU may speed up only when its sibling thread
+ * is written, and because some results must be confirmed by later samples.
+ */
 #include <linux/delay.h>
 #include <linux/slab.h>
 
 #include "internal.h"
 
-/* So many later samples, each after a rest, outlast two periods of Xen's governor. */
+/* This many later samples, each after a sleep, span over two periods of Xen's governor. */
 #define LATER_SAMPLES	8
 #define REST_US		8000
 
+/* The samples around one write. */
 struct timing {
 	struct list_head node;
 	struct msrshim_pcpu *pcpu;
-	struct msrshim_sample before, after;
-	bool optional;			/* the write needed no pin */
+	struct msrshim_sample before;
+	struct msrshim_sample after;
+	enum pause_need need;		/* for later samples; optional if the write needed no pin */
 	unsigned int confirmations;	/* later samples that were as fast as @after */
 };
 
-/* The sweep's lock covers these. */
+/* The sweep lock covers these three. */
 static LIST_HEAD(timings);
+
+/* The sample that msrshim_before_write() passes on to msrshim_after_write(). */
 static struct msrshim_sample last_before;
 
-/* No more samples in this sweep. Even a short, optional pause sets this, so it stops no write. */
+/*
+ * A pause has failed, so take no more samples in this sweep. This is separate from
+ * msrshim_pause_failed, because the failure of a brief, optional pause must not stop writes.
+ */
 static bool dom0_is_busy;
 
-/* Without memory, the gain stays unknown. */
-void msrshim_note_timing(struct msrshim_pcpu *pcpu, struct msrshim_sample before,
-			 struct msrshim_sample after, bool optional)
+/* If there is no memory, the write's gain remains unknown. */
+void msrshim_record_timing(struct msrshim_pcpu *pcpu, struct msrshim_sample before,
+			   struct msrshim_sample after, enum pause_need need)
 {
 	struct timing *timing;
 
 	timing = kzalloc(sizeof(*timing), GFP_KERNEL);
 	if (!timing)
 		return;
-	*timing = (struct timing){ {}, pcpu, before, after, optional };
+	timing->pcpu = pcpu;
+	timing->before = before;
+	timing->after = after;
+	timing->need = need;
 	list_add_tail(&timing->node, &timings);
 }
 
-/* Each pause that fails takes its whole time limit, so only the first in a sweep is tried. */
-static int sample_unless_busy(unsigned int pcpu, bool optional, struct msrshim_sample *sample)
+/* A pause that fails takes its whole timeout, so try no more after the first failure. */
+static int sample_unless_busy(unsigned int pcpu, enum pause_need need,
+			      struct msrshim_sample *sample)
 {
 	int err;
 
 	if (dom0_is_busy)
 		return -EBUSY;
-	err = msrshim_take_sample(pcpu, optional, sample);
-	dom0_is_busy = err == -EBUSY;
+	err = msrshim_take_sample(pcpu, need, sample);
+	if (err == -EBUSY)
+		dom0_is_busy = true;
 	return err;
 }
 
+/* This and msrshim_after_write() time a write that goes through XENPF_msr_op. */
 void msrshim_before_write(struct msrshim_pcpu *pcpu)
 {
-	int tries = 0, err = 0;
+	unsigned int tries;
+	int err;
 
 	last_before = (struct msrshim_sample){};
-	while (!err && last_before.gaps == SPEEDUP_UNKNOWN && tries++ < TIMING_TRIES)
-		err = sample_unless_busy(pcpu->nr, true, &last_before);
+	for (tries = 0; tries < TIMING_TRIES; tries++) {
+		err = sample_unless_busy(pcpu->nr, PAUSE_OPTIONAL, &last_before);
+		if (err || last_before.gaps != SPEEDUP_UNKNOWN)
+			break;
+	}
 }
 
 void msrshim_after_write(struct msrshim_pcpu *pcpu)
 {
 	struct msrshim_sample after;
+	int err;
 
 	if (last_before.gaps == SPEEDUP_UNKNOWN)
 		return;
-	usleep_range(MSRSHIM_LAG_NS / 1000, 2 * MSRSHIM_LAG_NS / 1000);
-	if (!sample_unless_busy(pcpu->nr, true, &after))
-		msrshim_note_timing(pcpu, last_before, after, true);
+	msrshim_wait_for_lag();
+	err = sample_unless_busy(pcpu->nr, PAUSE_OPTIONAL, &after);
+	if (!err)
+		msrshim_record_timing(pcpu, last_before, after, PAUSE_OPTIONAL);
 }
 
 static bool had_gaps(const struct timing *timing)
@@ -75,8 +100,9 @@ static bool had_gaps(const struct timing *timing)
 }
 
 /*
- * A disturbance may have hidden whether the gaps have ended. And a gain without gaps
- * may have been a governor's, unless it lasts while we leave the pCPU to idle.
+ * There are two reasons for another sample. If the pCPU had gaps, a disturbance may have
+ * hidden whether they ended. If it had none and still got faster, Xen's governor may have
+ * raised the clock rate; the gain is the write's only if it lasts while the pCPU idles.
  */
 static bool needs_later_sample(const struct timing *timing)
 {
@@ -85,21 +111,48 @@ static bool needs_later_sample(const struct timing *timing)
 	return msrshim_speedup_between(&timing->before, &timing->after) > SPEEDUP_NONE;
 }
 
+/* Zeroing either of a timing's samples makes its gain unknown. */
 static void take_later_sample(struct timing *timing)
 {
 	struct msrshim_sample later;
+	int err;
 
-	if (sample_unless_busy(timing->pcpu->nr, timing->optional, &later))
+	err = sample_unless_busy(timing->pcpu->nr, timing->need, &later);
+	if (err) {
 		timing->before = (struct msrshim_sample){};
-	else if (had_gaps(timing))
+		return;
+	}
+	if (had_gaps(timing)) {
 		timing->after = later;
-	else if (later.slowest && !msrshim_keeps_pace(&timing->after, &later))
-		timing->after = (struct msrshim_sample){};
+		return;
+	}
+
+	/* A disturbed sample neither confirms nor refutes the gain. */
+	if (!later.slowest)
+		return;
+	if (msrshim_keeps_pace(&timing->after, &later))
+		timing->confirmations++;
 	else
-		timing->confirmations += later.slowest > 0;
+		timing->after = (struct msrshim_sample){};
 }
 
-/* What the pCPU of @own gained by the write of @written. */
+/* Sleep once, and then sample every pCPU that needs it, so that they share the sleep. */
+static void take_round_of_samples(void)
+{
+	struct timing *timing;
+	bool slept = false;
+
+	list_for_each_entry(timing, &timings, node) {
+		if (!needs_later_sample(timing))
+			continue;
+		if (!slept)
+			usleep_range(REST_US, REST_US + REST_US / 8);
+		slept = true;
+		take_later_sample(timing);
+	}
+}
+
+/* The speedup from before the write of @own to after the write of @written, on one core. */
 static unsigned int gain(const struct timing *own, const struct timing *written)
 {
 	if (needs_later_sample(written) && written->confirmations < LATER_SAMPLES / 2)
@@ -108,22 +161,40 @@ static unsigned int gain(const struct timing *own, const struct timing *written)
 }
 
 /*
- * A core runs at the lower duty cycle of its threads, so the first gains only with the
- * second's write. It shares only a real gain, and only if it had the same symptom.
+ * A core runs at the lower duty cycle of its threads, so the thread that is written first
+ * speeds up only when its sibling is written too. Credit a thread with that later gain if
+ * the sibling really gained, and if both had the same symptom: gaps, or no gaps.
  */
 static unsigned int speedup_of(const struct timing *own)
 {
+	unsigned int own_gain = gain(own, own);
 	const struct timing *other;
 
-	if (gain(own, own) <= SPEEDUP_NONE)
-		list_for_each_entry(other, &timings, node)
-			if (msrshim_are_siblings(own->pcpu, &other->pcpu->id) &&
-			    had_gaps(own) == had_gaps(other) && gain(other, other) > SPEEDUP_NONE &&
-			    gain(own, other) > SPEEDUP_NONE)
-				return gain(own, other);
-	return gain(own, own);
+	if (own_gain > SPEEDUP_NONE)
+		return own_gain;
+
+	list_for_each_entry(other, &timings, node) {
+		if (!msrshim_are_siblings(own->pcpu, &other->pcpu->id))
+			continue;
+		if (had_gaps(own) != had_gaps(other) || gain(other, other) <= SPEEDUP_NONE)
+			continue;
+		if (gain(own, other) > SPEEDUP_NONE)
+			return gain(own, other);
+	}
+	return own_gain;
 }
 
+static void fill_outcome(const struct timing *timing)
+{
+	struct msrshim_outcome *outcome = &timing->pcpu->outcome;
+	bool gaps_remain = had_gaps(timing) && timing->after.gaps > SPEEDUP_NONE;
+
+	outcome->speedup = speedup_of(timing);
+	if (outcome->written && outcome->speedup == SPEEDUP_UNKNOWN)
+		outcome->still_slowed = gaps_remain;
+}
+
+/* Called at the end of every sweep. */
 void msrshim_conclude_timings(bool may_pause)
 {
 	struct timing *timing, *next;
@@ -132,29 +203,14 @@ void msrshim_conclude_timings(bool may_pause)
 	if (!may_pause)
 		dom0_is_busy = true;
 
-	/* In rounds, so that all pCPUs share the rests. */
-	for (round = 0; round < LATER_SAMPLES; round++) {
-		bool rested = false;
+	for (round = 0; round < LATER_SAMPLES; round++)
+		take_round_of_samples();
+	list_for_each_entry(timing, &timings, node)
+		fill_outcome(timing);
 
-		list_for_each_entry(timing, &timings, node) {
-			if (!needs_later_sample(timing))
-				continue;
-			if (!rested)
-				usleep_range(REST_US, REST_US + REST_US / 8);
-			rested = true;
-			take_later_sample(timing);
-		}
-	}
-
-	list_for_each_entry(timing, &timings, node) {
-		struct msrshim_outcome *outcome = &timing->pcpu->outcome;
-
-		outcome->speedup = speedup_of(timing);
-		outcome->still_slowed = outcome->written && outcome->speedup == SPEEDUP_UNKNOWN &&
-					min(timing->before.gaps, timing->after.gaps) > SPEEDUP_NONE;
-	}
-	list_for_each_entry_safe(timing, next, &timings, node)
+	list_for_each_entry_safe(timing, next, &timings, node) {
+		list_del(&timing->node);
 		kfree(timing);
-	INIT_LIST_HEAD(&timings);
+	}
 	dom0_is_busy = false;
 }

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* The blind write, from a vCPU that is pinned to the pCPU, and the rest that the cure is handed. */
+/* Write a register from a vCPU that is pinned to the pCPU, and offer pcpu/ its msrshim_pin_ops. */
 #include <asm/msr.h>
 #include <xen/xen.h>
 
@@ -9,12 +9,13 @@ struct write_request {
 	unsigned int pcpu;
 	u32 msr;
 	u64 value;
-	bool timed;
-	unsigned int tries;
-	struct msrshim_sample before, after;
+	bool timed;		/* take the two samples below */
+	unsigned int tries;	/* how many samples before the write were disturbed */
+	struct msrshim_sample before;
+	struct msrshim_sample after;
 };
 
-/* Xen passes a write on only from a pinned PV dom0, on Intel. */
+/* Xen passes a write on to the CPU only from a pinned PV dom0, and only on Intel CPUs. */
 static int check_write(void)
 {
 	if (!xen_pv_domain() || boot_cpu_data.x86_vendor != X86_VENDOR_INTEL)
@@ -22,18 +23,29 @@ static int check_write(void)
 	return msrshim_pin_check();
 }
 
+/* Called pinned, with interrupts off. -ECANCELED asks for another try in a new pause. */
 static int write_here(struct write_request *request)
 {
+	int err;
+
 	if (request->timed) {
-		request->before = msrshim_sample_here(false);
-		/* The write destroys the evidence, so put it off while another try is left. */
-		if (request->before.gaps == SPEEDUP_UNKNOWN && ++request->tries < TIMING_TRIES)
-			return -ECANCELED;
+		request->before = msrshim_sample_here();
+		/* The write destroys the evidence, so retry a disturbed sample first. */
+		if (request->before.gaps == SPEEDUP_UNKNOWN) {
+			request->tries++;
+			if (request->tries < TIMING_TRIES)
+				return -ECANCELED;
+		}
 	}
-	if (wrmsrq_safe(request->msr, request->value))
+
+	err = wrmsrq_safe(request->msr, request->value);
+	if (err)
 		return -EIO;
-	if (request->timed)
-		request->after = msrshim_sample_here(true);
+
+	if (request->timed) {
+		msrshim_wait_for_lag();
+		request->after = msrshim_sample_here();
+	}
 	return 0;
 }
 
@@ -53,40 +65,50 @@ static int write_pinned(void *data)
 	local_irq_restore(flags);
 
 	err = msrshim_unpin();
-	return err ? err : result;
+	if (err)
+		return err;
+	return result;
 }
 
-static int write_blind(struct msrshim_pcpu *pcpu, u32 msr, u64 value)
+static int write_by_pin(struct msrshim_pcpu *pcpu, u32 msr, u64 value)
 {
-	struct write_request request = { pcpu->nr, msr, value, msr == MSR_IA32_THERM_CONTROL };
+	struct write_request request = {
+		.pcpu = pcpu->nr,
+		.msr = msr,
+		.value = value,
+		.timed = msr == MSR_IA32_THERM_CONTROL,
+	};
 	int err;
 
-	do
-		err = msrshim_pin_call(pcpu->nr, write_pinned, &request, false);
-	while (err == -ECANCELED);
-	if (!err && request.timed)
-		msrshim_note_timing(pcpu, request.before, request.after, false);
-	return err;
+	do {
+		err = msrshim_pin_call(pcpu->nr, write_pinned, &request, PAUSE_REQUIRED);
+	} while (err == -ECANCELED);
+	if (err)
+		return err;
+
+	if (request.timed)
+		msrshim_record_timing(pcpu, request.before, request.after, PAUSE_REQUIRED);
+	return 0;
 }
 
-static const struct msrshim_blind_ops ops = {
+static const struct msrshim_pin_ops ops = {
 	.check = check_write,
-	.write = write_blind,
+	.write = write_by_pin,
 	.before_write = msrshim_before_write,
 	.after_write = msrshim_after_write,
 	.conclude = msrshim_conclude_timings,
 	.locate = msrshim_mca_locate,
 };
 
-const struct msrshim_blind_ops * __init msrshim_pin_init(void)
+const struct msrshim_pin_ops * __init msrshim_pin_init(void)
 {
-	msrshim_pin_obstacle = msrshim_pause_init();
-	if (msrshim_pin_obstacle) {
+	msrshim_pin_error = msrshim_pause_init();
+	if (msrshim_pin_error) {
 		pr_warn("cannot start the kernel threads for pinning: error %d\n",
-			msrshim_pin_obstacle);
+			msrshim_pin_error);
 		return NULL;
 	}
 	if (!msrshim_scheduler_can_pin())
-		msrshim_pin_obstacle = -EOPNOTSUPP;
+		msrshim_pin_error = -EOPNOTSUPP;
 	return &ops;
 }

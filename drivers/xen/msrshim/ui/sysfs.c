@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* /sys/hypervisor/msrshim, with the files that every domain has. */
+/* Create /sys/hypervisor/msrshim, and the files that it has in every domain. */
 #include "internal.h"
 
 /* A kset, because a plain kobject under /sys/hypervisor can't send uevents. */
@@ -12,15 +12,19 @@ static ssize_t hook_show(struct kobject *kobj, struct kobj_attribute *attr, char
 
 static ssize_t hypercall_show(struct kobject *kobj, struct kobj_attribute *attr, char *buf)
 {
-	return sysfs_emit(buf, "%u\n", xen_initial_domain() ? msrshim_op_version() : 0);
+	unsigned int version = 0;
+
+	if (xen_initial_domain())
+		version = msrshim_op_version();
+	return sysfs_emit(buf, "%u\n", version);
 }
 
 static ssize_t rules_show(struct kobject *kobj, struct kobj_attribute *attr, char *buf)
 {
-	return msrshim_rules_show(true, buf);
+	return msrshim_rules_show_in_force(buf);
 }
 
-/* With no hook, a 0 would claim that faults are seen. */
+/* Without a hook the driver sees no faults, so a count of 0 would mislead. */
 static ssize_t refused_count_show(struct kobject *kobj, struct kobj_attribute *attr, char *buf)
 {
 	if (msrshim_hook == MSRSHIM_HOOK_NONE)
@@ -46,8 +50,12 @@ static const struct attribute_group group = { .attrs = attrs };
 
 void __init msrshim_sysfs_init(void)
 {
+	int err = -ENOMEM;
+
 	msrshim_sysfs_kset = kset_create_and_add("msrshim", NULL, hypervisor_kobj);
-	if (!msrshim_sysfs_kset || sysfs_create_group(&msrshim_sysfs_kset->kobj, &group))
+	if (msrshim_sysfs_kset)
+		err = sysfs_create_group(&msrshim_sysfs_kset->kobj, &group);
+	if (err)
 		pr_err("cannot create the files in /sys/hypervisor/msrshim\n");
 }
 

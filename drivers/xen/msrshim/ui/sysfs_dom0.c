@@ -1,25 +1,30 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* dom0's files about the host as a whole. */
+/* The files in /sys/hypervisor/msrshim that only dom0 has, about the host as a whole. */
 #include <asm/tsc.h>
 
 #include "internal.h"
 
-/* For a file that starts an action. */
-static bool is_yes(const struct kobj_attribute *attr, const char *buf)
+/* A file that starts an action accepts only a yes. Return 0 or -EINVAL. */
+static int require_yes(const struct kobj_attribute *attr, const char *buf)
 {
 	bool yes;
+	int err;
 
-	if (!msrshim_parse_bool(buf, &yes) && yes)
-		return true;
-	pr_err_ratelimited("%s takes only 1 or Y\n", attr->attr.name);
-	return false;
+	err = msrshim_parse_bool(buf, &yes);
+	if (err || !yes) {
+		pr_err_ratelimited("%s takes only 1 or Y\n", attr->attr.name);
+		return -EINVAL;
+	}
+	return 0;
 }
 
 static ssize_t status_show(struct kobject *kobj, struct kobj_attribute *attr, char *buf)
 {
 	int status = msrshim_query_status(msrshim_reader_is_root());
 
-	return status < 0 ? status : sysfs_emit(buf, "%s\n", msrshim_status_names[status]);
+	if (status < 0)
+		return status;
+	return sysfs_emit(buf, "%s\n", msrshim_status_names[status]);
 }
 
 static ssize_t repairs_show(struct kobject *kobj, struct kobj_attribute *attr, char *buf)
@@ -35,20 +40,26 @@ static ssize_t pinning_show(struct kobject *kobj, struct kobj_attribute *attr, c
 		return sysfs_emit(buf, "%s\n", MSRSHIM_PINS ? "forbidden" : "left-out");
 	if (err == -EOPNOTSUPP)
 		return sysfs_emit(buf, "unsafe-scheduler\n");
-	return err ? err : sysfs_emit(buf, "allowed\n");
+	if (err)
+		return err;
+	return sysfs_emit(buf, "allowed\n");
 }
 
-/* /proc/cpuinfo's figure may be scaled by APERF, and so by the throttling that is looked for. */
+/* Use the TSC's rate. The MHz in /proc/cpuinfo may follow APERF, and so drop with throttling. */
 static ssize_t nominal_speed_show(struct kobject *kobj, struct kobj_attribute *attr, char *buf)
 {
-	return tsc_khz ? sysfs_emit(buf, "%u\n", DIV_ROUND_CLOSEST(tsc_khz, 1000)) : -EOPNOTSUPP;
+	if (!tsc_khz)
+		return -EOPNOTSUPP;
+	return sysfs_emit(buf, "%u\n", DIV_ROUND_CLOSEST(tsc_khz, 1000));
 }
 
 static ssize_t energy_perf_bias_show(struct kobject *kobj, struct kobj_attribute *attr, char *buf)
 {
 	int epb = READ_ONCE(msrshim_epb_for_all);
 
-	return epb == MSRSHIM_NO_EPB ? -ENODATA : sysfs_emit(buf, "%d\n", epb);
+	if (epb == MSRSHIM_NO_EPB)
+		return -ENODATA;
+	return sysfs_emit(buf, "%d\n", epb);
 }
 
 static ssize_t energy_perf_bias_store(struct kobject *kobj, struct kobj_attribute *attr,
@@ -60,18 +71,32 @@ static ssize_t energy_perf_bias_store(struct kobject *kobj, struct kobj_attribut
 static ssize_t repair_store(struct kobject *kobj, struct kobj_attribute *attr,
 			    const char *buf, size_t len)
 {
-	if (!is_yes(attr, buf))
-		return -EINVAL;
-	return msrshim_sweep(MSRSHIM_REQUEST, MSRSHIM_ALL_PCPUS, "repair on request") ?: len;
+	int err;
+
+	err = require_yes(attr, buf);
+	if (err)
+		return err;
+	err = msrshim_sweep(MSRSHIM_REQUEST, MSRSHIM_ALL_PCPUS, "repair on request");
+	if (err)
+		return err;
+	return len;
 }
 
 static ssize_t rescan_store(struct kobject *kobj, struct kobj_attribute *attr,
 			    const char *buf, size_t len)
 {
-	return is_yes(attr, buf) ? msrshim_rescan() ?: len : -EINVAL;
+	int err;
+
+	err = require_yes(attr, buf);
+	if (err)
+		return err;
+	err = msrshim_rescan();
+	if (err)
+		return err;
+	return len;
 }
 
-/* Linux tells only user space that a pCPU came or went, so udev passes it on. */
+/* Linux announces a pCPU's hotplug only to user space, so a udev rule writes its number here. */
 static ssize_t hotplug_store(struct kobject *kobj, struct kobj_attribute *attr,
 			     const char *buf, size_t len)
 {
@@ -85,7 +110,11 @@ static ssize_t hotplug_store(struct kobject *kobj, struct kobj_attribute *attr,
 		pr_err_ratelimited("hotplug takes the number of a pCPU\n");
 		return err;
 	}
-	return msrshim_sweep(MSRSHIM_ARRIVAL, nr, NULL) ?: len;
+
+	err = msrshim_sweep(MSRSHIM_ARRIVAL, nr, NULL);
+	if (err)
+		return err;
+	return len;
 }
 
 static struct attribute *host_attrs[] = {
@@ -102,16 +131,22 @@ static struct attribute *host_attrs[] = {
 
 static const struct attribute_group host_group = { .attrs = host_attrs };
 
-/* Add what is not there yet, so that the next sweep makes up for a failure. */
+/* Create any of dom0's files that are missing. After a failure, the next sweep tries again. */
 void msrshim_sysfs_add_host(void)
 {
 	struct msrshim_pcpu *pcpu;
-	static bool added;
+	static bool added;	/* host_group exists */
+	int err;
 
 	if (!msrshim_sysfs_kset)
 		return;
 	for_each_pcpu(pcpu)
 		if (!pcpu->kobj)
 			msrshim_sysfs_add_pcpu(pcpu);
-	added = added || !sysfs_create_group(&msrshim_sysfs_kset->kobj, &host_group);
+
+	if (added)
+		return;
+	err = sysfs_create_group(&msrshim_sysfs_kset->kobj, &host_group);
+	if (!err)
+		added = true;
 }

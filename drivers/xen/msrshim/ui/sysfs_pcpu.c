@@ -1,24 +1,26 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* The folder of each pCPU. A file gives a real value or an error, never a stub. */
+/* /sys/hypervisor/msrshim/pcpuN. Each file gives a real value or an error, and never a stub. */
 #include <linux/slab.h>
 
 #include "internal.h"
 
-struct pcpu_folder {
+struct pcpu_dir {
 	struct kobject kobj;
 	struct msrshim_pcpu *pcpu;
 };
 
 static struct msrshim_pcpu *to_pcpu(struct kobject *kobj)
 {
-	return container_of(kobj, struct pcpu_folder, kobj)->pcpu;
+	return container_of(kobj, struct pcpu_dir, kobj)->pcpu;
 }
 
 static ssize_t state_show(struct kobject *kobj, struct kobj_attribute *attr, char *buf)
 {
 	int state = msrshim_query_state(to_pcpu(kobj), msrshim_reader_is_root());
 
-	return state < 0 ? state : sysfs_emit(buf, "%s\n", msrshim_state_names[state]);
+	if (state < 0)
+		return state;
+	return sysfs_emit(buf, "%s\n", msrshim_state_names[state]);
 }
 
 static ssize_t parked_show(struct kobject *kobj, struct kobj_attribute *attr, char *buf)
@@ -26,7 +28,9 @@ static ssize_t parked_show(struct kobject *kobj, struct kobj_attribute *attr, ch
 	struct msrshim_identity id;
 	int err = msrshim_host_identify(to_pcpu(kobj)->nr, &id, NULL);
 
-	return err ? err : sysfs_emit(buf, "%d\n", msrshim_is_parked(&id));
+	if (err)
+		return err;
+	return sysfs_emit(buf, "%d\n", msrshim_is_parked(&id));
 }
 
 static ssize_t throttled_count_show(struct kobject *kobj, struct kobj_attribute *attr, char *buf)
@@ -38,7 +42,7 @@ static ssize_t limited_count_show(struct kobject *kobj, struct kobj_attribute *a
 {
 	unsigned int count = READ_ONCE(to_pcpu(kobj)->limited_count);
 
-	/* A 0 would claim that the watch can look. */
+	/* If the watch cannot see limits, a count of 0 would mislead. */
 	if (!count && !msrshim_host_can_read(MSR_IA32_THERM_STATUS))
 		return -EOPNOTSUPP;
 	return sysfs_emit(buf, "%u\n", count);
@@ -48,7 +52,9 @@ static ssize_t speedup_show(struct kobject *kobj, struct kobj_attribute *attr, c
 {
 	unsigned int speedup = READ_ONCE(to_pcpu(kobj)->speedup);
 
-	return speedup ? sysfs_emit(buf, "%u\n", speedup) : -ENODATA;
+	if (speedup == SPEEDUP_UNKNOWN)
+		return -ENODATA;
+	return sysfs_emit(buf, "%u\n", speedup);
 }
 
 static ssize_t show_register(struct kobject *kobj, u32 msr, char *buf)
@@ -56,9 +62,11 @@ static ssize_t show_register(struct kobject *kobj, u32 msr, char *buf)
 	u64 value;
 	int err = msrshim_pcpu_read(to_pcpu(kobj), msr, msrshim_reader_is_root(), &value);
 
-	if (!err && msr == MSR_IA32_ENERGY_PERF_BIAS)
+	if (err)
+		return err;
+	if (msr == MSR_IA32_ENERGY_PERF_BIAS)
 		return sysfs_emit(buf, "%llu\n", value & MSRSHIM_EPB_MAX);
-	return err ? err : sysfs_emit(buf, "0x%llx\n", value);
+	return sysfs_emit(buf, "0x%llx\n", value);
 }
 
 static ssize_t clock_modulation_show(struct kobject *kobj, struct kobj_attribute *attr, char *buf)
@@ -80,11 +88,13 @@ static ssize_t package_thermal_status_show(struct kobject *kobj, struct kobj_att
 static ssize_t temperature_show(struct kobject *kobj, struct kobj_attribute *attr, char *buf)
 {
 	struct msrshim_temperature temp;
-	int err = msrshim_read_temperature(to_pcpu(kobj), false, true, &temp);
+	int err = msrshim_read_temperature(to_pcpu(kobj), MSRSHIM_CORE_SENSOR, true, &temp);
 
 	if (err)
 		return err;
-	return temp.valid ? sysfs_emit(buf, "%ld\n", temp.input) : -ENODATA;
+	if (!temp.valid)
+		return -ENODATA;
+	return sysfs_emit(buf, "%ld\n", temp.input);
 }
 
 static ssize_t energy_perf_bias_show(struct kobject *kobj, struct kobj_attribute *attr, char *buf)
@@ -94,7 +104,8 @@ static ssize_t energy_perf_bias_show(struct kobject *kobj, struct kobj_attribute
 
 ssize_t msrshim_sysfs_store_epb(unsigned int which, const char *buf, size_t len)
 {
-	int err, epb = msrshim_parse_epb(buf);
+	int epb = msrshim_parse_epb(buf);
+	int err;
 
 	if (epb < 0) {
 		pr_err_ratelimited("energy_perf_bias takes " MSRSHIM_EPB_WORDS "\n");
@@ -102,10 +113,13 @@ ssize_t msrshim_sysfs_store_epb(unsigned int which, const char *buf, size_t len)
 	}
 
 	err = msrshim_set_epb(which, epb);
+	/* Lockdown gives -EPERM too, and logs its own reason. */
 	if (err == -EPERM && msrshim_check_write(MSR_IA32_ENERGY_PERF_BIAS) == -EPERM)
 		pr_notice_ratelimited("cannot set the energy bias: this Xen needs a vCPU to be pinned, which %s forbids\n",
 				      MSRSHIM_PIN_BAN);
-	return err ? err : len;
+	if (err)
+		return err;
+	return len;
 }
 
 static ssize_t energy_perf_bias_store(struct kobject *kobj, struct kobj_attribute *attr,
@@ -121,10 +135,12 @@ static ssize_t speed_show(struct kobject *kobj, struct kobj_attribute *attr, cha
 	if (mhz == -EPERM)
 		pr_notice_ratelimited("cannot measure the speed: a vCPU must be pinned, which %s forbids\n",
 				      MSRSHIM_PIN_BAN);
-	return mhz < 0 ? mhz : sysfs_emit(buf, "%d\n", mhz);
+	if (mhz < 0)
+		return mhz;
+	return sysfs_emit(buf, "%d\n", mhz);
 }
 
-/* The files of a register stay even without a route to it, since a live patch can bring one. */
+/* A register's file exists even while Xen cannot read it, because a live patch can change that. */
 static struct attribute *pcpu_attrs[] = {
 	MSRSHIM_FILE(__ATTR_RO(state)),
 	MSRSHIM_FILE(__ATTR_RO(parked)),
@@ -142,9 +158,13 @@ static struct attribute *pcpu_attrs[] = {
 
 static umode_t pcpu_is_visible(struct kobject *kobj, struct attribute *attr, int index)
 {
-	bool of_spells = !strcmp(attr->name, "throttled_count") || !strcmp(attr->name, "speedup");
+	if (!msrshim_host_lacks(MSR_IA32_THERM_CONTROL))
+		return attr->mode;
 
-	return of_spells && msrshim_host_lacks(MSR_IA32_THERM_CONTROL) ? 0 : attr->mode;
+	/* CPUs without clock modulation are never throttled or repaired. */
+	if (!strcmp(attr->name, "throttled_count") || !strcmp(attr->name, "speedup"))
+		return 0;
+	return attr->mode;
 }
 
 static const struct attribute_group pcpu_group = {
@@ -152,29 +172,34 @@ static const struct attribute_group pcpu_group = {
 	.is_visible = pcpu_is_visible,
 };
 
-static void release_folder(struct kobject *kobj)
+static void release_dir(struct kobject *kobj)
 {
-	kfree(container_of(kobj, struct pcpu_folder, kobj));
+	kfree(container_of(kobj, struct pcpu_dir, kobj));
 }
 
 static const struct kobj_type pcpu_type = {
-	.release = release_folder,
+	.release = release_dir,
 	.sysfs_ops = &kobj_sysfs_ops,
 };
 
+/* On failure pcpu->kobj remains NULL, and the next sweep tries again. */
 void msrshim_sysfs_add_pcpu(struct msrshim_pcpu *pcpu)
 {
-	struct pcpu_folder *folder;
+	struct pcpu_dir *dir;
+	int err;
 
-	folder = kzalloc(sizeof(*folder), GFP_KERNEL);
-	if (!folder)
+	dir = kzalloc(sizeof(*dir), GFP_KERNEL);
+	if (!dir)
 		return;
-	folder->pcpu = pcpu;
-	folder->kobj.kset = msrshim_sysfs_kset;
+	dir->pcpu = pcpu;
+	dir->kobj.kset = msrshim_sysfs_kset;
 
-	if (kobject_init_and_add(&folder->kobj, &pcpu_type, NULL, "pcpu%u", pcpu->nr) ||
-	    sysfs_create_group(&folder->kobj, &pcpu_group))
-		kobject_put(&folder->kobj);
-	else
-		pcpu->kobj = &folder->kobj;
+	err = kobject_init_and_add(&dir->kobj, &pcpu_type, NULL, "pcpu%u", pcpu->nr);
+	if (!err)
+		err = sysfs_create_group(&dir->kobj, &pcpu_group);
+	if (err) {
+		kobject_put(&dir->kobj);
+		return;
+	}
+	pcpu->kobj = &dir->kobj;
 }

@@ -1,10 +1,14 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
 /**
- * DOC: What the admin sees
+ * DOC: The driver's interfaces to the admin
  *
- * This layer parses and prints, and decides nothing. Only main.c calls it. All
- * functions may sleep, and one that removes files waits for their users. None
- * fails, since the cure matters more than its files.
+ * This layer holds the module parameters, the files in sysfs and debugfs, the
+ * hwmon sensors, the uevents and the log lines. It parses input and formats
+ * output, and leaves every decision to the layers below. Only main.c calls it.
+ *
+ * All functions may sleep. A function that removes files waits until nobody is
+ * using them. No function returns an error, because the driver should repair
+ * the CPUs even if it cannot create its files.
  */
 #ifndef MSRSHIM_UI_H
 #define MSRSHIM_UI_H
@@ -12,8 +16,14 @@
 struct msrshim_sweep;
 struct work_struct;
 
-/* Who sets a parameter: the load, perhaps from a comment, or root. */
-extern enum msrshim_stage { MSRSHIM_LOADING, MSRSHIM_IN_COMMENT, MSRSHIM_LOADED } msrshim_stage;
+/* When a module parameter is being set, which decides how a bad value is treated. */
+enum msrshim_stage {
+	MSRSHIM_LOADING,	/* by modprobe, or from the kernel's command line */
+	MSRSHIM_IN_COMMENT,	/* the same, after a "#" that modprobe has passed on */
+	MSRSHIM_LOADED,		/* by root, through sysfs */
+};
+
+extern enum msrshim_stage msrshim_stage;
 
 void msrshim_sysfs_init(void);
 void msrshim_sysfs_exit(void);
@@ -22,7 +32,7 @@ void msrshim_debugfs_exit(void);
 void msrshim_hwmon_exit(void);
 void msrshim_log_storms(struct work_struct *work);
 
-/* At the end of each sweep. */
+/* Called at the end of each sweep, under the sweep lock. */
 void msrshim_log_sweep(const struct msrshim_sweep *sweep);
 void msrshim_sysfs_add_host(void);
 void msrshim_hwmon_update(void);

@@ -1,10 +1,11 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
-/* Single values as people type them. Each function is pure; an error is -EINVAL or -ERANGE. */
+/* Parse the value of a parameter or a sysfs file. The errors are -EINVAL and -ERANGE. */
 #ifndef MSRSHIM_WORDS_H
 #define MSRSHIM_WORDS_H
 
 #include <linux/types.h>
 
+/* What msrshim_parse_epb() accepts, for use in messages. */
 #define MSRSHIM_EPB_WORDS "0 to 15, performance, balance-performance, normal, balance-power or power"
 
 bool msrshim_is_blank(const char *text);
