@@ -333,7 +333,7 @@ static void limits(void)
 	msrshim_settings.enforce = false;
 	fake.pcpu[0].tpc = false;
 	sweep(MSRSHIM_WATCH);
-	ok(fake.pcpu[0].modulation == 0x18, "a level stays if enforce went off during a hold");
+	ok(fake.pcpu[0].modulation == 0x18, "a level is kept if enforce went off during a hold");
 
 	for (int first = 0x10; first <= 0x18; first += 8) {
 		load(PATCHED);
@@ -344,8 +344,8 @@ static void limits(void)
 		sweep(MSRSHIM_RESCAN);
 		fake.pcpu[0].tpc = false;
 		sweep(MSRSHIM_WATCH);
-		shows(first == 0x18 ? "a level that someone set stays when _TPC has come and gone" :
-				      "a level that was set during a hold stays after it",
+		shows(first == 0x18 ? "a level that someone set is kept when _TPC has come and gone" :
+				      "a level that was set during a hold is kept after it",
 		      "throttled,repaired,repaired,ok");
 	}
 }
@@ -370,18 +370,18 @@ static void routes(void)
 	msrshim_op_probe();
 	fake.pcpu[2].modulation = 0x18;
 	sweep(MSRSHIM_RESCAN);
-	shows("once the hypercall is back, states are verified, and a chosen level stays",
+	shows("once the hypercall is back, states are verified, and a chosen level is kept",
 	      "ok,ok,throttled,ok");
 	fake.hypercall = false;
 	msrshim_op_probe();
 	sweep(MSRSHIM_RESCAN);
-	shows("a chosen level stays when the hypercall goes", "cleared,cleared,unknown,cleared");
+	shows("a chosen level is kept when the hypercall goes", "cleared,cleared,unknown,cleared");
 
 	load(PATCHED);
 	fake.pcpu[0].modulation = 0x18;
 	reroute(STOCK);
 	ok(fake.pcpu[0].modulation == 0x18,
-	   "a level that was set since the last look stays when the hypercall goes");
+	   "a level that was set since the last look is kept when the hypercall goes");
 
 	power_on(PATCHED);
 	fake.can_pin = false;
@@ -434,7 +434,7 @@ static void deliberate_levels(void)
 	shows("without ACPI's objects a load clears only the reserved level",
 	      "ok,repaired*,throttled,ok");
 	ok(strstr(fake_log, "pCPU 2 is throttled (0x19a is 0x18); someone may have chosen"),
-	   "the level that stays is reported");
+	   "the level that is kept is reported");
 	sweep(MSRSHIM_WATCH);
 	sweep(MSRSHIM_SETTING);
 	ok(fake.pcpu[2].modulation == 0x18, "neither the watch nor repair=Y clears that level");
