@@ -24,17 +24,6 @@
 #include <string.h>
 #include <sys/param.h>
 
-/* Former names, which read/ and source/ still use. */
-#define msrshim_state	state
-#define STATE_UNKNOWN	MSRSHIM_UNKNOWN
-#define STATE_CLEARED	MSRSHIM_CLEARED
-#define STATE_OFFLINE	MSRSHIM_OFFLINE
-#define NR_STATES	MSRSHIM_NR_STATES
-#define STORM_RATE	FLOOD_RATE
-#define CROWDED_RATIO	CONTENTION_RATIO
-#define KEEPER_KILLED	WAKER_KILLED
-#define crowded		contended
-
 #include "pcpu/states.h"
 #include "sample.h"
 
@@ -57,7 +46,6 @@
 /* Sizes in bytes of the buffers for text that is read from the host. */
 #define WORD_SIZE	80
 #define LINE_SIZE	256
-#define TEXT_SIZE	640
 
 /* A pCPU is "low" below LOW_PERCENT of the nominal speed, and "slow" below SLOW_PERCENT. */
 #define LOW_PERCENT	85
