@@ -344,7 +344,7 @@ static void limits(void)
 		sweep(MSRSHIM_RESCAN);
 		fake.pcpu[0].tpc = false;
 		sweep(MSRSHIM_WATCH);
-		shows(first == 0x18 ? "a level that someone set is kept when _TPC has come and gone" :
+		shows(first == 0x18 ? "a chosen level is kept when _TPC has come and gone" :
 				      "a level that was set during a hold is kept after it",
 		      "throttled,repaired,repaired,ok");
 	}
