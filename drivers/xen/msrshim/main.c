@@ -102,7 +102,9 @@ static int __init msrshim_init(void)
 
 	msrshim_sysfs_init();
 	if (xen_initial_domain()) {
-		err = msrshim_pcpus_start(report_sweep, msrshim_pin_init(), occasion);
+		const struct msrshim_pin_ops *pin_ops = msrshim_pin_init();
+
+		err = msrshim_pcpus_start(report_sweep, pin_ops, occasion);
 		if (err) {
 			pr_err("cannot start: error %d\n", err);
 			msrshim_exit();

@@ -201,7 +201,6 @@ void msrshim_rules_follow_host(bool clear, int epb);
  */
 int msrshim_rules_show_in_force(char *page);
 int msrshim_rules_show_user(char *page);
-#define msrshim_rules_show(with_defaults, page) msrshim_rules_show_in_force(page)
 
 /* Returns how many rules msrshim_rules_show_in_force() would show. */
 unsigned int msrshim_rules_count(void);

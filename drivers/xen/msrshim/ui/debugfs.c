@@ -16,6 +16,9 @@
 #define SUMMARY_FAULTS	10	/* how many lines of the audit the summary shows */
 #define REGISTER_WIDTH	6
 
+/* Only root can read the summary, so its queries always ask for fresh values. */
+#define FRESH		true
+
 static struct dentry *dir;
 
 /* A cell of the table of pCPUs whose value is not known. */
@@ -54,7 +57,7 @@ static int show_pcpu(struct seq_file *m, struct msrshim_pcpu *pcpu)
 	bool has_topology = READ_ONCE(pcpu->topology.threads);
 	int state, epb;
 
-	state = msrshim_query_state(pcpu, true);
+	state = msrshim_query_state(pcpu, FRESH);
 	if (state < 0)
 		return state;
 	epb = READ_ONCE(pcpu->epb);
@@ -85,7 +88,7 @@ static int show_host(struct seq_file *m)
 	unsigned int parked;
 	int status, err;
 
-	status = msrshim_query_status(true);
+	status = msrshim_query_status(FRESH);
 	if (status < 0)
 		return status;
 	seq_printf(m, "status:       %s (%s)\n", msrshim_status_names[status],
