@@ -143,6 +143,23 @@ sed 's/in format 2/in format 1/; s/^clock of the run/clock for storms/
 like "a report of format 1 can be made into a private one" \
 	"$(grep -c marker old) $({ "$CHECK" --replay old --report || true; } | tee new | grep -c marker || facts --replay new)" '^[1-9] 0.\["CRITICAL"'
 
+# The first three lines are in the wording of release 1.3, and the others in today's.
+while IFS='|' read -r logged kept; do
+	host_file /dev/kmsg "5,1,0,-;xen-msrshim: $logged"
+	like "a report keeps '${kept:-$logged}' from the driver's log" \
+		"$({ "$CHECK" --quick --report || true; } | grep -cF -- "xen-msrshim: ${kept:-$logged}")" '^1$'
+done <<'END'
+this repair made pCPUs 0-1 no faster
+pCPU 0 is no longer held by ACPI, but ok
+resume: pCPUs: 2 cleared; status unverified (writes are blind, since this Xen has no XENPF_msr_op)
+pCPUs 0-1 were not throttled just now
+pCPU 0 is no longer held by ACPI; the state is now ok
+resume: pCPUs: 2 cleared; status unverified (dom0 can switch throttling off, but cannot read the setting back)
+Xen does not offer XENPF_msr_op any more: pCPUs: 2 cleared; status unverified
+rule 0x34=stub:0x1 dropped: marker|rule 0x34=stub:0x1 dropped[...]
+reads of MSR 0x34 by marker, and this storm goes on (outcome: spread) because|reads of MSR 0x34 [...] (outcome: spread) [...]
+END
+
 like "a step names a file that has a plain name" "$(next_step)" ' /etc/default/grub.d/marker.cfg'
 like "a replay's step does not name an alias" "$(next_step --replay report)" ' /etc/default/grub.d/\*'
 mv "$XEN_MSRSHIM_ROOT"/etc/default/grub.d/{marker.cfg,'a, and type marker.cfg'}

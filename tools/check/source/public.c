@@ -46,7 +46,8 @@
 			ROUTE_OF_1_3 ")\\)?)?"
 /* What made the driver examine the pCPUs. */
 #define OCCASION	"(hook " HOOK ", " N " rules|repair on request|resume|pCPU arrival|" \
-			PARAMETER "=Y|Xen (now|no longer) offers XENPF_msr_op)"
+			PARAMETER "=Y|Xen (now|no longer) offers XENPF_msr_op|" \
+			"Xen does not offer XENPF_msr_op any more)"
 
 /* A word of a line in modprobe.d or of the kernel command line, such as rules="0x34=fail". */
 #define STORED_WORD	"(" MODULE "\\.?)?[\"+,=:#]*((" PARAMETER "|" VALUE "|" ANY_MSR "|" \
@@ -256,6 +257,12 @@ const struct public_line public_lines[] = {
 	{ .queries = "/dev/kmsg",
 	  .starts = WORDS(DRIVER "(reads|writes) of MSR " HEX),
 	  .later = { "\\(outcome: " OUTCOME "\\)" } },
+	/* A stored report of release 1.3 has these wordings. */
+	{ .queries = "/dev/kmsg",
+	  .starts = WORDS(DRIVER PCPUS_ARE "no longer held by ACPI, but " STATE,
+			  DRIVER "this repair made " PCPUS " no faster",
+			  DRIVER "cannot start the threads that a pin needs: error " NUMBER) },
+	/* This row must be the last for the log, since it matches any line of the driver. */
 	{ .queries = "/dev/kmsg",
 	  .starts = WORDS(DRIVER OCCASION ": pCPUs:( " N " " STATE ",?)+; status " STATUS ROUTE,
 			  DRIVER OCCASION ": cannot examine the pCPUs: error " NUMBER,
@@ -272,11 +279,12 @@ const struct public_line public_lines[] = {
 				MODULATION_WAS,
 			  DRIVER "timing was disturbed",
 			  DRIVER "(ended a storm: Xen refused )?(reads|writes) of MSR " HEX,
-			  DRIVER "rule " HEX " dropped",
+			  DRIVER "rule " RULES " dropped",
 			  DRIVER PARAMETER "(=Y)? (unchanged|(is )?ignored)",
 			  DRIVER PARAMETER " is taken as " PARAMETER "=N",
 			  DRIVER "cannot start( the kernel threads for pinning)?: error " NUMBER,
 			  DRIVER "cannot (pause dom0|create the files)",
+			  DRIVER "cannot (set the energy bias|measure the speed)",
 			  DRIVER "cannot hook the paravirt read \\(error " NUMBER "\\)",
 			  DRIVER "cannot hook rdmsr_safe_on_cpu\\(\\) \\(error " NUMBER "\\)",
 			  DRIVER "a live patch or a BPF program has rdmsr_safe_on_cpu",
@@ -285,11 +293,6 @@ const struct public_line public_lines[] = {
 			  KERNEL MODULE ":",
 			  KERNEL "xen_acpi_processor:( Uploading Xen processor PM info)?",
 			  KERNEL "microcode:( (Current|updated early to) revision:? " HEX ")?") },
-	/* A stored report of release 1.3 has these wordings. */
-	{ .queries = "/dev/kmsg",
-	  .starts = WORDS(DRIVER PCPUS_ARE "no longer held by ACPI, but " STATE,
-			  DRIVER "this repair made " PCPUS " no faster",
-			  DRIVER "cannot start the threads that a pin needs: error " NUMBER) },
 
 	/* xl. The extractors in read/ have already removed the names from its tables. */
 	{ .queries = "xl list",
