@@ -10,7 +10,7 @@
 
 static jmp_buf refused;
 
-/* The check ends like this at a pCPU past its limit. */
+/* The check calls errx() for a pCPU number past its limit. The fuzzer must go on after that. */
 void __wrap_errx(int status, const char *format, ...)
 {
 	longjmp(refused, 1);
@@ -19,13 +19,17 @@ void __wrap_errx(int status, const char *format, ...)
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
 	char *text = strndup((const char *)data, size);
+	const struct options options = { .replay = "-" };
 	static struct verdict verdict;
 	static struct host host;
 	static FILE *out;
+	const char *problem;
 
-	out = out ?: fopen("/dev/null", "w");
-	if (!start_replay(text, strlen(text)) && !setjmp(refused)) {
-		survey(&(struct options) { .replay = "-" }, &host);
+	if (!out)
+		out = fopen("/dev/null", "w");
+	problem = start_replay(text, strlen(text));
+	if (!problem && !setjmp(refused)) {
+		survey(&options, &host);
 		judge(&host, &verdict);
 		print_json(out, &host, &verdict);
 		print_plugin(out, &host, &verdict, false);

@@ -14,7 +14,7 @@ echo 800 >"$SHIM/pcpu0/speed"
 for closed in '<&-' '>&-' '<&- >&-' '<&- >&- 2>&-'; do
 	rm -f out
 	eval '"$CHECK" --json --output out' "$closed" || true
-	like "with $closed the check still hears xenpm" "$(verdict_line <out)" '^CRITICAL governor:0 '
+	like "with $closed the check still reads xenpm's output" "$(verdict_line <out)" '^CRITICAL governor:0 '
 done
 like "a closed standard output is an error if the verdict should go there" "$("$CHECK" 2>&1 >&- || echo "exit $?")" \
 	'cannot write to standard output.*exit 3$'

@@ -14,7 +14,7 @@
 #define ELLIPSIS	"..."
 
 const struct named_msr named_msrs[] = {
-#define MSR_NAME(number, spelling, alias) { .msr = (number), .name = (spelling) },
+#define MSR_NAME(number, spelling, ...) { .msr = (number), .name = (spelling) },
 #include "shim/msr-names.h"
 #undef MSR_NAME
 	{ .name = NULL }

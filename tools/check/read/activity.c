@@ -284,12 +284,12 @@ static void end_window(struct window *window, double start_ms, double counters_m
 
 void read_activity(struct host *host)
 {
+	char *counters __free(text) = NULL;
+	char *averages __free(text) = NULL;
 	const struct pcpu blank = blank_pcpu(0);
 	bool uses_p_states = has_p_states(host);
 	const char *command = uses_p_states ? GET_P_STATES : GET_C_STATES;
 	double start_ms, counters_ms, averages_ms;
-	char *counters __free(text) = NULL;
-	char *averages __free(text) = NULL;
 	struct pcpu *pcpu;
 	int error;
 

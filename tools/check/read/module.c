@@ -3,7 +3,7 @@
 #include "internal.h"
 
 /* Bit 38 of IA32_MISC_ENABLE. */
-#define TURBO_DISABLE (1L << 38)
+#define TURBO_DISABLE 0x4000000000L
 
 static const char * const pinning_words[] = {
 	[PINS_ALLOWED] = "allowed",
@@ -61,8 +61,8 @@ void read_module(struct host *host)
 
 static void read_setting(struct host *host, const char *name)
 {
-	struct setting *setting = &host->settings[host->nr_settings];
 	char *value __free(text) = NULL;
+	struct setting *setting = &host->settings[host->nr_settings];
 	int error;
 
 	error = read_line(&value, PARAMETERS "/%s", name);

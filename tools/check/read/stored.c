@@ -77,10 +77,11 @@ static void extract_module_lines(FILE *out, char *text)
 	int nr_lines = 0;
 
 	while (text) {
+		char *line __free(text) = NULL;
 		int line_number = nr_lines + 1;
-		char *line __free(text) = next_joined_line(&text, &nr_lines);
 		char command[WORD_SIZE], module[WORD_SIZE];
 
+		line = next_joined_line(&text, &nr_lines);
 		if (sscanf(line, "%79s %79s", command, module) != 2)
 			continue;
 		if (command[0] != '#' && is_like_our_name(module))
@@ -228,10 +229,13 @@ static bool lists_module(const char *word, const char *keys)
 /* Whether @word is "MODULE.PARAMETER...", for this module or one with a similar name. */
 static bool sets_parameter(const char *word)
 {
+	char *module __free(text) = NULL;
 	int length = strcspn(word, ".=");
-	char *module __free(text) = format_text("%.*s", length, word);
 
-	return word[length] == '.' && is_like_our_name(module);
+	if (word[length] != '.')
+		return false;
+	module = format_text("%.*s", length, word);
+	return is_like_our_name(module);
 }
 
 /* Keep each word of the kernel's command line that is about the module, on a line of its own. */
@@ -296,12 +300,12 @@ void read_stored(struct host *host)
 
 void read_next_boot(struct host *host)
 {
+	char *unit __free(text) = list_folder(UNIT_LINKS, "xen-msrshim-parked.service");
 	/* /run/modules-load.d is left out, because a reboot empties it. */
 	static const char * const folders[] = {
 		"/etc/modules-load.d", "/usr/local/lib/modules-load.d", "/usr/lib/modules-load.d",
 		"/lib/modules-load.d",
 	};
-	char *unit __free(text) = list_folder(UNIT_LINKS, "xen-msrshim-parked.service");
 
 	host->setup.parked_unit_enabled = unit[0] != '\0';
 	host->setup.configuration_seen = file_exists("/etc/os-release") ||

@@ -106,8 +106,8 @@ static bool parse_vcpu(struct vcpu_sample *sample, const char *line)
 /* Return whether xl listed any vCPU, busy or not. */
 static bool read_busy_vcpus(struct host *host, struct vcpu_sample *sample)
 {
-	struct ticks ticks = read_ticks(&host->own);
 	char *text __free(text) = NULL;
+	struct ticks ticks = read_ticks(&host->own);
 	bool any_listed = false;
 	char *rest;
 

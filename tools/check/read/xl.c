@@ -66,9 +66,10 @@ static bool file_has_option(const char *path, const char *wanted)
 		return false;
 	rest = text;
 	while (rest) {
+		char *option __free(text) = NULL;
 		const char *word = strsep(&rest, "\n");
-		char *option __free(text) = known_option(word);
 
+		option = known_option(word);
 		if (starts_with(option, wanted))
 			return true;
 	}
@@ -84,11 +85,14 @@ static void find_cpufreq_file(struct host *host, const char *option)
 	if (file_has_option(GRUB_FILE, option))
 		store_text(host->cpufreq_file, sizeof(host->cpufreq_file), GRUB_FILE);
 	while (rest) {
-		const char *name = strsep(&rest, "\n");
-		char *path __free(text) = format_text(GRUB_FOLDER "/%s", name);
+		char *path __free(text) = NULL;
 		char *shown __free(text) = NULL;
+		const char *name = strsep(&rest, "\n");
 
-		if (!name[0] || !file_has_option(path, option))
+		if (!name[0])
+			continue;
+		path = format_text(GRUB_FOLDER "/%s", name);
+		if (!file_has_option(path, option))
 			continue;
 		shown = format_text(GRUB_FOLDER "/%s", plain_name(name));
 		store_text(host->cpufreq_file, sizeof(host->cpufreq_file), shown);
@@ -109,8 +113,8 @@ static char *find_cpufreq_option(char *command_line)
 	char *chosen = copy_text("");
 
 	while (command_line) {
-		const char *word = strsep(&command_line, " ");
 		char *option __free(text) = NULL;
+		const char *word = strsep(&command_line, " ");
 
 		if (!starts_with(word, "cpufreq=") && strcmp(word, "no-cpufreq"))
 			continue;
@@ -262,11 +266,11 @@ static void parse_log_line(struct host *host, const char *line)
 
 void read_xen_log(struct host *host)
 {
-	/* @host->xen_log points to this until the next call. */
-	static char *log;
 	char *copy __free(text) = NULL;
+	static char *log;
 	char *rest;
 
+	/* @host->xen_log points to @log until the next call. */
 	free(log);
 	extract_from_tool(&log, extract_xen_log, "xl dmesg");
 	host->xen_log = log;

@@ -31,9 +31,12 @@ static char **split_command(const char *command)
 /* Xen's tools are in the sbin folders, which cron and plain su leave out of PATH. */
 static void add_sbin_to_path(void)
 {
+	char *path __free(text) = NULL;
 	const char *old = getenv("PATH");
-	char *path __free(text) = format_text("%s:/usr/sbin:/sbin", old ? old : "/usr/bin:/bin");
 
+	if (!old)
+		old = "/usr/bin:/bin";
+	path = format_text("%s:/usr/sbin:/sbin", old);
 	setenv("PATH", path, 1);
 }
 
@@ -183,9 +186,9 @@ static int fetch_output(FILE *out, const void *command)
 /* No extractor runs after a failure, so a failed tool's output would keep its private parts. */
 static int fetch_output_for_extractor(FILE *out, const void *command)
 {
-	struct text_buffer output_buffer, errors_buffer;
 	char *output __free(text) = NULL;
 	char *errors __free(text) = NULL;
+	struct text_buffer output_buffer, errors_buffer;
 	int error;
 
 	open_text(&output_buffer);
@@ -214,7 +217,7 @@ int run_tool_unrecorded(char **text, const char *command)
 	return run_query_unrecorded(&query, text);
 }
 
-int extract_from_tool(char **text, extract_fn *extract, const char *command)
+int extract_from_tool(char **text, extract_fn extract, const char *command)
 {
 	const struct query query = {
 		.name = command,

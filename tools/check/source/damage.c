@@ -8,6 +8,8 @@
 #define UNPACK		"; unpack the report first"
 #define COMPRESSED(tool) "the file is compressed with " tool UNPACK
 #define CHANGED		"words of the report were changed or wrapped" AS_FILE
+#define STARRED		"release 1.3 has put stars over data that matched the host's name; " \
+			"make a new report"
 #define UTF_16		"the file is in UTF-16; convert it with iconv -f UTF-16 -t UTF-8"
 
 /* Every query that release 1.3, which wrote format 1, could make. */
@@ -119,7 +121,7 @@ const char *diagnose_format_1(const struct recording *report)
 		if (!strcmp(answer->query, "xl vcpu-list") && !has_whole_states(answer->text))
 			return CHANGED;
 		if (matches_any(TABLES_OF_1, answer->query, 0) && strchr(answer->text, '*'))
-			return "release 1.3 has put stars over data that matched the host's name; make a new report";
+			return STARRED;
 	}
 	return NULL;
 }

@@ -149,8 +149,8 @@ static int fetch_file(FILE *out, const void *path)
 
 int read_file(char **text, const char *path_format, ...)
 {
+	char *path __free(text) = NULL;
 	struct query query = { .fetch = fetch_file };
-	char *path __free(text) = NULL;
 	va_list args;
 
 	va_start(args, path_format);
@@ -162,10 +162,10 @@ int read_file(char **text, const char *path_format, ...)
 	return run_query(&query, text);
 }
 
-int extract_from_file(char **text, extract_fn *extract, const char *path_format, ...)
+int extract_from_file(char **text, extract_fn extract, const char *path_format, ...)
 {
-	struct query query = { .fetch = fetch_file, .extract = extract };
 	char *path __free(text) = NULL;
+	struct query query = { .fetch = fetch_file, .extract = extract };
 	va_list args;
 
 	va_start(args, path_format);
@@ -177,7 +177,7 @@ int extract_from_file(char **text, extract_fn *extract, const char *path_format,
 	return run_query(&query, text);
 }
 
-int extract_from_file_start(char **text, extract_fn *extract, const char *path)
+int extract_from_file_start(char **text, extract_fn extract, const char *path)
 {
 	const struct query query = {
 		.name = path,
@@ -191,8 +191,8 @@ int extract_from_file_start(char **text, extract_fn *extract, const char *path)
 
 static int fetch_search(FILE *out, const void *arg)
 {
-	const struct file_request *request = arg;
 	char *bytes __free(text) = NULL;
+	const struct file_request *request = arg;
 	size_t length = 0;
 	int error;
 
@@ -257,11 +257,12 @@ int read_number(long *number, const char *path_format, ...)
 
 static int fetch_names(FILE *out, const void *arg)
 {
+	char *path __free(text) = NULL;
 	const struct file_request *request = arg;
-	char *path __free(text) = real_path(request->path);
 	struct dirent **entries;
 	int count;
 
+	path = real_path(request->path);
 	count = scandir(path, &entries, NULL, alphasort);
 	if (count < 0)
 		return -errno;
@@ -284,10 +285,10 @@ static void note_private_names_once(void)
 	done = true;
 
 	for (int i = 0; private_folders[i]; i++) {
-		const struct file_request request = { .path = private_folders[i], .patterns = "*" };
-		char *name __free(text) = format_text("ls %s", request.path);
-		const struct query query = { .name = name, .fetch = fetch_names, .arg = &request };
+		char *name __free(text) = format_text("ls %s", private_folders[i]);
 		char *listing __free(text) = NULL;
+		const struct file_request request = { .path = private_folders[i], .patterns = "*" };
+		const struct query query = { .name = name, .fetch = fetch_names, .arg = &request };
 		int error;
 
 		error = run_query_unrecorded(&query, &listing);
@@ -298,8 +299,8 @@ static void note_private_names_once(void)
 
 char *list_folder(const char *path, const char *patterns)
 {
-	const struct file_request request = { .path = path, .patterns = patterns };
 	char *name __free(text) = format_text("ls %s", path);
+	const struct file_request request = { .path = path, .patterns = patterns };
 	const struct query query = { .name = name, .fetch = fetch_names, .arg = &request };
 	char *listing;
 	int error;
@@ -323,9 +324,10 @@ const char *plain_name(const char *name)
 
 static int fetch_access(FILE *out, const void *arg)
 {
+	char *path __free(text) = NULL;
 	const struct file_request *request = arg;
-	char *path __free(text) = real_path(request->path);
 
+	path = real_path(request->path);
 	if (access(path, request->mode))
 		return -errno;
 	fputs("yes", out);
@@ -346,9 +348,9 @@ static int query_access(int mode, const char *path_format, va_list args)
 {
 	char *path __free(text) = vformat_text(path_format, args);
 	char *name __free(text) = format_text("%s %s", test_command(mode), path);
+	char *answer __free(text) = NULL;
 	const struct file_request request = { .path = path, .mode = mode };
 	const struct query query = { .name = name, .fetch = fetch_access, .arg = &request };
-	char *answer __free(text) = NULL;
 
 	return run_query(&query, &answer);
 }
@@ -430,10 +432,10 @@ static int fetch_write(FILE *out, const void *arg)
 
 int write_file(const char *path, const char *text)
 {
-	const struct file_request request = { .path = path, .content = text };
 	char *name __free(text) = format_text("write to %s", path);
-	const struct query query = { .name = name, .fetch = fetch_write, .arg = &request };
 	char *answer __free(text) = NULL;
+	const struct file_request request = { .path = path, .content = text };
+	const struct query query = { .name = name, .fetch = fetch_write, .arg = &request };
 
 	return run_query(&query, &answer);
 }

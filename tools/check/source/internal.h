@@ -42,7 +42,7 @@ struct query {
 	/* Ask the real host: print the answer to @out, and return 0 or a negative errno. */
 	int (*fetch)(FILE *out, const void *arg);
 	const void *arg;	/* passed to fetch() */
-	extract_fn *extract;	/* optional; applied to the answer if fetch() succeeds */
+	extract_fn extract;	/* optional; applied to the answer if fetch() succeeds */
 };
 
 int run_query(const struct query *query, char **text);

@@ -338,11 +338,11 @@ static int fetch_parking(FILE *out, const void *unused __always_unused)
 
 char *park_threads(void)
 {
+	char *numbers __free(text) = NULL;
 	const struct query query = {
 		.name = "threads that could not be parked again",
 		.fetch = fetch_parking,
 	};
-	char *numbers __free(text) = NULL;
 	char *commands = copy_text("");
 	const char *rest;
 

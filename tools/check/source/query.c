@@ -156,8 +156,8 @@ static int fetch_number(FILE *out, const void *arg)
 
 long record_number(const char *name, long value)
 {
-	const struct query query = { .name = name, .fetch = fetch_number, .arg = &value };
 	char *text __free(text) = NULL;
+	const struct query query = { .name = name, .fetch = fetch_number, .arg = &value };
 	long number;
 
 	run_query(&query, &text);

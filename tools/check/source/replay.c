@@ -3,8 +3,12 @@
 #include "internal.h"
 
 #define UTF_8_NO_BREAK_SPACE	"\xc2\xa0"
-#define LATIN_1_NO_BREAK_SPACE	'\xa0'
+#define LATIN_1_NO_BREAK_SPACE	0xa0
 #define WRAPPED			"lines of the report are missing or were wrapped" AS_FILE
+#define FROM_1_2 \
+	"the report is from release 1.2, which did not record the data that a replay needs"
+#define TOO_NEW \
+	"the report has a format that this release does not know; use a newer release"
 
 /* The answers are decoded in place, so the strings of @report point into @report_text. */
 static struct recording report;
@@ -18,7 +22,7 @@ static void replace_no_break_spaces(char *text)
 
 		if (starts_with(c, UTF_8_NO_BREAK_SPACE))
 			memset(c, ' ', strlen(UTF_8_NO_BREAK_SPACE));
-		else if (*c == LATIN_1_NO_BREAK_SPACE && after_ascii)
+		else if ((unsigned char)*c == LATIN_1_NO_BREAK_SPACE && after_ascii)
 			*c = ' ';
 	}
 }
@@ -144,7 +148,7 @@ static const char *why_no_first_line(const char *text)
 	if (strstr(text, LAST_LINE))
 		return "the report's beginning is cut off, or was wrapped";
 	if (strstr(text, "== Versions"))
-		return "the report is from release 1.2, which did not record the data that a replay needs";
+		return FROM_1_2;
 	return "the file holds no report; make one with " PROGRAM " --report";
 }
 
@@ -170,7 +174,7 @@ static const char *parse_report(char *text)
 
 	format = strtol(first_line + strlen(FIRST_LINE), NULL, 10);
 	if (format < 1 || format > REPORT_FORMAT)
-		return "the report has a format that this release does not know; use a newer release";
+		return TOO_NEW;
 
 	/* normalise() has ended every line with a newline. */
 	body = strchr(first_line, '\n');

@@ -130,7 +130,7 @@ static int fetch_sample(FILE *out, const void *unused __always_unused)
 		return -ENOENT;
 
 	timing = mmap(NULL, sizeof(*timing), PROT_READ | PROT_WRITE,
-			 MAP_SHARED | MAP_ANONYMOUS, -1, 0);
+		      MAP_SHARED | MAP_ANONYMOUS, -1, 0);
 	if (timing == MAP_FAILED)
 		return -errno;
 	error = time_in_child(timing);

@@ -45,13 +45,13 @@ const char *plain_name(const char *name);
  * An extractor prints to @out the parts of @text that the check needs, and may modify @text.
  * Its output becomes the answer. A report holds that output, so a replay runs no extractor.
  */
-typedef void extract_fn(FILE *out, char *text);
+typedef void (*extract_fn)(FILE *out, char *text);
 
 __printf(2, 3) int read_file(char **text, const char *path_format, ...);
-__printf(3, 4) int extract_from_file(char **text, extract_fn *extract,
-				     const char *path_format, ...);
+__printf(3, 4)
+int extract_from_file(char **text, extract_fn extract, const char *path_format, ...);
 /* Like extract_from_file(), but read only as much as one read(2) returns. */
-int extract_from_file_start(char **text, extract_fn *extract, const char *path);
+int extract_from_file_start(char **text, extract_fn extract, const char *path);
 /* Search a binary file for @word. *@text becomes "has " and the word, or "none". */
 int search_binary_file(char **text, const char *word, const char *path);
 /* Read the first line of a file. After an error, *@line is empty. */
@@ -73,7 +73,7 @@ int write_file(const char *path, const char *text);
 /* Run the words of @command, without a shell. *@text has its output, followed by its errors. */
 int run_tool(char **text, const char *command);
 /* Like run_tool(), with an extractor. If the tool fails, *@text has only its errors. */
-int extract_from_tool(char **text, extract_fn *extract, const char *command);
+int extract_from_tool(char **text, extract_fn extract, const char *command);
 /* Like run_tool(), but never recorded. An extractor may call this to consult a second tool. */
 int run_tool_unrecorded(char **text, const char *command);
 
