@@ -27,7 +27,7 @@ layer_of() {
 
 # offers LAYER: its header, and those of its folder that this includes
 offers() {
-	gcc -MM -MG -nostdinc "${header[$1]}" | grep -oE "${header[$1]%/*}/[^ ]*" | xargs cat
+	gcc -MM -MG -nostdinc -I. "${header[$1]}" | grep -oE "${header[$1]%/*}/[^ ]*" | xargs cat
 }
 
 mapfile -t objects < <(find arch drivers -name '*.o' ! -name 'xen-msrshim*' ! -name '.*')
