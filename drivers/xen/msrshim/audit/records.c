@@ -46,7 +46,11 @@ static struct record records[NR_RECORDS];
 static unsigned int nr_records;
 static DEFINE_HASHTABLE(buckets, BUCKET_BITS);	/* the records, by MSR */
 
-/* The faults that are in no record. It is atomic because it also counts without the lock. */
+/*
+ * The faults that are in no record: those that could not be recorded, and the counts of
+ * records that were replaced. This is atomic because msrshim_audit() may add to it without
+ * the lock.
+ */
 static atomic64_t dropped;
 
 /* Returns the flags for unlock_audit(). The barriers keep the lock inside in_audit. */
@@ -88,7 +92,11 @@ static struct record *lightest_record(void)
 /*
  * If the table is full, the new record replaces the lightest one and inherits its weight.
  * This is the Space-Saving algorithm. It guarantees that a caller's access stays listed
- * if it makes up more than 1 in NR_RECORDS of all faults.
+ * if it makes up more than 1 in NR_RECORDS of all faults. The inherited weight only decides
+ * which record is replaced next, and is never shown.
+ *
+ * The new record is in no bucket yet. make_latest() links it, and hash_del() there does
+ * nothing to a record that is not linked.
  */
 static struct record *add_record(u32 msr, bool write, const char *caller)
 {
@@ -161,8 +169,11 @@ void msrshim_audit(struct pt_regs *regs, u32 msr, bool write)
 	}
 	flags = lock_audit();
 
-	/* If the caller cannot be found, count the fault for the latest caller of this access. */
 	record = find_latest(msr, write);
+	/*
+	 * The search for the caller fails if site.c has reached its limit of look-ups for
+	 * this second. The fault is then counted for the latest caller of this access.
+	 */
 	found = msrshim_find_caller(regs, msr, &caller);
 	if (found && (!record || record->caller_id != caller.id))
 		record = make_latest(msr, write, &caller);
@@ -175,6 +186,7 @@ void msrshim_audit(struct pt_regs *regs, u32 msr, bool write)
 	unlock_audit(flags);
 }
 
+/* This takes the lock without testing in_audit, so it must not be called in an NMI. */
 void msrshim_audit_caller(u32 msr, bool write, char *name)
 {
 	const struct record *record;

@@ -64,7 +64,7 @@ static bool should_time_write(const struct msrshim_facts *facts)
 	return msrshim_speedup_of(facts->modulation) == SPEEDUP_UNKNOWN;
 }
 
-/* Write 0 to 0x19a, and read it back if possible. Return the new state, or an error. */
+/* Write 0 to 0x19a, and read it back if possible. Return the new state, or a negative error. */
 static int clear_modulation(struct msrshim_pcpu *pcpu, const struct msrshim_facts *facts)
 {
 	bool timed = should_time_write(facts);
@@ -163,6 +163,7 @@ int msrshim_repair(struct msrshim_pcpu *pcpu, enum msrshim_event event, int pend
 		return 0;
 	}
 
+	/* -ENODEV means that the pCPU was offline, but it is listed as online now, so try again. */
 	if (err == -EBUSY || err == -EINTR || err == -ENODEV)
 		return -EAGAIN;
 	if (err)
@@ -190,6 +191,10 @@ static bool has_unrepaired_sibling(const struct msrshim_pcpu *pcpu)
  */
 static bool core_is_still_throttled(const struct msrshim_pcpu *pcpu)
 {
+	/*
+	 * This pCPU was written, and the driver never writes to a 0x19a that it has read as
+	 * 0. A modulation of 0 therefore means that the register could not be read.
+	 */
 	if (pcpu->outcome.modulation || !pcpu->outcome.still_slowed)
 		return false;
 	return has_unrepaired_sibling(pcpu);
@@ -216,8 +221,10 @@ void msrshim_conclude_repair(struct msrshim_pcpu *pcpu)
 	if (!pcpu->episode_modulation) {
 		if (!gained && !core_throttled)
 			return;
+		/* The level is unknown. MODULATION_ON only marks the episode as open. */
 		record_throttled(pcpu, MODULATION_ON);
 	}
+	/* Leave the episode open, because a sibling thread still slows the core. */
 	if (core_throttled)
 		return;
 

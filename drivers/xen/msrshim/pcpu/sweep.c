@@ -20,6 +20,10 @@ static const int pending_after[] = {
 /*
  * Do the pending work for @pcpu, and keep any that could not be done. Return false if
  * the pCPU is online and may still be throttled, unless ACPI asks for the throttling.
+ *
+ * Work is kept in two places. After a temporary failure it goes back to pcpu->pending, which
+ * the next sweep of any kind takes up. The repair of an unreachable pCPU goes to
+ * pcpu->deferred, which only a rescan takes up, so that the watch does not keep retrying it.
  */
 static bool sweep_pcpu(struct msrshim_pcpu *pcpu, struct msrshim_sweep *sweep)
 {
@@ -84,6 +88,7 @@ static void update_topology(enum msrshim_event event)
 	int err;
 
 	for_each_pcpu(pcpu) {
+		/* A thread count of 0 means that the topology is not known yet. */
 		if (!pcpu->id.online || pcpu->topology.threads)
 			continue;
 		err = msrshim_op_topology(pcpu->nr, &pcpu->topology);
@@ -197,9 +202,10 @@ int msrshim_sweep(enum msrshim_event event, unsigned int which, const char *occa
 	int err;
 
 	/*
-	 * An arrival makes the stubs out of date. Reset them before waiting for the lock,
-	 * and again afterwards: the sweep that held the lock knew nothing of the arrival,
-	 * and has set the stubs at its end.
+	 * The stubs are the fixed values that shim/ returns for reads of 0x19a and of the
+	 * energy bias, see stubs.c. After an arrival, firmware may have changed the real
+	 * values. Reset the stubs before waiting for the lock, and again afterwards: the sweep
+	 * that held the lock knew nothing of the arrival, and has set the stubs at its end.
 	 */
 	if (event == MSRSHIM_ARRIVAL)
 		msrshim_reset_stubs();
@@ -211,6 +217,7 @@ int msrshim_sweep(enum msrshim_event event, unsigned int which, const char *occa
 		return err;
 	}
 
+	/* msrshim_report is NULL before msrshim_pcpus_start() and after msrshim_pcpus_stop(). */
 	if (msrshim_report)
 		err = sweep_locked(&sweep, which);
 	msrshim_unlock(&msrshim_pcpu_lock);

@@ -52,6 +52,9 @@
  * A thread other than the leader goes from FREE through CALLED, WAITING, HELD and RELEASED
  * back to FREE. Two parties can race to end a state: the thread and whoever withdraws the
  * call, or the leader and the thread's timer. Those changes use cmpxchg, so only one wins.
+ *
+ * The leader goes from CALLED_TO_LEAD straight back to FREE, and is FREE while it leads. The
+ * loops that test or release all threads therefore need not skip the leader.
  */
 enum thread_state {
 	THREAD_FREE,		/* not asked to do anything */
@@ -194,7 +197,10 @@ static bool gather_threads(unsigned int timeout_us)
 	struct pause_thread *own = this_cpu_ptr(&threads);
 	unsigned int cpu, self = smp_processor_id();
 
-	/* Call all threads before waking any: one that finds none still called wakes the leader. */
+	/*
+	 * Set every thread to THREAD_CALLED before waking any. A thread that sees no other in
+	 * that state takes itself for the last to arrive, and ends the leader's halt.
+	 */
 	WRITE_ONCE(leader, current);
 	for_each_online_cpu(cpu)
 		if (cpu != self)
@@ -214,7 +220,10 @@ static bool gather_threads(unsigned int timeout_us)
 	return hold_threads();
 }
 
-/* End the pause, or a failed try. This also undoes answer_call()'s hotplug lock and preemption. */
+/*
+ * End the pause, or a failed try. This also drops the CPU hotplug lock that answer_call()
+ * took, and turns preemption back on.
+ */
 static void release_threads(void)
 {
 	unsigned int cpu;
@@ -255,6 +264,7 @@ static void lead(void)
 		request.result = request.fn(request.arg);
 	if (paused)
 		release_threads();
+	/* Restore the priority, in case the callback called msrshim_pause_end(). */
 	set_user_nice(current, MIN_NICE);
 	complete(&leader_done);
 }
@@ -289,7 +299,11 @@ static void answer_call(struct pause_thread *thread)
 	if (accept_call(thread, THREAD_CALLED, THREAD_WAITING)) {
 		halt_for_leader(thread);
 	} else if (accept_call(thread, THREAD_CALLED_TO_LEAD, THREAD_FREE)) {
-		/* Hold off hotplug, since a CPU that came online could run a task. */
+		/*
+		 * Hold off hotplug, since a CPU that came online could run a task. Preemption
+		 * is off, so the leader cannot sleep for the lock. If the lock is busy,
+		 * request.result remains -EBUSY and the caller tries again.
+		 */
 		if (cpus_read_trylock()) {
 			lead();		/* enables preemption */
 			return;
@@ -389,7 +403,8 @@ static int pause_once(unsigned int cpu, unsigned long timeout)
  * jiffies for another caller to finish, and as long again for all CPUs to halt together.
  *
  * Return what @fn returns. If @fn was not called, return -ENXIO if @cpu is offline,
- * -EBUSY if the time ran out, or -EINTR after a signal.
+ * -EBUSY if the time ran out, or -EINTR after a signal. If @fn itself returns -EBUSY, that
+ * counts as a failed try, and @fn may be called again in a new pause.
  */
 int msrshim_pause_call(unsigned int cpu, int (*fn)(void *arg), void *arg, unsigned long timeout)
 {

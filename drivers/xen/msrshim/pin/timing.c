@@ -5,13 +5,20 @@
  * The samples from before and after each write are collected during the sweep. They are
  * judged together at its end, because a pCPU may speed up only when its sibling thread
  * is written, and because some results must be confirmed by later samples.
+ *
+ * Throttling has one of two symptoms. Either the clock stops at regular intervals, which
+ * leaves gaps in a sample, or the pCPU just runs more slowly. A sample's @gaps is not a count:
+ * it is the speedup that ending the gaps would give. See struct msrshim_sample.
  */
 #include <linux/delay.h>
 #include <linux/slab.h>
 
 #include "internal.h"
 
-/* This many later samples, each after a sleep, span over two periods of Xen's governor. */
+/*
+ * Together, the sleeps before the later samples last longer than two periods of Xen's cpufreq
+ * governor. The governor thus has time to lower a clock rate that it had raised.
+ */
 #define LATER_SAMPLES	8
 #define REST_US		8000
 
@@ -152,7 +159,14 @@ static void take_round_of_samples(void)
 	}
 }
 
-/* The speedup from before the write of @own to after the write of @written, on one core. */
+/*
+ * The speedup from before the write of @own to after the write of @written. The two are the
+ * same timing, or those of sibling threads.
+ *
+ * The speedup is unknown if @written is still in doubt after all later samples. With gaps,
+ * that means that every sample after the write was disturbed. Without gaps, it means that
+ * fewer than half of the later samples confirmed the gain.
+ */
 static unsigned int gain(const struct timing *own, const struct timing *written)
 {
 	if (needs_later_sample(written) && written->confirmations < LATER_SAMPLES / 2)
@@ -190,6 +204,10 @@ static void fill_outcome(const struct timing *timing)
 	bool gaps_remain = had_gaps(timing) && timing->after.gaps > SPEEDUP_NONE;
 
 	outcome->speedup = speedup_of(timing);
+	/*
+	 * Gaps after this write do not count if the speedup is known, because a sibling's
+	 * later write has then ended them.
+	 */
 	if (outcome->written && outcome->speedup == SPEEDUP_UNKNOWN)
 		outcome->still_slowed = gaps_remain;
 }

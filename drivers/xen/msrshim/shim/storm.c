@@ -69,6 +69,7 @@ static struct msrshim_meter *least_used_meter(u32 msr)
 	return best;
 }
 
+/* The new meter has a @since of 0, so it counts as expired until set_state() is called. */
 static noinline struct msrshim_meter *claim_meter(u32 msr, bool write)
 {
 	struct msrshim_meter *meter = least_used_meter(msr);
@@ -117,7 +118,12 @@ static noinline enum msrshim_storm_state classify_storm(const struct msrshim_met
 	if (msrshim_look_up(msr, &unused) == MSRSHIM_PASS)
 		return MSRSHIM_STORM_EXEMPT;
 
-	/* From now on the hooks bring reads of this MSR to the shim. */
+	/*
+	 * From now on the hooks bring reads of this MSR to the shim. The filter has one bit
+	 * for all MSRs with the same low 16 bits, and a rule or an earlier storm may have set
+	 * it. The storm is therefore also new if the meter is calm, since the shim remembers
+	 * no refusals for a calm meter.
+	 */
 	was_in_filter = test_and_set_bit((u16)msr, msrshim_filter);
 	if (!was_in_filter || meter->state == MSRSHIM_CALM)
 		return MSRSHIM_STORM_BEGUN;
@@ -166,8 +172,9 @@ static void forget_refusal(struct msrshim_refusal *refusal)
  * Under the fixup hook the shim never makes a read itself, so it learns refusals from faults.
  *
  * If the read was made with interrupts on, the task may have moved to another CPU by now, and
- * the fault is ignored. That loses nothing: this hook can spare only the reads of requests,
- * and those are always made with interrupts off.
+ * the fault is ignored. That loses nothing. Under this hook a refusal can answer only a
+ * request, which is a call of rdmsr_safe_on_cpu() or a related function, and the CPU that
+ * serves a request always reads the MSR with interrupts off.
  */
 static noinline void learn_from_fault(const struct pt_regs *regs, u32 msr)
 {
@@ -205,7 +212,12 @@ void msrshim_count_refusal(const struct pt_regs *regs, u32 msr, bool write)
 	meter->hooked = false;
 }
 
-/* Returns true if @refusal answers this read of @msr, and false if the read must go to Xen. */
+/*
+ * Returns true if @refusal answers this read of @msr, and false if the read must go to Xen.
+ *
+ * The first use of each refusal also restarts the meter's count of faults. The faults that
+ * renew the refusals therefore do not add up to a new storm.
+ */
 static bool use_refusal(struct msrshim_meter *meter, struct msrshim_refusal *refusal, u32 msr)
 {
 	if (msrshim_refusal_is_for(refusal, msr)) {
@@ -220,7 +232,10 @@ static bool use_refusal(struct msrshim_meter *meter, struct msrshim_refusal *ref
 	return false;
 }
 
-/* Returns true if @cpu remembers a refusal of @msr, so that this read may fail at once. */
+/*
+ * Returns true if @cpu remembers a refusal of @msr. The caller, which may run on any CPU,
+ * wants a read on @cpu, and can then fail that read without interrupting @cpu.
+ */
 bool msrshim_use_refusal(unsigned int cpu, u32 msr)
 {
 	struct msrshim_meter *meter = find_read_storm(msr);

@@ -137,8 +137,9 @@ static __always_inline bool msrshim_count_down(struct msrshim_refusal *refusal)
 }
 
 /*
- * The fast path of msrshim_use_refusal(), which does not look at the meters and fails for a
- * refusal that has not been used yet. @cpu may be MSRSHIM_THIS_CPU. Preemption must be off.
+ * Returns true if a refusal on @cpu answers this read of @msr. This fast path does not look at
+ * the meters, and returns false for a refusal that has not been used yet. The read then takes
+ * the slow path in storm.c. @cpu may be MSRSHIM_THIS_CPU. Preemption must be off.
  */
 static __always_inline bool msrshim_use_refusal_quickly(int cpu, u32 msr)
 {
