@@ -55,9 +55,11 @@ END
 rm "$WORK"/{dmesg,info}
 
 like "an OK says that it did not look at disks and networks" "$(check)" '^OK: [^:]*Disks and networks were not looked at'
-host_file /proc/stat 'cpu  200 0 700 6600 2500 0 0 0'
+host_file /proc/stat 'cpu  100 0 200 80 620 0 0 0'
+is "the few seconds for which a boot waits for disks are no lead" "$(leads)" OK
+host_file /proc/stat 'cpu  2000 0 7000 66000 25000 0 0 0'
 finds "a quarter of the time in iowait is a lead, with the tools to use" 'lead disk-wait: .* 25% .*iostat.*xentop'
-host_file /proc/stat 'cpu  200 0 700 9000 100 0 0 0'
+host_file /proc/stat 'cpu  20000 0 70000 900000 10000 0 0 0'
 is "a hundredth is not" "$(leads)" OK
 host_file /proc/pressure/io $'some avg10=50.00 avg60=45.10 avg300=3.00 total=1\nfull avg10=40.00 avg60=35.10 avg300=3.00 total=1'
 finds "stalls for I/O in the last minute are" 'lead disk-wait: .* 35% '

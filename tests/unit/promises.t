@@ -31,8 +31,8 @@ for target in all module; do
 done
 is "make compile_commands.json has a command for each C file of the check and of the module" \
 	"$(build -j"$JOBS" compile_commands.json KDIR="$kernel/build") $(
-		cd "$tree" && find tools/check drivers -name '*.c' ! -name '*.mod.c' ! -path '*/compat/*' |
-			grep -vxFf <(jq -r --arg top "$tree/" '.[].file | ltrimstr($top)' compile_commands.json) || true)" "0 "
+		find "$tree"/{tools/check,drivers} -name '*.c' ! -name '*.mod.c' ! -path '*/compat/*' |
+			grep -vxFf <(jq -r '.[].file' "$tree/compile_commands.json") || true)" "0 "
 like "make KVER=RELEASE looks for that kernel's headers" "$(build KVER=0.1-none) $(cat "$work/err")" \
 	'^2 .*/lib/modules/0\.1-none/build'
 

@@ -36,7 +36,9 @@ static long queued_ns(int schedstat)
 	char text[80] = "";
 	long queued;
 
-	if (pread(schedstat, text, sizeof(text) - 1, 0) < 0 || sscanf(text, "%*u %ld", &queued) != 1)
+	if (pread(schedstat, text, sizeof(text) - 1, 0) < 0)
+		exit(2);
+	if (sscanf(text, "%*u %ld", &queued) != 1)
 		exit(2);
 	return queued;
 }

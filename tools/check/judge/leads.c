@@ -21,6 +21,8 @@
 #define RECENT_PERCENT	20
 /* A share of fewer clock ticks than this is mostly chance. */
 #define MIN_TICKS	100
+/* A healthy boot waits for disks too, so the share since the boot counts only past this minute. */
+#define BOOT_IOWAIT_TICKS	6000
 
 #define TRUST_TSC	"try clocksource=tsc tsc=unstable hpetbroadcast=0 on Xen's command line."
 #define FIND_BUSY_GUEST	"find the guest that reads and writes most. To list the guests' I/O,"
@@ -148,7 +150,7 @@ void examine_disk_wait(const struct facts *facts, struct findings *found)
 
 	if (own->io_stalled_percent >= RECENT_PERCENT)
 		when = formatted("%ld%% of the last minute", own->io_stalled_percent);
-	else if (since_boot >= IOWAIT_PERCENT)
+	else if (since_boot >= IOWAIT_PERCENT && own->last_ticks.iowait >= BOOT_IOWAIT_TICKS)
 		when = formatted("%ld%% of its time since the boot", since_boot);
 	else if (now >= RECENT_PERCENT)
 		when = formatted("%ld%% of its time during this check", now);

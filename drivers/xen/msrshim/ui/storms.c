@@ -51,7 +51,7 @@ static void log_storm(const struct msrshim_meter *storm)
 			  storm->msr, caller, MSRSHIM_STORM_RATE);
 		return;
 	}
-	pr_warn("%s of MSR 0x%x by %s fault over %d times a second, and this storm goes on (outcome: %s) because %s; for the remedy, see xen-msrshim(4) or run xen-msrshim-check\n",
+	pr_warn("%s of MSR 0x%x by %s fault over %d times a second, and this storm goes on (outcome: %s) because %s; for the remedy, see xen-msrshim(4)\n",
 		storm->write ? "writes" : "reads", storm->msr, caller, MSRSHIM_STORM_RATE,
 		outcome->word, outcome->reason);
 }
