@@ -8,7 +8,7 @@ must modprobe xen-msrshim pin=N epb=
 says "with pin=N on stock Xen every pCPU is unreachable" 'states; get $SHIM/status' \
 	$'unreachable unreachable unreachable unreachable\ndegraded'
 says_like "with pin=N a repair fails, and the log says why" 'put 1 $SHIM/repair; last_log' \
-	'^Input/output error.repair on request: .*with pin=N dom0 needs a Xen with XENPF_msr_op'
+	'^Input/output error.repair on request: .*with pin=N, dom0 needs XENPF_msr_op'
 says_like "with pin=N an EPB write fails, and the log says why" 'put 4 $SHIM/energy_perf_bias; last_log' \
 	'^Operation not permitted.*energy bias: this Xen needs a vCPU to be pinned, which pin=N forbids'
 says_like "with pin=N a speed read fails, and the log says why" 'get $SHIM/pcpu1/speed; last_log' \

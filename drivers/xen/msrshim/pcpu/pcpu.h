@@ -240,7 +240,7 @@ struct msrshim_temperature {
 
 extern struct msrshim_settings msrshim_settings;
 
-/* These three change only under the sweep lock, and may be read without it. */
+/* Until the unload, these three change only under the sweep lock. They may be read without it. */
 extern struct list_head msrshim_pcpus;	/* sorted by pCPU number */
 extern unsigned long msrshim_repairs;	/* how many times 0 has been written to 0x19a */
 extern int msrshim_epb_for_all;		/* root's last bias for all pCPUs, or MSRSHIM_NO_EPB */
@@ -265,8 +265,8 @@ void msrshim_pcpus_free(void);
 
 /*
  * Sweep the pCPU numbered @which, or MSRSHIM_ALL_PCPUS. For MSRSHIM_REQUEST, return
- * -EIO if an online pCPU could not be repaired. After an error, the watch does the
- * work that is left.
+ * -EIO if an online pCPU could not be repaired. If the sweep is cut short, the watch
+ * does the work that is left.
  */
 int msrshim_sweep(enum msrshim_event event, unsigned int which, const char *occasion);
 

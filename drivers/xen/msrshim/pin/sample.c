@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* Take a sample: a timing of about half a millisecond that shows whether a pCPU is throttled. */
+/* Take a sample: a timing of at most about 0.5 ms that shows whether a pCPU is throttled. */
 #include "chain.h"
 #include "internal.h"
 

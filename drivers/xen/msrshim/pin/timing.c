@@ -208,8 +208,8 @@ static void fill_outcome(const struct timing *timing)
 	 * Gaps after this write do not count if the speedup is known, because a sibling's
 	 * later write has then ended them.
 	 */
-	if (outcome->written && outcome->speedup == SPEEDUP_UNKNOWN)
-		outcome->still_slowed = gaps_remain;
+	outcome->still_slowed = outcome->written && outcome->speedup == SPEEDUP_UNKNOWN &&
+				gaps_remain;
 }
 
 /* Called at the end of every sweep. */

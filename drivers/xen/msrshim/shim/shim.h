@@ -70,7 +70,7 @@ DECLARE_PER_CPU(unsigned long, msrshim_answers[MSRSHIM_NR_KINDS]);
 
 /*
  * A bitmap, indexed by the low 16 bits of an MSR's number. The bit is set for each MSR
- * that has a rule other than pass, and for each MSR whose reads storm. The hooks test it
+ * that has a rule that can answer, and for each MSR whose reads storm. The hooks test it
  * first, so that all other reads skip the lookup.
  *
  * The test needs no ordering. A bit that is set needlessly only costs a lookup, and a

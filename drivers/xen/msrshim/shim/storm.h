@@ -69,7 +69,7 @@ struct msrshim_meter {
 	bool write;
 	bool hooked;
 	u8 state;
-	u8 logged;
+	u16 logged;
 	atomic_t count;
 	unsigned long since;
 	unsigned long total;
