@@ -62,6 +62,7 @@ void msrshim_log_storms(struct work_struct *work)
 	unsigned int i;
 
 	/* Do not log how many lines were suppressed. */
+	BUILD_BUG_ON(ARRAY_SIZE(outcomes) > BITS_PER_BYTE * sizeof(msrshim_meters[0].logged));
 	ratelimit_set_flags(&storm_limit, RATELIMIT_MSG_ON_RELEASE);
 
 	for (i = 0; i < MSRSHIM_STORM_SLOTS; i++) {
