@@ -6,8 +6,19 @@
 need bc bison flex libelf-dev libssl-dev python3-ply python3-git
 export PATH=/usr/bin:/bin:/usr/sbin:/sbin PYTHON=python3
 
-# builds NAME COMMAND...
-builds() { is "$1 builds" "$("${@:2}" >"$WORK/log" 2>&1 || tail -n 20 "$WORK/log"; grep 'warning:' "$WORK/log" || true)" ""; }
+# builds NAME COMMAND...: assert that the command succeeds without a warning
+builds() {
+	local problems
+
+	if "${@:2}" >"$WORK/log" 2>&1; then
+		problems=$(grep 'warning:' "$WORK/log" || true)
+	else
+		problems="failed: $(tail -n 20 "$WORK/log")"
+	fi
+	is "$1 builds" "$problems" ""
+}
+
+# passes NAME TEST: assert that another test file passes
 passes() { like "$1 passes $2" "$(prove --exec '' "$TOP/tests/$2" || true)" 'Result: PASS'; }
 
 source=$(xen_source)/src
@@ -18,10 +29,13 @@ for patch in $(steps xen); do
 	git -C "$WORK/xen" am -q "$patch"
 	logged "$WORK/log" make -C "$WORK/xen/xen" olddefconfig
 	builds "Xen: ${patch##*/}" make -C "$WORK/xen/xen" -j"$JOBS" build
-	[ -d "$WORK/cure" ] || install -D "$WORK/xen/xen/xen" "$WORK/cure/xen"
+	if [[ $patch = */0001-* ]]; then
+		install -D "$WORK/xen/xen/xen" "$WORK/cure/xen"
+	fi
 done
 XEN_WITH_CURE=$WORK/cure passes "Xen with the cure alone" stress/cure-in-xen.t
 
+# cures_alone: boot the kernel that has only the first five patches, and so neither the pin nor the audit.
 cures_alone() {
 	objcopy --strip-debug "$kernel/build/vmlinux" "$kernel/vmlinux"
 	ln -s "$kernel" "$kernel+core"
@@ -51,7 +65,9 @@ for version in 7.3 6.12; do
 		git -C "$WORK/linux" am -q "$patch"
 		"${make[@]}" -s KCONFIG_ALLCONFIG="$WORK/fragment" allnoconfig
 		builds "Linux $version: ${patch##*/}" "${make[@]}" "${wanted[@]}"
-		[[ $version != 6.12 || $patch != */0005-* ]] || cures_alone
+		if [[ $version = 6.12 && $patch = */0005-* ]]; then
+			cures_alone
+		fi
 	done
 done
 objcopy --strip-debug "$kernel/build/vmlinux" "$kernel/vmlinux"

@@ -27,6 +27,25 @@ is "Xen's series has the cure, then the hypercall, each with its manual" \
 	"xen-command-line.pandoc clock-modulation.c x86-msr-op.txt xen-command-line.pandoc msr-op.c msr-op.h"
 is "Xen's new files have no tabs and no long lines" \
 	"$(grep -nP '\t|^.{81}' "$WORK"/xen/xen/{include/public/msr-op.h,arch/x86/{msr-op,clock-modulation}.c} || true)" ""
+like "Xen's page on the hypercall has the request and its permission" \
+	"$(grep -oE '0x4d535200|xen2:resource_op' "$WORK/xen/docs/misc/x86-msr-op.txt" | sort -u | xargs)" '^0x4d535200 xen2:resource_op$'
+is "Xen's page on the hypercall links to none of our pages" "$(grep '\.rst' "$WORK/xen/docs/misc/x86-msr-op.txt" || true)" ""
+
+driver=drivers/xen/msrshim
+# history OPTION...: git log of Linux's eight patches, oldest first
+history() { git -C "$WORK/linux" log --reverse HEAD~8.. "$@"; }
+is "Linux's series has eight patches" "$(steps linux | wc -l)" 8
+is "no patch for Linux changes a C file that an earlier one added" \
+	"$(history --format= --name-only -- '*.[ch]' | sort | uniq -d)" ""
+is "each folder of the driver comes whole in one patch, from the lowest layer up" \
+	"$(history --format=tformat:/ --name-only | sed -n "/^\/\$/p; s|^$driver/\([^/]*\)/.*\.c\$|\1|p" | uniq | xargs)" \
+	"/ host / shim / pcpu / ui / pin / audit /"
+is "the pin and the audit each come with their option" \
+	"$(for patch in $(steps linux); do echo "/$(sed -n 's/^+config //p' "$patch")"; done | xargs)" \
+	"/XEN_MSRSHIM / / / / /XEN_MSRSHIM_PIN /XEN_MSRSHIM_AUDIT /"
+is "the series' Makefile builds each C file of the driver once" \
+	"$(sed -n 's/^xen-msrshim-.* += \(.*\)\.o$/\1.c/p' "$WORK/linux/$driver/Makefile" | sort)" \
+	"$(find "$TOP/$driver" -name '*.c' ! -name '*.mod.c' ! -path '*/compat/*' -printf '%P\n' | sort)"
 is "Linux's series has nothing of compat/ or of the ftrace hook" \
 	"$(grep -E '^\+.*(compat[/.]|MSRSHIM_HAVE|register_ftrace|def MODULE)' "$WORK"/build/linux/* || true)" ""
 
