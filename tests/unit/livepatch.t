@@ -18,7 +18,9 @@ build_id=$(readelf -n "$work/xen" | sed -n 's/.*Build ID: //p')
 mkdir "$work/bin" "$TMPDIR"
 
 # mock NAME: a program, from standard input
-mock() { { echo '#!/bin/sh' && echo 'cd "$MOCK"' && cat; } | install /dev/stdin "$work/bin/$1"; }
+mock() {
+	printf '%s\n' '#!/bin/sh' 'cd "$MOCK"' "$(cat)" | install /dev/stdin "$work/bin/$1"
+}
 
 mock id <<<'cat uid'
 mock xl <<<'[ "$1" = debug-keys ] || cat "${2:-$1}"'
@@ -36,9 +38,18 @@ if [ "$1" = list ]; then
 	exit
 fi
 echo "$1$([ "$1" != apply ] || echo "${3:-}")" >>calls
-! grep -qsx "$1" signal || kill "$(cat pid)"
-! grep -qsx "$1" busy || { sed -i 1d busy; echo 'Error 16: Device or resource busy' >&2; exit 2; }
-! grep -qsx "$1" refuse || { echo 'Error 22: Invalid argument' >&2; exit 1; }
+if grep -qsx "$1" signal; then
+	kill "$(cat pid)"
+fi
+if grep -qsx "$1" busy; then
+	sed -i 1d busy
+	echo 'Error 16: Device or resource busy' >&2
+	exit 2
+fi
+if grep -qsx "$1" refuse; then
+	echo 'Error 22: Invalid argument' >&2
+	exit 1
+fi
 if [ "$1" = revert ] && [ -e top ]; then
 	echo "(XEN) livepatch: $2: can't unload. Top is $(cat top)" >>dmesg
 	echo 'Error 16: Device or resource busy' >&2
@@ -80,8 +91,11 @@ run() {
 	echo "exit $status"
 }
 
+# calls: what the stand-ins were asked since the last call
 calls() { xargs <"$MOCK/calls" && : >"$MOCK/calls"; }
+# patches: the state of each live patch in the stand-in for Xen
 patches() { (cd "$MOCK/patches" && grep -r . | sort | xargs); }
+# listing FOLDER...: a hash that changes when any file there does
 listing() { find "$@" -type f ! -name '*.lock' -printf '%P %i %s %T@\n' | sort | sha256sum; }
 
 # refuses WHAT CAUSE ARG...: with a next step, and with the host left as it was. Then start afresh.
@@ -110,30 +124,31 @@ is "the payload uses Xen's own xenpf_lock" "$(nm "$MOCK/uploaded" | grep xenpf_l
 is "no static symbol of the payload can clash with a vendor's" \
 	"$(nm "$MOCK/uploaded" | sed -n 's/^[0-9a-f]* [bdrt] \([^.]\)/\1/p' | cut -d# -f1 | sort -u)" msr-op-payload.c
 like "a second apply succeeds, and asks nothing of Xen" "$(run apply) / $(calls)" 'applied already.*exit 0 / $'
-like "status shows the applied patch and the kept payload" "$(run status)" \
+like "status shows the applied patch and the saved payload" "$(run status)" \
 	$'^live patch: applied\n.*/var/cache/xen-msrshim/'"$build_id"$'-[0-9a-f]+\\.livepatch\n.*vendor.*revert.*exit 0$'
 like "revert succeeds" "$(run revert)" 'is reverted.exit 0$'
 is "revert also unloads" "$(calls) / $(patches)" "revert unload / "
 like "a second revert succeeds" "$(run revert)" 'is not applied.exit 0$'
 like "status exits with 3 when the patch is not applied" "$(run status)" '^live patch: not loaded.*exit 3$'
 run apply >/dev/null
-is "the next apply uses the kept payload, and not apt" "$(calls)" "upload apply"
+is "the next apply uses the saved payload, and not apt" "$(calls)" "upload apply"
 echo CHECKED >"$MOCK/patches/xen-msrshim"
 run apply >/dev/null
 is "apply after a plain revert loads the payload afresh" "$(calls)" "unload upload apply"
 
 kept=$(echo "$host"/var/cache/xen-msrshim/*)
 cp "$kept" "$work/whole"
+# flip FILE OFFSET: overwrite four bytes
 flip() { printf '\1\2\3\4' | dd of="$1" bs=1 seek="$2" conv=notrunc status=none; }
 for damage in 'flip "$kept" 1000' 'flip "$kept" $(($(wc -c <"$kept") - 80))' 'flip "$kept" 40' ': >"$kept"' 'truncate -s -90 "$kept"'; do
 	rm -f "$MOCK/patches/xen-msrshim"
 	cp "$work/whole" "$kept"
 	eval "$damage"
-	like "a kept payload is built anew, and never uploaded, after: $damage" "$(run apply) / $(calls)" \
-		'kept payload .* is damaged.*fetching the source.*exit 1 / apt-get [^ ]* [^ ]* [^ ]* [^ ]*$'
+	like "a saved payload is built anew, and never uploaded, after: $damage" "$(run apply) / $(calls)" \
+		'saved payload .* is damaged, and is ignored.*fetching the source.*exit 1 / apt-get [^ ]* [^ ]* [^ ]* [^ ]*$'
 done
 cp "$kept" "$work/damaged"
-refuses "a given payload that is damaged" 'is damaged, or is no payload' apply --payload "$work/damaged"
+refuses "a given payload that is damaged" 'is damaged, or is not a payload' apply --payload "$work/damaged"
 echo 0123abcd >"$MOCK/build_id"
 refuses "a given payload for another Xen" 'is for another Xen' apply --payload "$payload"
 
@@ -144,7 +159,7 @@ calls >/dev/null
 like "a payload that was given once serves the next boot, with no compiler, image or room in TMPDIR" \
 	"$(CC=absent-gcc TMPDIR=/dev/null run apply) / $(calls)" 'is applied.*exit 0 / upload apply$'
 
-# After an update the kept payload has the name of other sources. Release 1.1's has no seal, and release 1.2's has one.
+# After an update the saved payload has the name of other sources. Release 1.1's has no seal, and release 1.2's has one.
 old=$host/var/cache/xen-msrshim/$build_id-0123456789ab.livepatch
 for seal in 84 0; do
 	fresh_host
@@ -155,7 +170,7 @@ for seal in 84 0; do
 	is "that payload is uploaded whole, and is not saved as this release's" \
 		"$(cmp "$MOCK/uploaded" "$old" 2>&1) $(listing "$host/var")" " $before"
 done
-like "status says that the kept payload is another release's" "$(run status)" '0123456789ab.*from another release.*exit 0$'
+like "status says that the saved payload is another release's" "$(run status)" '0123456789ab.*from another release.*exit 0$'
 rm "$MOCK/patches/xen-msrshim"
 calls >/dev/null
 like "the next apply tries to build again, and shows what apt said" "$(run apply) / $(calls)" \
@@ -174,7 +189,7 @@ calls >/dev/null
 like "this release's payload comes before another's that is newer by the clock" "$(run apply) / $(calls)" 'exit 0 / upload apply$'
 rm "$MOCK/patches/xen-msrshim"
 echo 0123abcd >"$MOCK/build_id"
-refuses "a running Xen that is not the installed one, though a payload is kept," 'installed Xen is not the running one' apply
+refuses "a running Xen that is not the installed one, though a payload is saved," 'installed Xen is not the running one' apply
 
 printf 'apply\n%.0s' 1 2 3 >"$MOCK/busy"
 like "apply tries again when Xen cannot stop its pCPUs" "$(run apply --payload "$payload")" '\(4 of 30\).*is applied.*exit 0$'
@@ -193,7 +208,7 @@ like "a signal during the apply reports the applied patch" "$(run apply --payloa
 
 fresh_host
 module 0
-like "apply fails if the module still lacks the hypercall" "$(run apply --payload "$payload")" 'refuses it to the module.*exit 1$'
+like "apply fails if the module still lacks the hypercall" "$(run apply --payload "$payload")" 'does not let the module use it.*exit 1$'
 : >"$shim/rescan"
 run revert >/dev/null
 is "revert tells the module" "$(cat "$shim/rescan")" 1
@@ -244,7 +259,7 @@ for other in a-fix xsa999; do
 	like "revert works where $other was applied before ours, whenever it was uploaded" "$(run revert) / $(patches)" "exit 0 / $other:APPLIED\$"
 	echo APPLIED >"$MOCK/patches/xen-msrshim"
 	echo $other >"$MOCK/top"
-	refuses "revert where $other was applied after ours" "^[^ ]* another live patch is applied on top of ours: $other" revert
+	refuses "revert where $other was applied after ours" "^[^ ]* another live patch is applied on top of xen-msrshim's: $other" revert
 done
 echo APPLIED >"$MOCK/patches/xen-msrshim"
 echo "(XEN) livepatch: xen-msrshim: can't unload. Top is a-fix" >"$MOCK/dmesg"
@@ -293,7 +308,7 @@ sed -i 's/^if ( !opt_vendor )/{ static int calls; if ( ++calls == 9 ) return 0; 
 refuses "a vendor's variable that cannot be bound" 'its own copy of .*: calls' apply --source "$work/other"
 
 mkdir "$work/a b"
-TMPDIR="$work/a b" refuses "a blank in TMPDIR" 'a blank or another odd character' apply --source "$source"
+TMPDIR="$work/a b" refuses "a blank in TMPDIR" 'has a space or another special character' apply --source "$source"
 TMPDIR=$work/absent refuses "a TMPDIR that is not there" 'no room in .*absent, or it cannot be written' apply
 # A limit on the size of files stands for a full disk, and a chmod that does nothing for noexec.
 like "a full TMPDIR is named as the cause" "$(trap '' XFSZ; ulimit -f 1000; run apply --source "$source")" \
@@ -317,7 +332,7 @@ sed -i /^CONFIG_LIVEPATCH=/d "$config"
 refuses "an image without live patching" 'lacks CONFIG_LIVEPATCH' "${build[@]}"
 rm "$config"
 refuses "a missing configuration" 'cannot read the configuration' "${build[@]}"
-refuses "an image that is no ELF file" 'not an ELF file' "${build[@]}" --image "$config"
+refuses "an image that is no ELF file" 'not an ELF or EFI binary' "${build[@]}" --image "$config"
 refuses "an output in a missing folder" 'cannot write the file' "${build[@]}" --output "$host/absent/payload"
 mkfifo "$host/pipe"
 refuses "an output that is no ordinary file" 'cannot write the file' "${build[@]}" --output "$host/pipe"

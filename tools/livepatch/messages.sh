@@ -1,60 +1,87 @@
 # SPDX-License-Identifier: GPL-2.0-only
-# shellcheck shell=sh disable=SC2154 # the tool sets $me and $work
-# Part of xen-msrshim-livepatch: progress and errors.
+# shellcheck shell=sh disable=SC2034,SC2154 # variables shared with the tool
+# Part of xen-msrshim-livepatch: progress messages and errors.
 
-# Names and messages from outside may hold control characters.
-printable() { tr '\001-\011\013-\037\177' '?'; }
+# The next steps that several errors share.
+see_above='fix the error that is shown above, and run the command again'
+rebuild_xen="add the hypercall to Xen's source with $data/scripts/graft-xen, and rebuild Xen"
 
-# Joins the lines of a message.  So it may be wrapped in the source, and a file
-# name with a newline cannot pass for a message of its own.
-one_line() { printf '%s\n' "$1" | sed 's/^ *//' | paste -sd' ' - | printable; }
+# printable: copy standard input with "?" for each control character, which outside text may have.
+printable() {
+	tr '\001-\011\013-\037\177' '?'
+}
 
-say() { one_line "$me: $1"; }
+# one_line TEXT: print TEXT with its lines joined. So a message may be wrapped in the source, and a
+# file name with a newline cannot pass for a message of its own.
+one_line() {
+	printf '%s\n' "$1" | sed 's/^[[:blank:]]*//' | paste -sd' ' - | printable
+}
 
-# die CAUSE NEXT-STEP
+# say TEXT: print TEXT as one line, after the program's name.
+say() {
+	one_line "$me: $1"
+}
+
+# die CAUSE NEXT-STEP: print both, and exit with status 1.
 die() {
-    say "$1" >&2
-    one_line "Next: $2" >&2
-    exit 1
+	say "$1" >&2
+	one_line "Next: $2" >&2
+	exit 1
 }
 
-# need COMMAND:PACKAGE...
+# need COMMAND:PACKAGE...: exit unless every COMMAND is installed, and name Debian's packages for them.
 need() {
-    commands='' packages=''
-    for tool; do
-        ! command -v "${tool%:*}" >/dev/null || continue
-        commands="$commands ${tool%:*}"
-        case "$packages " in
-        *" ${tool#*:} "*) ;;
-        *) packages="$packages ${tool#*:}" ;;
-        esac
-    done
-    [ -z "$commands" ] ||
-        die "these programs are missing:$commands" \
-            "install them; on Debian: apt-get install$packages"
+	missing_commands=''
+	missing_packages=''
+	for pair; do
+		if command -v "${pair%:*}" >/dev/null; then
+			continue
+		fi
+		missing_commands="$missing_commands ${pair%:*}"
+		case "$missing_packages " in
+		*" ${pair#*:} "*) ;;
+		*) missing_packages="$missing_packages ${pair#*:}" ;;
+		esac
+	done
+	if [ -n "$missing_commands" ]; then
+		die "these programs are missing:$missing_commands" \
+			"install them; on Debian: apt-get install$missing_packages"
+	fi
 }
 
-# need_file FILE WHAT NEXT-STEP
+# need_file FILE WHAT NEXT-STEP: exit unless FILE can be read. WHAT says what kind of file it is.
 need_file() {
-    if [ ! -f "$1" ] || [ ! -r "$1" ]; then
-        die "cannot read the $2 $1" "$3"
-    fi
+	if [ ! -f "$1" ] || [ ! -r "$1" ]; then
+		die "cannot read the $2 $1" "$3"
+	fi
 }
 
-# Call this when a step in $work has failed.  On a full disk the step's own
-# message would point to the wrong cause.
+# work_has_room: succeed if $work exists, the last step did not run out of space, and 4 MB more fit.
+work_has_room() {
+	if [ -z "$work" ]; then
+		return 1
+	fi
+	if grep -qs 'No space left\|quota exceeded' "$work/log"; then
+		return 1
+	fi
+	{ head -c 4000000 /dev/zero >"$work/room"; } 2>/dev/null
+}
+
+# die_if_full: exit if $work is full. Call this when a step there has failed, because on a full
+# disk the step's own message would point to the wrong cause.
 die_if_full() {
-    if [ -z "$work" ] || grep -qs 'No space left\|quota exceeded' "$work/log" ||
-       ! { head -c 4000000 /dev/zero >"$work/room"; } 2>/dev/null; then
-        die "there is no room in ${TMPDIR:-/tmp}, or it cannot be written" \
-            "make room there, or set TMPDIR to another folder"
-    fi
+	if ! work_has_room; then
+		die "there is no room in ${TMPDIR:-/tmp}, or it cannot be written" \
+			"make room there, or set TMPDIR to another folder"
+	fi
 }
 
-# quietly COMMAND...: show its output only if it fails
+# quietly COMMAND...: run COMMAND. If it fails, show the end of its output, and fail too.
 quietly() {
-    "$@" >"$work/log" 2>&1 </dev/null && return
-    die_if_full
-    tail -n 20 "$work/log" | printable >&2
-    return 1
+	if "$@" >"$work/log" 2>&1 </dev/null; then
+		return 0
+	fi
+	die_if_full
+	tail -n 20 "$work/log" | printable >&2
+	return 1
 }
