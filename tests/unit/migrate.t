@@ -130,15 +130,19 @@ is "each rewrite leaves a copy of its own" "$(cat "$file".before-1.3{,.2})" "$(c
 fresh_root
 printf '%b' '\noptions xen-msrshim enforce # \e[2J\n' >"$file"
 chmod 440 "$file"
-[ "$(id -u)" != 0 ] || chown 12:34 "$file"
+if [ "$(id -u)" = 0 ]; then
+	chown 12:34 "$file"
+fi
 attributes=$(stat -c '%a %u %g' "$file")
 is "it says what it changed, where the copy is, and what else may have the old file" "$(migrate)" "\
-xen-msrshim: $file is rewritten for release 1.3, and the old file is $file.before-1.3:
+xen-msrshim: rewrote $file, so that its settings keep their meaning in release 1.3 and later. \
+The old file is $file.before-1.3. The changes are:
   line 2:
   - options xen-msrshim enforce # ?[2J
   + # ?[2J
   + options xen-msrshim enforce=Y
-xen-msrshim: the initramfs may hold the old settings. If it loads this module, rebuild it: update-initramfs -u, or dracut -f
+xen-msrshim: the initramfs may still have the old settings. \
+If the initramfs loads this module, rebuild it with update-initramfs -u or dracut -f.
 exit 0"
 is "the file and its copy keep the mode and owner, and nothing else is left" "$(stat -c '%a %u %g' "$folder"/* | xargs)" "$attributes $attributes"
 
@@ -157,7 +161,7 @@ is "the admin's files are rewritten, and no others" "$(cd "$work" && grep -rl en
 	"etc/modprobe.d/a=b.conf run/modprobe.d/run.conf srv/linked usr/local/lib/modprobe.d/local.conf"
 is "a link stays a link" "$(readlink "$folder/link.conf")" ../../srv/linked
 is "each file of a package that modprobe reads is named once, with its correction" \
-	"$(grep -A3 "is a package's" <<<"$said" | grep -o '/usr/lib/[^ ]*\|+ .*' | xargs) ${said##*$'\n'}" \
+	"$(grep -A3 "belongs to a package" <<<"$said" | grep -o '/usr/lib/[^ ]*\|+ .*' | xargs) ${said##*$'\n'}" \
 	"/usr/lib/linked + options xen-msrshim enforce=Y /usr/lib/modprobe.d/vendor.conf + options xen-msrshim enforce=Y exit 0"
 
 # Root may write anywhere, so a command that fails stands for a full or read-only disk.
