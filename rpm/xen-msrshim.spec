@@ -11,7 +11,7 @@
 Name:           xen-msrshim
 Version:        %{shim_version}
 Release:        1%{?dist}
-Summary:        Thermal and energy bias MSRs for Xen hosts
+Summary:        Repair of throttled CPUs on Xen hosts
 Group:          System Environment/Kernel
 License:        GPL-2.0-only AND MIT
 Source0:        %{name}-%{version}.tar.gz
@@ -19,8 +19,9 @@ ExclusiveArch:  x86_64
 # There is no BuildRequires, since it could not be met on Debian, where rpm knows no package.
 
 %description
-Xen 4.15 and later hide the clock modulation register from dom0, so a CPU that
-firmware left throttled stays slow. This driver switches the throttling off.
+Some firmware leaves a server's CPUs throttled (clock modulation). Xen 4.15 and
+later hide that setting from dom0, so the host stays slow. This kernel module
+switches the throttling off on every physical CPU.
 
 %package tools
 Summary:        Commands and boot files for the xen-msrshim kernel module
@@ -28,16 +29,18 @@ Requires(preun): systemd
 Requires(postun): coreutils
 
 %description tools
-The command xen-msrshim-check says whether a Xen host runs at full speed, also
-to Nagios and Prometheus. The command xen-msrshim-livepatch gives the running
-Xen a hypercall for temperatures. This package also has the files that load the
-module at each boot. The module is in xen-msrshim-dkms or xen-msrshim-module.
+The command xen-msrshim-check says whether the CPUs are why a Xen host is slow,
+and can report to Nagios and Prometheus. The command xen-msrshim-livepatch adds
+a hypercall to the running Xen, with which the kernel module can verify its
+repairs and read temperatures. This package also has the manual, and the files
+that load the module at each boot. The module itself is in the package
+xen-msrshim-dkms or xen-msrshim-module.
 
 %if %{defined kernel_dir}
 
 %package module
-Summary:        Kernel module that cures a Xen host's throttled CPUs
-# Builds for two kernels must be two packages.
+Summary:        Kernel module that repairs a Xen host's throttled CPUs
+# The kernel's release is part of the name, so that builds for two kernels are two packages.
 Release:        1%{?dist}.k%(echo '%{kernel_release}' | tr -c 'A-Za-z0-9.\n' _)
 Requires:       %{name}-tools >= %{version}
 Requires(post): kmod
@@ -48,13 +51,13 @@ AutoReqProv:    no
 
 %description module
 This module switches off the throttling that firmware left on a Xen host's CPUs
-and, where Xen allows, reports their temperatures. It is compiled, and only for
-Linux %{kernel_release}.
+and, where Xen allows, reports their temperatures. This package has the module
+compiled for one kernel, Linux %{kernel_release}.
 
 %else
 
 %package dkms
-Summary:        Kernel module that cures a Xen host's throttled CPUs, for DKMS
+Summary:        Kernel module that repairs a Xen host's throttled CPUs, for DKMS
 BuildArch:      noarch
 Requires:       %{name}-tools >= %{version}
 Requires:       dkms >= 2.8
@@ -65,14 +68,14 @@ Conflicts:      %{name}-module
 
 %description dkms
 This module switches off the throttling that firmware left on a Xen host's CPUs
-and, where Xen allows, reports their temperatures. DKMS builds it for each
-kernel whose headers are installed.
+and, where Xen allows, reports their temperatures. DKMS builds the module for
+each kernel whose headers are installed.
 
 %endif
 
 %prep
 %setup -q
-# The checkout may have been built in, for another kernel or C library.
+# The checkout may hold files that were built for another kernel or C library.
 make clean
 
 %build
@@ -90,21 +93,23 @@ strip %{buildroot}/usr/sbin/%{name}-check
 strip --strip-debug %{buildroot}%{modules}/extra/%{name}/%{name}.ko
 %endif
 
-# Whoever enabled a unit made a link to it, which would be left dangling.
+# Disable the units, or the links that enabled them would be left dangling.
 %preun tools
 if [ "$1" = 0 ]; then
     /usr/share/%{name}/scripts/warn-if-patched || :
     systemctl --quiet disable %{units} || :
-    [ ! -d /run/systemd/system ] || systemctl stop %{name}-prometheus.timer || :
+    if [ -d /run/systemd/system ]; then
+        systemctl stop %{name}-prometheus.timer || :
+    fi
 fi
 
-# Remove the live patches that were built, and the metrics, which the node exporter would serve for ever.
+# Remove the saved live patches, and the metrics, which the node exporter would serve for ever.
 %postun tools
 if [ "$1" = 0 ]; then
     rm -rf /var/cache/%{name} /var/lib/prometheus/node-exporter/%{name}.prom
 fi
 
-# This runs only in an upgrade from a release in which a bare switch meant Y.
+# This runs only in an upgrade from a release in which a switch without a value meant Y.
 %triggerpostun tools -- %{name}-tools < 1.3
 /usr/share/%{name}/scripts/migrate-settings || :
 
@@ -122,12 +127,16 @@ fi
 
 # For a kernel that is not installed, depmod would leave files that no package removes.
 %post module
-[ ! -e %{modules}/modules.dep ] || depmod %{kernel_release}
+if [ -e %{modules}/modules.dep ]; then
+    depmod %{kernel_release}
+fi
 
 %postun module
-[ ! -e %{modules}/modules.dep ] || depmod %{kernel_release}
+if [ -e %{modules}/modules.dep ]; then
+    depmod %{kernel_release}
+fi
 
-# The check knows this package by its licence folder.
+# xen-msrshim-check recognises this package by its licence folder.
 %files module
 %license COPYING
 %dir %{modules}
@@ -136,18 +145,27 @@ fi
 
 %else
 
-# This is no post script, since a reinstall runs the old package's preun after that, and it
+# Build in posttrans, not in post. A reinstall runs the old package's preun after post, and that
 # would remove what was just built.
 %posttrans dkms
-[ ! -d /var/lib/dkms/%{name}/%{version} ] || dkms remove %{name}/%{version} --all
+if [ -d /var/lib/dkms/%{name}/%{version} ]; then
+    dkms remove %{name}/%{version} --all
+fi
 dkms add %{name}/%{version}
 for kernel in $(ls /lib/modules); do
-    [ ! -f "/lib/modules/$kernel/build/Makefile" ] || dkms install %{name}/%{version} -k "$kernel" ||
-        echo "%{name}: Linux $kernel goes without this module" >&2
+    if [ ! -f "/lib/modules/$kernel/build/Makefile" ]; then
+        continue
+    fi
+    if ! dkms install %{name}/%{version} -k "$kernel"; then
+        echo "%{name}: the module was not built for Linux $kernel," \
+            "so that kernel will not repair throttled CPUs" >&2
+    fi
 done
 
 %preun dkms
-[ ! -d /var/lib/dkms/%{name}/%{version} ] || dkms remove %{name}/%{version} --all || :
+if [ -d /var/lib/dkms/%{name}/%{version} ]; then
+    dkms remove %{name}/%{version} --all || :
+fi
 
 %files dkms
 /usr/src/%{name}-%{version}

@@ -16,9 +16,21 @@ is "the package has the Makefile's version" "VERSION := $(dpkg-deb -f "$work"/*.
 
 # In a copy, with what a build leaves behind, and with a source in a folder of its own.
 mkdir "$work/tree"
-(cd "$work/tree" && copy_sources "$TOP"/{Makefile,README.md,Documentation,dkms.conf,arch,drivers,include,scripts,tools,xen})
+(cd "$work/tree" && copy_sources "$TOP"/{Makefile,README.md,CONTRIBUTING.md,Documentation,debian,dkms.conf} \
+	"$TOP"/{arch,drivers,include,scripts,tools,xen})
 leftovers=(drivers/xen/msrshim/{features.h,deep/er/a.o,deep/er/.a.o.cmd,xen-msrshim.mod.c})
 for file in "${leftovers[@]}" drivers/xen/msrshim/deep/er/a.c; do install -D /dev/null "$work/tree/$file"; done
+
+# install_with VARIABLE=VALUE: the output and status of make install, and then whatever it staged or built
+install_with() {
+	make -s -C "$work/tree" install DESTDIR="$work/root" "$1" 2>&1 || echo "status $?"
+	ls -d "$work/root" "$work/tree/tools/xen-msrshim-check" 2>/dev/null || true
+}
+like "without the C library's headers, make install names the package and changes nothing" \
+	"$(install_with CPPFLAGS=-nostdinc)" "^xen-msrshim: the C library's headers are missing.*libc6-dev.*glibc-devel.*status 2\$"
+like "without a compiler, make install names the package and changes nothing" \
+	"$(install_with CC=absent-gcc)" '^xen-msrshim: there is no working C compiler.*Install gcc.*status 2$'
+
 logged "$work/log" make -C "$work/tree" install DESTDIR="$work/root"
 is "make install stages the tools, their manuals, the units and what runs at boot" \
 	"$(files "$work/root/usr" | grep -v '^src\|^share/xen-msrshim\|^share/doc')" "\
@@ -46,6 +58,10 @@ for place in root deb; do
 		grep -o '/usr/share/doc/[a-zA-Z/-]*\.rst' | sort -u | while read -r page; do
 			[ -f "$work/$place$page" ] && echo found || echo "$page"
 		done | uniq)" found
+	for file in debian/changelog CONTRIBUTING.md; do
+		is "$place: $file is installed with the manual" \
+			"$(cmp "$TOP/$file" "$work/$place/usr/share/doc/xen-msrshim/$file" 2>&1 || true)" ""
+	done
 done
 is "modinfo shows the Makefile's version" "VERSION := $(modinfo -F version "$(module_dir "$kernel")/xen-msrshim.ko")" \
 	"$(grep ^VERSION "$TOP/Makefile")"
@@ -63,7 +79,8 @@ is "removing the package says nothing of a live patch that is not applied" "$(re
 upgrade_from() {
 	install -D /dev/stdin "$work/host/etc/modprobe.d/mine.conf" <<<'options xen-msrshim enforce'
 	sed -e '/^# Automatically added/,$d' -e "s|/usr/share/[^ ]*|$work/deb& ${2:-$work/host}|" "$work/deb/DEBIAN/postinst" |
-		sh -s configure "$1" >/dev/null 2>&1 && cut -d' ' -f3 "$work/host/etc/modprobe.d/mine.conf"
+		sh -s configure "$1" >/dev/null 2>&1 || echo "postinst failed"
+	cut -d' ' -f3 "$work/host/etc/modprobe.d/mine.conf"
 }
 is "an upgrade from a release up to 1.2 migrates the settings" \
 	"$(for old in 1.0 1.1 1.2 1.2+local1; do upgrade_from $old; done | xargs)" "enforce=Y enforce=Y enforce=Y enforce=Y"
@@ -85,13 +102,14 @@ is "systemd takes the units, and finds their programs under any PREFIX" \
 	"$(systemd-analyze verify --man=no "$work"/other/usr/lib/systemd/system/* 2>&1 || echo failed)" ""
 
 logged "$work/log" make -C "$work/tree" clean
-is "make clean removes the check and all that a build leaves, at any depth" \
-	"$(cd "$work/tree"; ls "${leftovers[@]}" tools/xen-msrshim-check 2>/dev/null || true)" ""
+is "make clean removes the check and all that a build leaves, at any depth, and no source" \
+	"$(cd "$work/tree"; ls "${leftovers[@]}" tools/xen-msrshim-check drivers/xen/msrshim/deep/er/a.c 2>/dev/null || true)" \
+	drivers/xen/msrshim/deep/er/a.c
 
 mv "$work"/deb/usr/src/* "$work/source"
 is "DKMS's sources have the module to build, and no check" \
 	"$(make -pq -C "$work/source" help 2>/dev/null | grep ^all: | xargs)" "all: module"
-cp -r "$work/tree"/{README.md,Documentation,scripts,tools,xen} "$work/source"
+cp -r "$work/tree"/{README.md,CONTRIBUTING.md,Documentation,debian,scripts,tools,xen} "$work/source"
 logged "$work/log" make -C "$work/source" -j"$JOBS" install DESTDIR="$work/root" DKMS=no KDIR="$kernel/build"
 like "DKMS's sources are enough to build and install the module" "$(files "$work/root")" \
 	"lib/modules/$(debian_release 6.1)/extra/xen-msrshim/xen-msrshim.ko"

@@ -38,6 +38,13 @@ is "the tools' RPM migrates the settings only in an upgrade from before 1.3, and
 
 unpack_rpms "$work/rpm" "$dkms"/*
 rm -r "$work/rpm/usr/share/licenses"
+unpack_rpms "$work/binary" "$binary"/*-tools-*
+for place in rpm binary; do
+	for file in debian/changelog CONTRIBUTING.md; do
+		is "$place: the tools' RPM has $file with the manual" \
+			"$(cmp "$TOP/$file" "$work/$place/usr/share/doc/xen-msrshim/$file" 2>&1 || true)" ""
+	done
+done
 # The tree that the RPMs came from; the copy gets a check that is up to date, to save its build.
 cp -a "${dkms%/*}" "$work/tree"
 cp "$work/rpm/usr/sbin/xen-msrshim-check" "$work/tree/tools/"
@@ -61,15 +68,17 @@ like "make rpm refuses a KDIR without headers" "$(refuses KDIR="$work/none")" "^
 like "make rpm KVER=RELEASE looks for that kernel's headers" "$(refuses KVER=0.1-none)" \
 	'^No kernel headers in /lib/modules/0\.1-none/build.*status 2$'
 headers 4.18.0-553.el8 XEN SYS_HYPERVISOR
-like "make rpm refuses a kernel that is too old" "$(refuses KDIR="$work/linux")" 'not for Linux 4\.18.*4\.19 or later.*status 2$'
+like "make rpm refuses a kernel that is too old" "$(refuses KDIR="$work/linux")" 'does not support Linux 4\.18.*4\.19 or later.*status 2$'
 headers 6.1.0 XEN_PV SYS_HYPERVISOR
-like "make rpm refuses a kernel without Xen support" "$(refuses KDIR="$work/linux")" 'not for Linux 6\.1\.0.*CONFIG_XEN.*status 2$'
+like "make rpm refuses a kernel without Xen support" "$(refuses KDIR="$work/linux")" 'does not support Linux 6\.1\.0.*CONFIG_XEN.*status 2$'
 
 headers any XEN SYS_HYPERVISOR
 taken=(4.19.0+1 4.20.17 5.4.0-1-generic 5.15.0-1-generic 6.12.1-1.qubes.fc41.x86_64 7.3+deb13-amd64 10.0.0)
 is "the packages are for Linux 4.19 and later, however a distribution spells the release" \
 	"$(for name in 2.6.32 3.10.0-1160.el7 4.1.19 4.4.0+10 4.9.0 4.18.0 "${taken[@]}"; do
-		! "$TOP/scripts/check-kernel" "$name" "$work/linux" 2>/dev/null || echo "$name"
+		if "$TOP/scripts/check-kernel" "$name" "$work/linux" 2>/dev/null; then
+			echo "$name"
+		fi
 	done | xargs)" "${taken[*]}"
 
 done_testing
