@@ -1,7 +1,11 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /*
- * The only code that compares findings: which hides which, what --accept does, and which
- * finding is the verdict. It knows no cause by name; the rows of checks.c tell it what to do.
+ * The only code that compares findings: which hides which, what --accept does, and which finding is
+ * the headline, whose level is the result of the check. It knows no cause by name; the rows of the
+ * table in checks.c tell it what to do. judge.h explains the members of a row.
+ *
+ * The findings arrive in the order of that table, and that order is their priority: a finding can
+ * be hidden only by a finding from a higher row, and the higher row wins a tie.
  */
 #include "internal.h"
 
@@ -52,7 +56,10 @@ static bool same_text(const char *a, const char *b)
 	return !strcmp(a, b);
 }
 
-/* A cause's text has the figures of its own pCPU, so causes are compared only by their steps. */
+/*
+ * Whether two findings of one row say the same about different pCPUs, and so can be merged. A
+ * cause's text has the figures of its own pCPU, so the texts of causes are not compared.
+ */
 static bool are_alike(const struct finding *a, const struct finding *b)
 {
 	if (!a->pcpu || !b->pcpu || a->check != b->check || a->level != b->level)
@@ -86,7 +93,10 @@ static void keep_or_merge(struct findings *kept, struct finding *finding)
 	push_finding(kept, finding);
 }
 
-/* A cause that hides another explains the same fault better, but must not make it look milder. */
+/*
+ * Raise each finding in @kept that hides @hidden to at least the level of @hidden. Such a finding
+ * explains the same fault better, but must not make the fault look milder.
+ */
 static void pass_level_on(const struct finding *hidden, const struct findings *kept)
 {
 	for (int i = 0; i < kept->count; i++) {
@@ -98,7 +108,11 @@ static void pass_level_on(const struct finding *hidden, const struct findings *k
 	}
 }
 
-/* Apply each row's "hidden_by" and "is_fallback", and merge similar findings. */
+/*
+ * Return the findings that remain, with similar findings merged. A finding is dropped if a finding
+ * that was kept has an id in its row's "hidden_by". A cause from a row with "is_fallback" is also
+ * dropped if an earlier cause fully explains the speed of the same pCPU.
+ */
 static struct findings drop_hidden(const struct host *host, const struct findings *found)
 {
 	bool *explained = pool_alloc(host->nr_pcpus * sizeof(*explained));
@@ -126,7 +140,10 @@ static struct findings drop_hidden(const struct host *host, const struct finding
 	return kept;
 }
 
-/* Set the cause's bit in the verdict's masks, and apply --accept. */
+/*
+ * Set the cause's bit in the verdict's masks. If --accept names the cause, the bit is still set,
+ * but the finding becomes a NOTE.
+ */
 static void record_cause(const struct host *host, struct finding *finding, struct verdict *verdict)
 {
 	unsigned int mask = BIT(finding->check->bit);
@@ -146,7 +163,14 @@ static void record_cause(const struct host *host, struct finding *finding, struc
 	}
 }
 
-/* Apply a finding's "yields" and its row's "comes_before". */
+/*
+ * Change the level of @finding because of the alarms in @kept. An alarm is a finding that is at
+ * least a WARNING, and does not have "yields" set.
+ *
+ * If @finding has "yields" set, any alarm lowers @finding to a NOTE. If an alarm's id is in the
+ * "comes_before" of @finding's row, @finding is raised to that alarm's level, unless --accept names
+ * @finding. The two then tie, and @finding comes first because its row is higher.
+ */
 static void adjust_level(struct finding *finding, const struct findings *kept)
 {
 	for (int i = 0; i < kept->count; i++) {
@@ -186,8 +210,11 @@ static struct findings gravest_first(const struct findings *all)
 }
 
 /*
- * The headline is the gravest finding, unless all are just notes. The table then always has a
- * summary for the host.
+ * On entry, @verdict->notes has all causes and statuses, of any level, the gravest first. Take the
+ * first out of that list as the headline, unless its level is NOTE.
+ *
+ * Otherwise the result is OK. The headline then says that only accepted causes were found, or else
+ * is the first KIND_SUMMARY finding. In that case the table always gives such a finding.
  */
 static void choose_headline(const struct host *host, const struct findings *kept,
 			    struct verdict *verdict)
@@ -231,6 +258,7 @@ void rank(const struct host *host, const struct findings *found, struct verdict 
 	is_ok = verdict->headline->level == OK;
 	if (is_ok)
 		verdict->scope = of_kinds(&kept, BIT(KIND_SCOPE));
+	/* Say what the check could not see: with an OK, or beside a finding in "matters_to". */
 	if (unseen.count) {
 		const struct check *check = unseen.items[0]->check;
 

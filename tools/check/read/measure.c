@@ -3,10 +3,16 @@
  * Find each pCPU's speed.
  *
  * Xen's average frequency of a pCPU disturbs nothing, but it shows the speed only if the pCPU is
- * "saturated" (busy nearly all the time) or "starved" (it gets far less than Xen asks for). The
- * average is taken over a window, which is the time between two readings of Xen's counters.
+ * "saturated" (busy nearly all the time) or "starved" (its clock runs far slower than Xen's cpufreq
+ * driver asks for). For any pCPU that is not saturated, measure_with_pinning() also has the module
+ * pin a dom0 vCPU to the pCPU and time it.
  *
- * For any other pCPU, the module can pin a dom0 vCPU to the pCPU and time it.
+ * The average is taken over a window, which is the time between two readings of Xen's counters.
+ * Each call of read_activity() ends one window and starts the next; the caller has started the
+ * first. xenpm reads the counters at an unknown moment while it runs, so the time of each reading
+ * has a margin of error, called its "doubt". A window's doubt is the sum of those of its two ends.
+ *
+ * A speed or an average is "low" if it is below LOW_PERCENT of the nominal speed.
  */
 #include "internal.h"
 
@@ -19,7 +25,9 @@
 #define BUDGET_MS	4000
 /* A window's length counts as known if it can be wrong by at most this fraction. */
 #define MAX_DOUBT	0.1
-/* The next window is this many times as long as MAX_DOUBT requires for one end alone. */
+/*
+ * Safety factor for next_window_ms(). A window has two ends with doubt, so it must be at least 2.
+ */
 #define DOUBT_MARGIN	3
 
 /* This is low, because a pCPU that wakes briefly from deep sleep runs below the speed asked for. */
@@ -64,7 +72,10 @@ static bool falls_short(const struct pcpu *pcpu, int percent)
 
 	if (activity->given_mhz == NOT_KNOWN || activity->asked_mhz == NOT_KNOWN)
 		return false;
-	/* Xen rounds each P-state's time to milliseconds. Allow for 2 ms at the top speed. */
+	/*
+	 * Xen rounds each P-state's time to milliseconds, so the mean of what Xen asked for may be
+	 * too high. Lower that mean by what 2 ms at the top speed would add to it.
+	 */
 	if (used_several_p_states && activity->awake_ms > 0 && policy->top != NOT_KNOWN)
 		asked -= 2.0 * policy->top / activity->awake_ms;
 	if (asked < policy->lowest)
@@ -121,7 +132,9 @@ static bool is_saturated(const struct pcpu *pcpu)
 	       !is_ramping_up(pcpu);
 }
 
-/* Whether the pCPU was saturated if the window was as short as it can have been. */
+/*
+ * Whether the pCPU may have been saturated, given the doubt: assume the shortest possible window.
+ */
 static bool may_be_saturated(const struct window *window, const struct activity *activity)
 {
 	if (activity->by_idle_counter)
@@ -136,9 +149,10 @@ static bool load_is_certain(const struct window *window, const struct activity *
 }
 
 /*
- * Decide whether the last window's average counts as the pCPU's speed. A good average counts at
- * once. A low average would raise an alarm, so it counts only if the previous window made the pCPU
- * a suspect, and if the pCPU is starved or is certain to be saturated.
+ * Decide whether the last window's average counts as the pCPU's speed. An average that is not low
+ * counts at once if the pCPU is saturated. A low average would raise an alarm, so it must be seen
+ * twice: it counts only if is_suspect() held for the previous window (@was_suspect), and if the
+ * pCPU is now starved or is certain to be saturated.
  */
 static enum load classify_load(const struct host *host, const struct pcpu *pcpu, bool was_suspect)
 {
@@ -188,7 +202,10 @@ static bool evaluate_window(struct host *host, bool *suspects)
 	return needs_another;
 }
 
-/* A length that will be known well enough, even if the next reading is as slow as the last. */
+/*
+ * Return a length for the next window that keeps its doubt within MAX_DOUBT, if xenpm stays as slow
+ * as it was for the last reading. MAX_WINDOW_MS may cut that length short.
+ */
 static double next_window_ms(const struct window *last)
 {
 	double ms = DOUBT_MARGIN * last->end_doubt_ms / MAX_DOUBT;
@@ -198,6 +215,7 @@ static double next_window_ms(const struct window *last)
 	return MIN(ms, MAX_WINDOW_MS);
 }
 
+/* Evaluate one window after another, until no suspect is left undecided or a limit is reached. */
 static void take_averages(struct host *host)
 {
 	double budget_end_ms = host->window.end_ms + BUDGET_MS;
@@ -262,8 +280,9 @@ static int slowest_first(const void *a, const void *b)
 }
 
 /*
- * A disturbance can only lower a timing, so time each low pCPU again and keep the best result.
- * Give up after a few results that stay low, because on a host that really is slow, all would.
+ * A disturbance can only lower a timing, so time each low pCPU again and keep the best result. Give
+ * up after a few results that stay low, counted over all pCPUs and rounds. On a host that really is
+ * slow, every further timing would be low too.
  */
 static void repeat_low_timings(struct host *host, bool show_progress)
 {
@@ -292,8 +311,9 @@ static void repeat_low_timings(struct host *host, bool show_progress)
 }
 
 /*
- * An idle pCPU was awake for little but its timing, so Xen's counters now show what Xen asked for
- * during that timing. A pCPU whose average counted keeps the activity of that average's window.
+ * End the window in which the pCPUs were timed, for was_resting(). An idle pCPU was awake for
+ * little but its timing, so Xen's counters now show what Xen asked for during that timing. A
+ * saturated or starved pCPU keeps the activity of the earlier window, which showed that load.
  */
 static void read_activity_during_timing(struct host *host)
 {
@@ -309,8 +329,10 @@ static void read_activity_during_timing(struct host *host)
 }
 
 /*
- * Whether a timing is low only because the governor ondemand did not raise the clock. dom0 cannot
- * keep a pCPU busy enough for that governor if dom0 is capped, or if it must pause for each pin.
+ * Whether a timing is low only because the governor ondemand did not raise the clock, so that the
+ * timing must be discarded. dom0 cannot keep a pCPU busy enough for that governor if dom0 is
+ * capped, or if the module must keep dom0 paused while it times the pCPU (see pin/migrate.c in the
+ * driver).
  */
 static bool was_resting(const struct host *host, const struct pcpu *pcpu)
 {

@@ -6,6 +6,11 @@
  * takes several samples of "xl vcpu-list", and notes which vCPUs are busy (running, or waiting to
  * run) and which pCPUs they may use. Which vCPUs are running says little, because xl itself
  * displaces one of them.
+ *
+ * The results are counts in struct domain and struct pcpu: in how many samples a cap held the
+ * domain back, and in how many there was contention. judge/domains.c compares those counts with the
+ * number of samples. A set of pCPUs has contention if, for each pCPU in the set, there are at least
+ * CONTENTION_RATIO "rivals": busy vCPUs that may run only in that set.
  */
 #include "internal.h"
 
@@ -93,7 +98,7 @@ static bool parse_vcpu(struct vcpu_sample *sample, const char *line)
 	/* The vCPU is blocked or paused. */
 	if (strpbrk(state, "bp"))
 		return true;
-	/* dom0's vCPUs run nothing but the check. */
+	/* If no other task in dom0 wants to run, this vCPU is busy only with the check itself. */
 	if (vcpu.domain_id == DOM0 && sample->dom0_tasks == 0)
 		return true;
 
@@ -147,7 +152,10 @@ static void assign_pools(struct host *host, struct vcpu_sample *sample)
 		/* xl shows the vCPUs of a paused domain as if they were waiting. */
 		if (domain->stopped)
 			continue;
-		/* Schedulers other than credit and credit2 let vCPUs wait on purpose. */
+		/*
+		 * Schedulers other than credit and credit2 let vCPUs wait on purpose. Under such a
+		 * scheduler, @domain->scheduler is NULL, and the domain cannot be judged.
+		 */
 		vcpu.pool = find_pool(sample, vcpu.pcpu_nr);
 		if (!vcpu.pool || !domain->scheduler) {
 			host->domains_unseen = true;
@@ -178,13 +186,16 @@ static bool may_use(const struct busy_vcpu *vcpu, const cpu_set_t *cpus)
 	return CPU_COUNT(&both) > 0;
 }
 
-/* Such a vCPU would not take a pCPU even if one were free. */
+/* A vCPU that its domain's cap keeps waiting would not take a pCPU even if one were free. */
 static bool waits_for_cap(const struct busy_vcpu *vcpu)
 {
 	return vcpu->waiting && vcpu->over_cap;
 }
 
-/* Count the vCPUs that compete for @cpus because they may run nowhere else. */
+/*
+ * Count the busy vCPUs that compete for @cpus because they may run nowhere else. If @cpus is a
+ * vCPU's own affinity, that vCPU is counted like any other.
+ */
 static int count_rivals(const struct vcpu_sample *sample, const cpu_set_t *cpus)
 {
 	long dom0_elsewhere = 0;
@@ -215,7 +226,10 @@ static int count_rivals(const struct vcpu_sample *sample, const cpu_set_t *cpus)
 	return guests + MIN(dom0_here, tasks_here);
 }
 
-/* How many pCPUs' worth of time the vCPUs that are confined to @cpus may use under their caps. */
+/*
+ * How many pCPUs' worth of time the vCPUs that are confined to @cpus may use under their caps. A
+ * domain wants one pCPU for each busy vCPU, up to its cap, and its busy vCPUs share that equally.
+ */
 static double demand_for(const struct host *host, const struct vcpu_sample *sample,
 			 const cpu_set_t *cpus)
 {
@@ -273,7 +287,10 @@ static bool is_held_by_cap(const struct host *host, const struct vcpu_sample *sa
 			   int end)
 {
 	const struct domain *domain = &host->domains[sample->vcpus[first].domain_id];
-	/* These two are in pCPUs' worth of time. */
+	/*
+	 * These two are in pCPUs' worth of time: the cap plus a margin, and what the domain would
+	 * get without its cap if each of its vCPUs shared its pCPUs equally with its rivals.
+	 */
 	double above_cap = domain->cap_percent / 100.0 * CAPPED_RATIO;
 	double share_without_cap = 0;
 	bool contended = false;
@@ -303,6 +320,7 @@ static bool is_held_by_cap(const struct host *host, const struct vcpu_sample *sa
 	/* If the pCPUs can serve every domain up to its cap, only the cap limits this domain. */
 	if (!contended)
 		return true;
+	/* With contention, blame the cap only if the domain's equal share would be larger. */
 	return share_without_cap > above_cap;
 }
 
@@ -432,7 +450,10 @@ void sample_vcpus(struct host *host)
 		if (capped || contended)
 			samples_with_waits++;
 
-		/* Stop once most samples have shown nothing. On most hosts the first is enough. */
+		/*
+		 * Stop as soon as fewer than half of the samples so far show a cap or contention.
+		 * On most hosts the first sample shows neither, and so is the only sample.
+		 */
 		if (2 * samples_with_waits < host->samples)
 			break;
 		if (host->samples >= MIN_SAMPLES && now_ms("clock for vCPUs") > budget_end_ms)

@@ -1,8 +1,18 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /*
- * Time a chain of additions on this domain's vCPUs. How long the chain takes gives the speed,
- * and the driver's cycles.c looks for the regular gaps that clock modulation leaves in it.
- * This file only collects figures. judge/sample.c decides what they mean.
+ * Time a chain of additions on this domain's vCPUs. Each addition takes one clock cycle. The chain
+ * is used in two ways:
+ *
+ * A "window" runs the chain for WINDOW_US, and the number of additions gives the speed in MHz.
+ *
+ * A "search" times each round of the chain, and the driver's pin/cycles.c looks in those times for
+ * the regular gaps that clock modulation leaves. The result is a "speedup": the speed that the CPU
+ * would have without the gaps, in percent of its present speed. It is SPEEDUP_NONE (100) if there
+ * are no such gaps, and SPEEDUP_UNKNOWN (0) if the search was disturbed.
+ *
+ * This file only collects figures, in a child process that sampler.c starts and may kill at any
+ * time. ../sample.c works out the duty from the searches, and judge/sample.c decides what the
+ * figures mean.
  */
 #include <sched.h>
 #include <time.h>
@@ -76,7 +86,10 @@ static unsigned int measure_tsc_khz(void)
 	return (end.tsc - start.tsc) * NSEC_PER_MSEC / (end.ns - start.ns);
 }
 
-/* RDTSC is timed against additions, so that a slow CPU is not mistaken for an emulated TSC. */
+/*
+ * Whether Xen traps RDTSC, which makes the TSC useless for this timing. RDTSC is timed against
+ * additions, so that a slow CPU is not mistaken for an emulated TSC.
+ */
 static bool tsc_is_emulated(void)
 {
 	u64 once = UINT64_MAX;
@@ -96,6 +109,9 @@ static bool tsc_is_emulated(void)
 	/* Each timing includes one RDTSC, so the difference is the time of one chain alone. */
 	chain = twice - once;
 	rdtsc = once > chain ? once - chain : 0;
+	/*
+	 * Compare in clock cycles: @chain TSC ticks are one cycle for each addition in the chain.
+	 */
 	return rdtsc * SHORT_CHAIN_ROUNDS * CHAIN_ADDITIONS > chain * EMULATED_RDTSC_CYCLES;
 }
 
@@ -119,6 +135,10 @@ static u64 time_window(struct sampled_vcpu *vcpu, unsigned int khz)
 	return additions;
 }
 
+/*
+ * Make one search, and then time one window. If the search found gaps, go on timing windows for
+ * APART_MS, which also delays the next search.
+ */
 static void search_for_gaps(struct sampled_vcpu *vcpu, unsigned int khz)
 {
 	int speedup = sample_chain(khz, msrshim_cycles_enough).gaps;
@@ -185,7 +205,10 @@ static long count_interrupts(int nr)
 	return sum;
 }
 
-/* Search until gaps are ruled out. Frequent interrupts leave regular gaps too, so count them. */
+/*
+ * Search until gaps are ruled out, or until MAX_SEARCHES or the time limit is reached. Frequent
+ * interrupts leave regular gaps too, so also note the rate of interrupts.
+ */
 static void search_thoroughly(struct sampled_vcpu *vcpu, unsigned int khz)
 {
 	u64 start = rdtsc_ordered();
@@ -206,9 +229,11 @@ static bool is_slow(const struct sampled_vcpu *vcpu, unsigned int khz)
 }
 
 /*
- * A governor keeps an idle CPU slow, and raises its clock only after it has been busy for a
- * while. A cap or another task may keep this process from making the CPU busy, so note for how
- * much of the time the process ran.
+ * Keep the CPU busy until it is no longer slow, for at most GOVERNOR_MS. A governor keeps an idle
+ * CPU slow, and raises its clock only after it has been busy for a while.
+ *
+ * A cap or another task may keep this process from making the CPU busy, so note for how much of the
+ * time the process ran: the additions made, in percent of those that the best speed allows.
  */
 static void wait_for_governor(struct sampled_vcpu *vcpu, unsigned int khz)
 {
@@ -246,7 +271,11 @@ static void time_this_vcpu(struct timing *timing, int nr, unsigned int khz)
 	/* Publish this vCPU's results. This pairs with the acquire load in finished_vcpus(). */
 	__atomic_store_n(&timing->sample.nr_vcpus, index + 1, __ATOMIC_RELEASE);
 
-	/* Only the first vCPU has time for this wait. Skip it if gaps explain the low speed. */
+	/*
+	 * There is time to wait for the governor only on the first vCPU. Skip the wait if gaps
+	 * explain the low speed, or if the duty is NOT_KNOWN. The wait updates the results that
+	 * were just published.
+	 */
 	if (index == 0 && is_slow(vcpu, khz) && sample_duty(&timing->sample) >= SLOW_PERCENT) {
 		ask_for_more_time(timing);
 		wait_for_governor(vcpu, khz);
