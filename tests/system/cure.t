@@ -40,9 +40,9 @@ holds "those writes pause dom0" "$(dom0 pauses) >= 4"
 cured=$(work)
 faster "each pCPU does more work after the load" "$before" "$cured"
 faster "each pCPU does more work than with the stub alone" "$stubbed" "$cured"
-says "sysfs says that the repair was blind" 'states; cd $SHIM; get hook hypercall status repairs' \
+says "sysfs says that the repair could not be read back" 'states; cd $SHIM; get hook hypercall status repairs' \
 	$'cleared cleared cleared cleared\nftrace 0 unverified 4'
-says_like "the last log line says that the repair was blind" last_log '^hook ftrace, 2 rules: pCPUs: 4 cleared; status unverified'
+says_like "the last log line says that the repair could not be read back" last_log '^hook ftrace, 2 rules: pCPUs: 4 cleared; status unverified'
 says_like "the summary has the rules and the states" 'cat $DEBUG/summary' \
 	'rules: +0x19a=forward:0,0x1b0=forward:6.*temperatures: none: .*3 +cleared'
 says "dom0's affinity is the same after a repair" affinity "$affinity"

@@ -18,7 +18,7 @@ coretemp-isa-0000
 coretemp-isa-0001"
 poke 1:0x19c=0x88140000
 says_like "through XENPF_resource_op, a temperature follows the CPU's" 'sleep 1.1; sensors coretemp-isa-0001' 'Core 0: +\+80\.0'
-says "XENPF_resource_op leaves the repair blind" 'get $SHIM/hypercall; states' $'0\ncleared cleared'
+says "XENPF_resource_op does not let a repair be read back" 'get $SHIM/hypercall; states' $'0\ncleared cleared'
 is "beside XENPF_resource_op, pinned writes cure each pCPU" "$(registers 0x19a)" "0x0 0x0"
 
 # Xen tells a PVH dom0 no topology.

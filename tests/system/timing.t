@@ -36,7 +36,7 @@ model_set wander 0
 poke 2:0x19a=0x18
 writes >/dev/null
 must 'echo 1 >$PARAM/watch; sleep 3; echo 0 >$PARAM/watch'
-is "without enforce the watch makes no blind write" "$(writes)" ""
+is "without enforce the watch writes no register that it cannot read" "$(writes)" ""
 set_tpc 8
 poke 3:0x19a=0x18
 must 'forget_log; echo Y >$PARAM/enforce; echo 1 >$PARAM/watch; await has $SHIM/pcpu2/throttled_count 7; sleep 3; echo 0 >$PARAM/watch'

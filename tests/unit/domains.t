@@ -95,7 +95,7 @@ quick "a guest that has shut down does not wait" '^OK \|'
 
 pools 0,1,2,3
 SCHEDULER=credit domain web 1 50 all 0:--- 0:--- 1:--- 1:--- 2:--- 3:---
-quick "vCPUs that wait for their cap are not taken for a crowd" '^OK cpu-cap:/d1 \|.*run xl sched-credit -d 1 -c 0 > [^>]*cap=[^>]* > Caution: '
+quick "vCPUs that wait for their cap are not taken for contention" '^OK cpu-cap:/d1 \|.*run xl sched-credit -d 1 -c 0 > [^>]*cap=[^>]* > Caution: '
 domain db 2 20 all 1:---
 quick "each capped guest gets its own scheduler's command" 'caps on domains 1-2.*sched-credit -d 1 -c 0 && xl sched-credit2 -d 2 -c 0 >'
 host_file /etc/xensource-inventory ''

@@ -147,7 +147,7 @@ static const struct row {
 
 	{ "an unread pCPU at the nominal speed is not said to run at full speed",
 	  "nominal=2112", "unknown 2090", "OK untouched:0 `--repair`", NULL },
-	{ "a pCPU that was written blind is not said to run at full speed",
+	{ "a pCPU that was not read back is not said to run at full speed",
 	  "", "2x cleared 2100 count=0", "OK health", NULL },
 	{ "a pCPU that is seen throttled is critical even at turbo speed",
 	  "hypercall", "ok 2700; throttled 2400", "CRITICAL modulation:1 `--repair`", NULL },

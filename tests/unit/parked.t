@@ -14,7 +14,7 @@ END
 install -D /dev/stdin "$WORK/bin/xen-hptool" <<'END'
 #!/bin/sh
 echo "$*" >>"$WORK/calls"
-echo $PPID >"$WORK/keeper"
+echo $PPID >"$WORK/parker"
 if [ -e "$WORK/fail-$1" ]; then
 	cat "$WORK/fail-$1"
 	[ -e "$WORK/keep-failing" ] || rm "$WORK/fail-$1"
@@ -121,7 +121,7 @@ cp "$WORK/hptool" "$WORK/bin/xen-hptool"
 kill_keeper() {
 	mkfifo "$WORK/pause-smt-enable"
 	run >"$WORK/said" &
-	{ kill -KILL "$(cat "$WORK/keeper")" && echo go; } >"$WORK/pause-smt-enable"
+	{ kill -KILL "$(cat "$WORK/parker")" && echo go; } >"$WORK/pause-smt-enable"
 	wait $!
 }
 smt_off

@@ -147,34 +147,41 @@ static int fetch_file(FILE *out, const void *path)
 	return 0;
 }
 
+/* With no @extract, the answer is the whole file. */
+__printf(3, 0)
+static int query_file(char **text, extract_fn extract, const char *path_format, va_list args)
+{
+	char *path __free(text) = vformat_text(path_format, args);
+	const struct query query = {
+		.name = path,
+		.fetch = fetch_file,
+		.arg = path,
+		.extract = extract,
+	};
+
+	return run_query(&query, text);
+}
+
 int read_file(char **text, const char *path_format, ...)
 {
-	char *path __free(text) = NULL;
-	struct query query = { .fetch = fetch_file };
 	va_list args;
+	int error;
 
 	va_start(args, path_format);
-	path = vformat_text(path_format, args);
+	error = query_file(text, NULL, path_format, args);
 	va_end(args);
-
-	query.name = path;
-	query.arg = path;
-	return run_query(&query, text);
+	return error;
 }
 
 int extract_from_file(char **text, extract_fn extract, const char *path_format, ...)
 {
-	char *path __free(text) = NULL;
-	struct query query = { .fetch = fetch_file, .extract = extract };
 	va_list args;
+	int error;
 
 	va_start(args, path_format);
-	path = vformat_text(path_format, args);
+	error = query_file(text, extract, path_format, args);
 	va_end(args);
-
-	query.name = path;
-	query.arg = path;
-	return run_query(&query, text);
+	return error;
 }
 
 int extract_from_file_start(char **text, extract_fn extract, const char *path)
