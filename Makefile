@@ -15,11 +15,6 @@ SHARED_SOURCES := $(addprefix $(DRIVER)/,pin/cycles.c pin/cycles.h pin/chain.h s
 	shim/msr-names.h pcpu/states.h)
 CHECK_INCLUDES := -Itools/check -Itools/check/kernel -iquote $(DRIVER)
 
-# Debian's kernel headers and DKMS may bring only a numbered gcc, and no cc.
-ifeq ($(origin CC),default)
-CC := $(firstword $(shell command -v cc) $(wildcard /usr/bin/x86_64-linux-gnu-gcc-[0-9]*) cc)
-endif
-
 .PHONY: all module tools static compile_commands.json clean clean-objects help
 .PHONY: install uninstall deb rpm patches
 .PHONY: check style unit system demo shell bench stress

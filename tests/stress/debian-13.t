@@ -43,7 +43,7 @@ says_like "after a reboot the unit has applied the kept payload" \
 	'systemctl is-system-running --wait; journalctl -b -o cat -t xen-msrshim-livepatch; /usr/bin/sensors' \
 	$'^running\n[^\n]*applying the live patch.*module uses the hypercall.*Core 0: +\\+[0-9]+'
 said=$(dom0 'make -s -C /root/xen-msrshim uninstall 2>&1')
-like "make uninstall says that Xen stays patched" "$said" 'Xen keeps our live patch'
+like "make uninstall says that Xen stays patched" "$said" 'the live patch stays applied'
 says_like "the command that it prints takes the live patch out" "${said##*run: }; xen-livepatch list" 'Nothing to list$'
 says "the removal leaves no file" 'find /etc /usr /var/cache /var/lib/dkms -name "*msrshim*"' ""
 halt

@@ -41,7 +41,7 @@ without_xen='sed -i /^CONFIG_XEN=/d .config include/config/auto.conf'
 # goes_without WHICH RELEASE CAUSE [COMMAND]
 goes_without() {
 	add_kernel "$2" "${4:-}"
-	like "$dkms: a kernel that $1 installs, with a warning" "$(hooks "$2")" "$3.*Linux $2 goes without this module.*status 0\$"
+	like "$dkms: a kernel that $1 installs, with a warning" "$(hooks "$2")" "$3.*was not built for Linux $2.*status 0\$"
 	is "$dkms: a kernel that $1 gets no module, and the other keeps its own" "$(served)" "$release"
 	remove_kernel "$2"
 }
@@ -75,10 +75,10 @@ for suite in bullseye bookworm trixie; do
 		add_kernel 6.98.0-1 "$without_xen"
 		mv "$root/lib/modules/$release" "$work/"
 		like "$dkms: make install refuses where no kernel has Xen support" \
-			"$(run 'make -C /root/tree install') $(leftovers)" 'not for Linux 6\.98.*nothing was changed.*status 2 $'
+			"$(run 'make -C /root/tree install') $(leftovers)" 'does not support Linux 6\.98.*nothing was changed.*status 2 $'
 		mv "$work/$release" "$root/lib/modules/"
 		like "$dkms: make install passes over a newest kernel without Xen support" \
-			"$(run 'make -C /root/tree install') $(served)" "not for Linux 6\\.98.*status 0 $release\$"
+			"$(run 'make -C /root/tree install') $(served)" "does not support Linux 6\\.98.*status 0 $release\$"
 		logged "$work/log" inside "$root" 'make -C /root/tree uninstall'
 		remove_kernel 6.98.0-1
 	fi

@@ -105,6 +105,10 @@ for way in package clone; do
 	else
 		git clone -q "file://$TOP" "$root/root/xen-msrshim"
 		logged "$work/first" inside "$root" "apt-get install dkms linux-headers-amd64 make"
+		like "without cc, make install names the package and installs nothing" \
+			"$(inside "$root" "$clone; make -s install 2>&1 || echo refused; ls /usr/src /usr/sbin | grep msrshim" || true)" \
+			'Install gcc.*refused$'
+		logged "$work/log" inside "$root" "apt-get install gcc"
 		like "without libc6-dev, make install names that package and installs nothing" \
 			"$(inside "$root" "$clone; make -s install 2>&1 || echo refused; ls /usr/src /usr/sbin | grep msrshim" || true)" \
 			'Install libc6-dev .*refused$'
@@ -112,8 +116,8 @@ for way in package clone; do
 		words=$(sed -n '/^sudo apt-get install dkms/,/^```/p' "$root/root/xen-msrshim/README.md" | grep -E 'apt-get|make')
 		like "the README says how to install" "$words" 'make install'
 		logged "$work/log" inside "$root" "$clone; $words"
-		is "the README's commands install the check, though they bring no cc" \
-			"$(inside "$root" 'test ! -e /usr/bin/cc; xen-msrshim-check --version' || true)" "xen-msrshim-check $version"
+		is "the README's commands install the check" \
+			"$(inside "$root" 'xen-msrshim-check --version' || true)" "xen-msrshim-check $version"
 
 		mkdir "$root/root/1.2"
 		git -C "$TOP" archive f398dba | tar -x -C "$root/root/1.2"

@@ -117,21 +117,21 @@ like "a xen-hptool that never ends is stopped after the time-out, and the state 
 	'timed out.*SMT is as it was.*exit 3.calls: cpu-online 1; repair: .SigBlk:.0+$'
 cp "$WORK/hptool" "$WORK/bin/xen-hptool"
 
-# kill_keeper: while it waits for smt-enable
-kill_keeper() {
+# kill_parker: while it waits for smt-enable
+kill_parker() {
 	mkfifo "$WORK/pause-smt-enable"
 	run >"$WORK/said" &
 	{ kill -KILL "$(cat "$WORK/parker")" && echo go; } >"$WORK/pause-smt-enable"
 	wait $!
 }
 smt_off
-kill_keeper
+kill_parker
 like "if the process that wakes the threads is killed, the check parks them, and says so" "$(cat "$WORK/said")" \
 	"^UNKNOWN: No repair was made.*was killed.*Note: The threads are parked.*exit 3.$cycle; repair: \$"
 smt_off
 echo busy >"$WORK/fail-smt-disable"
 touch "$WORK/keep-failing"
-kill_keeper
+kill_parker
 like "if SMT then stays on, the verdict says that" "$(cat "$WORK/said")" 'CRITICAL: .*could not be parked again.*smt-disable.*exit 2'
 
 # As at a terminal, the check has a process group, all of which gets the signal.
