@@ -41,7 +41,7 @@ says "where another user diverts the fault handler, reads are answered and fault
 says "where another user diverts the read, the fixup hook takes over" \
 	'probe divert; modprobe xen-msrshim; get $SHIM/hook; probe safe 0x1b0' $'0\nfixup\n0x6'
 says_like "under the fixup hook, a rule for 0x19c is refused, since its read never faults" 'put 0x19c=stub:9 $PARAM/rules; last_log' \
-	'^Operation not supported.*the fixup hook sees only faults'
+	'^Operation not supported.*the fixup hook sees only reads that fault'
 says "under the fixup hook, a fail rule fails and is not audited" \
 	'echo >$DEBUG/faults; echo 0x606=fail >$PARAM/rules; probe safe 0x606; grep -c ^0x $DEBUG/faults' $'fault\n0'
 expect_message 'xen-msrshim: .* fault over 200 times a second'

@@ -52,7 +52,7 @@ refused '0x34=stub:18446744073709551616' "$range" '"0x34=stub:184467440737095516
 refused '0x34=stub:1 SMI_COUNT=pass' "$invalid" '"SMI_COUNT=pass": duplicate rule for this MSR'
 refused "$(many 65)" 'Argument list too long' '"0x1040=stub:1": more than 64 rules'
 refused 'efer=stub:0' 'Operation not permitted' '"efer=stub:0": protected MSR: Linux relies on it'
-refused '\0177ELF\0002\0377' "$invalid" '"\x7fELF\x02\xff": not printable ASCII text'
+refused '\0177ELF\0002\0377' "$invalid" '"\x7fELF\x02\xff": a character is not printable ASCII'
 refused '0xce=stub:0' 'Operation not supported' \
 	'"0xce=stub:0": reads of this MSR do not fault in this domain, because Xen emulates it or msr-relaxed is on'
 refused '+0x19c=fail' 'Operation not supported' \

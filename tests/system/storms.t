@@ -67,7 +67,7 @@ holds "each of those writes faulted" "$refused_now - $refused >= 2200"
 like "the log says that a write is never skipped" "$(log_of 0x150)" 'writes of MSR 0x150 by probe_write_storm .*never skipped'
 says_like "the check names a storm that goes on, with its register, rate and caller" \
 	'while probe write_storm 0x150 2000; do :; done >/dev/null & sleep 0.1; xen-msrshim-check --quick; echo "exit $?"; kill $!' \
-	'WARNING: Xen refuses [0-9,]{5,} MSR accesses a second: writes of MSR 0x150.* by probe_write_storm.*exit 1$'
+	'WARNING: Xen refuses a flood of [0-9,]{5,} MSR accesses a second: writes of MSR 0x150.* by probe_write_storm.*exit 1$'
 
 # The storm's line in the log can come in the middle of Linux's "Restarting tasks ... done."
 expect_message '\] done\.$'
