@@ -47,7 +47,7 @@ says_like "ours comes off again, and the vendor's fix stays" "xen-msrshim-livepa
 expect_message "livepatch: xen-msrshim: can't unload. Top is fix"
 must '{ xen-livepatch revert fix && xen-msrshim-livepatch apply && xen-livepatch apply fix --nodeps; } >/dev/null'
 says_like "revert names at once a patch that was uploaded before ours, and applied after it" 'xen-msrshim-livepatch revert; echo $?' \
-	$'^[^\n]*on top of ours: fix\nNext: [^\n]*\n1$'
+	$'^[^\n]*on top of xen-msrshim.s: fix\nNext: [^\n]*\n1$'
 
 must '{ xen-livepatch revert fix && xen-livepatch replace fix; } >/dev/null'
 says_like "a vendor's replace reverts ours, and status says what to run" "$is_fixed; xen-msrshim-livepatch status; echo \$?" \

@@ -59,7 +59,7 @@ hardware_causes() {
 		'^CRITICAL hardware:0,1 \|.*asks for 2101 MHz and gets (39.|40.).*run xen-msrshim-check --repair'
 	take_step
 	keep=acpi-capped-after-repair finds "after a repair that did not help, the next run does not ask for another" \
-		'^CRITICAL hardware:0,1 \|.*not from clock modulation[^|]*\|[^|]*BMC[^|]*livepatch apply[^|]*unplug'
+		'^CRITICAL hardware:0,1 \|.*Clock modulation is not the cause[^|]*\|[^|]*BMC[^|]*livepatch apply[^|]*unplug'
 
 	expect_message 'CPU1: (Temperature above threshold|Running in modulated clock mode)'
 	poke 1:0x19c=0x88000003
