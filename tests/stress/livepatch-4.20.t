@@ -9,7 +9,7 @@ with_vendors_build() {
 	cp -r root/usr vendor
 	cp "$RIG/vendor-patch.c" vendor/share/xen-msrshim/xen/livepatch/msr-op-payload.c
 	# Its symbols keep their plain names, one of which our source uses too.
-	edit vendor/share/xen-msrshim/tools/livepatch/build.sh '/^ *qualify_statics "/d'
+	edit vendor/share/xen-msrshim/tools/livepatch/build.sh '/^\s*qualify_statics "/d'
 	PATH=/usr/bin:/bin vendor/sbin/xen-msrshim-livepatch build --image root/boot/xen-4.20-amd64.gz --source "$2/src" \
 		--output root/fix.livepatch
 }
@@ -31,7 +31,7 @@ is "on Xen 4.20 the repair reaches the register" "$(registers 0x19a)" "0x0 0x0"
 says "on Xen 4.20 raw reads fault as before" 'probe sweep' "$sweeps"
 
 expect_message 'livepatch: fix: check against .* build-id failed'
-says_like "Xen refuses to apply a vendor's patch on top of xen-msrshim\'s, and status says to revert first" \
+says_like "Xen refuses to apply a vendor's patch on top of ours, and status says to revert first" \
 	"xen-livepatch upload fix /fix.livepatch >/dev/null; xen-livepatch apply fix 2>&1 | grep -c failed; $is_fixed; xen-msrshim-livepatch status" \
 	$'^[1-9]\n\\.[0-9].*vendor.s next live patch: run xen-msrshim-livepatch revert'
 says "after our revert the vendor's patch applies" \
