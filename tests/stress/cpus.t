@@ -16,7 +16,7 @@ hwp() {
 	must 'start_cpufreq; modprobe xen-msrshim watch=0'
 	keep=hwp-healthy finds "hwp: a healthy host is OK" '^OK \| All 4 online pCPUs run near'
 	must xenpm set-cpufreq-cppc powersave
-	keep=hwp-powersave finds "hwp: the powersave preset is named" '^CRITICAL governor:0,1,2,3 \|[^|]*lowest speed by the HWP'
+	keep=hwp-powersave finds "hwp: the powersave preset is named" '^CRITICAL governor:0,1,2,3 \|[^|]*lowest speed by Xen.s HWP'
 	step_cures "hwp: the step for that preset cures the host"
 	must xenpm set-cpufreq-cppc 1 maximum:12
 	finds "hwp: a level is in MHz on a core with a low guarantee" '^CRITICAL governor:1 \|.*about 1200 MHz'

@@ -67,7 +67,7 @@ hardware_causes() {
 	must 'await sh -c "xl dmesg | grep Temperature"'
 	keep=acpi-heat finds "heat in Xen's log is the cause for a pCPU that is slow now" '^CRITICAL overheating:1 hardware:0 \|'
 	set_cap all:2700
-	finds "heat in Xen's log is a note for a pCPU that is fast now" '^OK \|.*pCPU 1 was in Xen.s log'
+	finds "heat in Xen's log is a note for a pCPU that is fast now" '^OK \|.*pCPU 1 was reported in Xen.s log'
 
 	must 'xenpm disable-turbo-mode; xenpm set-scaling-governor performance'
 	finds "turbo that Xen has switched off is a note" '^OK turbo-off:0,1 \|.*which Xen has switched off'
