@@ -104,7 +104,7 @@ for way in package clone; do
 		remove='apt-get purge -y xen-msrshim-dkms'
 	else
 		git clone -q "file://$TOP" "$root/root/xen-msrshim"
-		logged "$work/first" inside "$root" "apt-get install dkms linux-headers-amd64 make"
+		logged "$work/log" inside "$root" "apt-get install dkms linux-headers-amd64 make"
 		like "without cc, make install names the package and installs nothing" \
 			"$(inside "$root" "$clone; make -s install 2>&1 || echo refused; ls /usr/src /usr/sbin | grep msrshim" || true)" \
 			'Install gcc.*refused$'
@@ -115,7 +115,7 @@ for way in package clone; do
 		# The README's block, less its modprobe: modules are loaded only in the machines.
 		words=$(sed -n '/^sudo apt-get install dkms/,/^```/p' "$root/root/xen-msrshim/README.md" | grep -E 'apt-get|make')
 		like "the README says how to install" "$words" 'make install'
-		logged "$work/log" inside "$root" "$clone; $words"
+		logged "$work/first" inside "$root" "$clone; $words"
 		is "the README's commands install the check" \
 			"$(inside "$root" 'xen-msrshim-check --version' || true)" "xen-msrshim-check $version"
 

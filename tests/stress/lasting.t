@@ -32,7 +32,7 @@ follow() {
 # Debian's own script loads xen-acpi-processor, so that is taken out, as on a host that lacks it.
 copy_system "$(debian_system)" "$root"
 logged "$work/log" inside "$root" "apt-get update
-	apt-get install xen-hypervisor-4.17-amd64 xen-utils-4.17 grub2-common grub-pc-bin dkms make
+	apt-get install xen-hypervisor-4.17-amd64 xen-utils-4.17 grub2-common grub-pc-bin dkms make gcc libc6-dev
 	make -C /root/xen-msrshim install
 	mkdir -p /boot/grub
 	ln -s /sbin/modprobe /sbin/rmmod /bin/

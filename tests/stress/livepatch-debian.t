@@ -30,7 +30,7 @@ stop() {
 
 copy_system "$system" "$root"
 logged "$work/log" inside "$root" "apt-get update
-	apt-get install $XEN_WITH_SOURCE xen-utils-4.17 dkms make
+	apt-get install $XEN_WITH_SOURCE xen-utils-4.17 dkms make gcc libc6-dev
 	make -C /root/xen-msrshim install
 	$packages"
 logged "$work/log" serve_xen_source "$root" bookworm

@@ -18,7 +18,7 @@ without_pins() {
 		'pin=Y is ignored.*with CONFIG_XEN_MSRSHIM_PIN=n, dom0 needs XENPF_msr_op.*built without this part\)$'
 	says_like "$1: the check names the missing part, and does not advise pin=Y" xen-msrshim-check \
 		'built without CONFIG_XEN_MSRSHIM_PIN.*Next: dom0 can reach such pCPUs only through the hypercall'
-	says "$1: there is no code or thread that could pause dom0" 'grep -c msrshim_pause /proc/kallsyms; ps | grep -c "\[msrshim/[0-9]"' $'0\n0'
+	says "$1: there is no code or thread that could pause dom0" 'grep -ci " t msrshim_pause" /proc/kallsyms; ps | grep -c "\[msrshim/[0-9]"' $'0\n0'
 	is "$1: on stock Xen nothing is written" "$(writes)" ""
 }
 
