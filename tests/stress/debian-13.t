@@ -29,7 +29,7 @@ make_disk "$root" 6.12 "$work"
 start icount=yes
 is "the module that DKMS built cures the host at the boot" "$(registers 0x19a)" "0x0 0x0"
 says_like "the README's last commands of the installation work, with Debian's own xenpm" \
-	"set -e; $(grep -vE 'apt-get|make' <<<"$install")" 'no working cpufreq driver.*OK: '
+	"set -e; $(grep -vE 'apt-get|make' <<<"$install")" '^OK: .*no working cpufreq driver'
 must sync
 
 start
