@@ -117,6 +117,18 @@ quick "six of them wait for the pCPU" '^WARNING cpu-contention:3/'
 pools 0,1,2,3
 for id in 1 2; do domain pair $id 100 2-3 2:r-- 3:---; done
 quick "two guests whose caps just fill their two pCPUs do not contend for them" '^OK cpu-cap:/d1/d2 \|'
+# The tight cap leaves 3.5 pCPUs to the other two guests, and half of that is above the loose cap.
+for ids in '1 2' '2 1'; do
+	read -r tight loose <<<"$ids"
+	pools 0,1,2,3
+	for id in 1 2; do
+		[ $id != "$tight" ] || domain tight $id 50 all {0..3}:--- {0..3}:---
+		[ $id != "$loose" ] || domain loose $id 150 all {0..3}:---
+	done
+	domain free 3 0 all {0..3}:r--
+	quick "a cap that binds only because of another cap is found, with the tight one on domain $tight" \
+		'^OK cpu-cap:/d1/d2 \|'
+done
 pools 0,1 2,3
 domain web 1 200 all 2:r-- 2:--- 3:r-- 3:---
 quick "a cap of all the pCPUs that a guest has is not blamed" '^OK cpu-contention:2,3/d1 \|'

@@ -324,8 +324,8 @@ static bool is_held_by_cap(const struct host *host, const struct vcpu_sample *sa
 	return share_without_cap > above_cap;
 }
 
-/* Note each domain that its cap holds back. Return whether there is such a domain. */
-static bool find_capped_domains(struct host *host, struct vcpu_sample *sample)
+/* Note each further domain that its cap holds back. Return whether there is such a domain. */
+static bool find_more_capped_domains(struct host *host, struct vcpu_sample *sample)
 {
 	bool found = false;
 	int first = 0;
@@ -333,7 +333,7 @@ static bool find_capped_domains(struct host *host, struct vcpu_sample *sample)
 	while (first < sample->count) {
 		int end = end_of_domain(sample, first);
 
-		if (is_held_by_cap(host, sample, first, end)) {
+		if (!sample->vcpus[first].over_cap && is_held_by_cap(host, sample, first, end)) {
 			host->domains[sample->vcpus[first].domain_id].capped++;
 			for (int i = first; i < end; i++)
 				sample->vcpus[i].over_cap = true;
@@ -341,6 +341,20 @@ static bool find_capped_domains(struct host *host, struct vcpu_sample *sample)
 		}
 		first = end;
 	}
+	return found;
+}
+
+/*
+ * Note each domain that its cap holds back. Return whether there is such a domain. A capped domain
+ * leaves time to the others, and that may bring them up to their own caps. So search until nothing
+ * more is found; otherwise the result would depend on the order of the domains.
+ */
+static bool find_capped_domains(struct host *host, struct vcpu_sample *sample)
+{
+	bool found = false;
+
+	while (find_more_capped_domains(host, sample))
+		found = true;
 	return found;
 }
 
