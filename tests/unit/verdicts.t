@@ -82,6 +82,9 @@ like "--repair measures before and after" "$(check -t 30 --repair)" '^OK: pCPU 0
 mapfile -t pcpus < <(yes "cleared speed=500" | head -n 16)
 host "${pcpus[@]}"
 is "16 slow pCPUs take 22 measurements, not three each" "$(check --progress | grep -o Measuring | wc -l)" 22
+host "cleared speed=500" "cleared speed=-"
+answers "$SHIM/pcpu1/speed"
+is "a low speed is not measured again after the time-out" "$(check --progress -t 2 | grep -o 'Measuring pCPU 0' | wc -l)" 1
 
 host "cleared speed=-"
 answers "$SHIM/pcpu0/speed"

@@ -301,6 +301,8 @@ static void repeat_low_timings(struct host *host, bool show_progress)
 		for (int i = 0; i < nr_low && failures_left > 0; i++) {
 			long mhz;
 
+			if (deadline_passed())
+				return;
 			read_speed(host, low[i]->nr, &mhz, show_progress);
 			if (mhz > low[i]->mhz)
 				low[i]->mhz = mhz;
