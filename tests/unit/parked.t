@@ -67,6 +67,12 @@ like "an xl that lists nothing stops everything" "$(run)" 'was not understood.*e
 smt_off
 echo 'web 1 256 1 (some new format)' >>"$WORK/domains"
 like "a line of xl's that is not understood stops everything" "$(run)" 'was not understood.*exit 3.calls: ; repair: $'
+for row in "${guest/--p---/---sw-}" "${guest/--p---/---s?-}" 'web 1 256 1 (some new format)'; do
+	smt_off
+	echo "$row" >>"$WORK/domains"
+	like "with --report too, the line '${row//  /}' stops everything" \
+		"$(check --repair --parked --report; effects)" 'UNKNOWN: Nothing was changed.*calls: ; repair: $'
+done
 
 smt_off
 echo 'CPU 1 online failed (error 16: Device or resource busy)' >"$WORK/fail-cpu-online"

@@ -48,10 +48,12 @@ unsaved() {
 	[ -z "${BIAS:-}" ] || echo "$BIAS" >"$SHIM/energy_perf_bias"
 	is "with '$2' stored and '${*:3}${BIAS:+ bias $BIAS}' in force, '$1' is not saved" \
 		"$(notes | sed 's/^These settings are not saved.*"options xen-msrshim \(.*\)".*/\1/' | xargs)" "OK${1:+ $1}"
+	is "a report of that host has the same notes" "$("$CHECK" --quick --report | json '.result, .notes[]' --replay -)" "$(notes)"
 }
 unsaved '' 'ignore-tpc=yes watch=0x10 "audit=n"' ignore_tpc=Y watch=16 audit=N
 unsaved 'repair=Y watch=5' 'repair=N' watch=5
 unsaved '' 'rules="rapl_power_unit = FAIL, 0x034=stub:7" rules=+0x35=pass' rules=0x34=stub:0x7,0x35=pass,0x606=fail
+unsaved '' 'rules=+smi-count=stub:1,MSR-IA32-Therm_Status=fail' rules=0x34=stub:0x1,0x19c=fail
 unsaved rules=0x34=fail,0x35=fail 'rules=0x34=fail' rules=0x34=fail,0x35=fail
 BIAS=4 unsaved '' epb=Balance_Performance epb=4
 BIAS=15 unsaved epb=15 epb=normal epb=6

@@ -69,8 +69,8 @@ struct public_line {
 	const char *later[2];		/* these must match further on, in this order */
 	const char *words;		/* this is tried at the start of each remaining word */
 	/*
-	 * For a line that is just a name, this is used instead of the patterns. It returns the
-	 * name that the report may have, or NULL to drop the line.
+	 * For a line that is replaced as a whole, such as a name, this is used instead of the
+	 * patterns. It returns the text that the report may have, or NULL to drop the line.
 	 */
 	const char *(*public_name)(const char *name);
 };

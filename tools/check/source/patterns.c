@@ -18,10 +18,13 @@ struct compiled_pattern {
 /* Each pattern is compiled at its first use, and then stays on this list. */
 static struct compiled_pattern *compiled_patterns;
 
-/* Print a regular expression for all MSR names. A rule may omit a name's MSR_ or IA32_. */
+/*
+ * Print a regular expression for all MSR names, as a rule may spell them: with or without MSR_ and
+ * IA32_, and with "-" for "_".
+ */
 static void print_msr_names(FILE *out)
 {
-	fputs("(MSR_)?(IA32_)?(", out);
+	fputs("(MSR[-_])?(IA32[-_])?(", out);
 	for (int i = 0; named_msrs[i].name; i++) {
 		const char *name = named_msrs[i].name;
 
@@ -29,7 +32,12 @@ static void print_msr_names(FILE *out)
 			name = strchr(name, '_') + 1;
 		if (i > 0)
 			fputc('|', out);
-		fputs(name, out);
+		for (; *name; name++) {
+			if (*name == '_')
+				fputs("[-_]", out);
+			else
+				fputc(*name, out);
+		}
 	}
 	fputc(')', out);
 }

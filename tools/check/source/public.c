@@ -107,6 +107,12 @@ static const char *known_distro(const char *id)
 	return id;
 }
 
+/* A line of "xl list" that is not understood may be a guest, so it must not vanish. */
+static const char *unknown_domain(const char *line __always_unused)
+{
+	return "?";
+}
+
 const struct public_line public_lines[] = {
 	/* The check's own run. */
 	{ .queries = "option --*|run by root|timed out|clock*|inode of /sys/*",
@@ -296,7 +302,9 @@ const struct public_line public_lines[] = {
 
 	/* xl. The extractors in read/ have already removed the names from its tables. */
 	{ .queries = "xl list",
-	  .starts = WORDS(N " " N " " N " [-rbpscd]{1,6} " DECIMAL "$", "\\?$") },
+	  .starts = WORDS(N " " N " " N " [-rbpscdw?]{1,6} " DECIMAL "$") },
+	{ .queries = "xl list",
+	  .public_name = unknown_domain },
 	{ .queries = "xl vcpu-list",
 	  .starts = WORDS(N " " N " (" N "|-) [-rbp]{3} " DECIMAL " " AFFINITIES "$") },
 	{ .queries = "xl sched-credit|xl sched-credit2",
