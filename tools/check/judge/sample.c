@@ -47,7 +47,6 @@ static bool gaps_are_modulation(const struct facts *facts)
 static struct step modulation_step(const struct facts *facts)
 {
 	const struct host *host = facts->host;
-	struct step step;
 
 	if (host->obstacle == IN_GUEST)
 		return provider_step("that the host's CPU is throttled");
@@ -57,16 +56,15 @@ static struct step modulation_step(const struct facts *facts)
 	if (facts->any_unreachable && (host->repaired || host->schedules_cores))
 		return out_of_reach_step(facts);
 
-	if (host->repaired)
-		step = repair_step(facts, REPAIR_MISSED);
-	else
-		step = repair_step(facts, "To switch clock modulation off,");
 	/* A repair makes a host hotter, so on a hot host the cooling comes first. */
 	if (count_pcpus(host, pcpu->logged_hot && !pcpu->logged_cool)) {
-		step.otherwise = run(NULL, step.now.command);
-		step.now = say(COOLING_FIRST);
+		struct step repair = repair_step(facts, "switch clock modulation off. To do so,");
+
+		return (struct step) { .now = say(COOLING_FIRST), .otherwise = repair.now };
 	}
-	return step;
+	if (host->repaired)
+		return repair_step(facts, REPAIR_MISSED);
+	return repair_step(facts, "To switch clock modulation off,");
 }
 
 void examine_sampled_modulation(const struct facts *facts, struct findings *found)
