@@ -201,12 +201,14 @@ bool is_verified(const struct pcpu *pcpu)
 	return pcpu->state == MSRSHIM_OK || pcpu->state == MSRSHIM_REPAIRED;
 }
 
+bool is_treated_state(enum msrshim_state state)
+{
+	return state == MSRSHIM_OK || state == MSRSHIM_REPAIRED || state == MSRSHIM_CLEARED;
+}
+
 bool was_treated_awake(const struct pcpu *pcpu)
 {
-	enum msrshim_state state = pcpu->state_awake;
-
-	return pcpu->woken &&
-	       (state == MSRSHIM_OK || state == MSRSHIM_REPAIRED || state == MSRSHIM_CLEARED);
+	return pcpu->woken && is_treated_state(pcpu->state_awake);
 }
 
 /* The status and log bits of the pCPU's core and of its package, together. */

@@ -478,6 +478,8 @@ bool is_unmeasured(const struct pcpu *pcpu);
 bool is_parked(const struct pcpu *pcpu);
 /* Whether the module read the pCPU's register, and found clock modulation off. */
 bool is_verified(const struct pcpu *pcpu);
+/* Whether @state says that the module switched clock modulation off, or found it off. */
+bool is_treated_state(enum msrshim_state state);
 /* Whether this run woke the pCPU, and the module then repaired it or found it healthy. */
 bool was_treated_awake(const struct pcpu *pcpu);
 

@@ -43,7 +43,7 @@ bool is_slow(const struct facts *facts, const struct pcpu *pcpu)
 
 bool was_treated(const struct pcpu *pcpu)
 {
-	return is_verified(pcpu) || pcpu->state == MSRSHIM_CLEARED;
+	return is_treated_state(pcpu->state);
 }
 
 bool modulation_is_off(const struct host *host, const struct pcpu *pcpu)

@@ -75,7 +75,7 @@ static enum cure cure_of(const struct pcpu *pcpu)
 	enum msrshim_state state = pcpu->woken ? pcpu->state_awake : pcpu->state;
 	bool written = state == MSRSHIM_REPAIRED || state == MSRSHIM_CLEARED;
 
-	if (!written && state != MSRSHIM_OK)
+	if (!is_treated_state(state))
 		return NO_CURE;
 	/* A large gain counts even where nothing was written: a sibling's repair can bring it. */
 	if (measured_gain(pcpu) >= CERTAIN_GAIN)
@@ -161,9 +161,7 @@ static bool came_back(const struct host *host, const struct pcpu *pcpu)
 	if (pcpu->throttled_count > 1 + host->resumes)
 		return true;
 	/* Or this run found it on a pCPU that was healthy when the module last looked. */
-	return count_rose(pcpu) && (pcpu->state_before == MSRSHIM_CLEARED ||
-				    pcpu->state_before == MSRSHIM_REPAIRED ||
-				    pcpu->state_before == MSRSHIM_OK);
+	return count_rose(pcpu) && is_treated_state(pcpu->state_before);
 }
 
 /* Why the module's defaults do not keep this host repaired, or NULL if they do. */

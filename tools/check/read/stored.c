@@ -289,10 +289,7 @@ static void read_command_line(struct host *host)
 
 void read_stored(struct host *host)
 {
-	static const char * const folders[] = {
-		"/etc/modprobe.d", "/run/modprobe.d", "/usr/local/lib/modprobe.d",
-		"/usr/lib/modprobe.d", "/lib/modprobe.d",
-	};
+	static const char * const folders[] = { MODPROBE_FOLDERS };
 
 	read_folders(host, folders, ARRAY_SIZE(folders), read_modprobe_file);
 	read_command_line(host);
@@ -301,11 +298,7 @@ void read_stored(struct host *host)
 void read_next_boot(struct host *host)
 {
 	char *unit __free(text) = list_folder(UNIT_LINKS, "xen-msrshim-parked.service");
-	/* /run/modules-load.d is left out, because a reboot empties it. */
-	static const char * const folders[] = {
-		"/etc/modules-load.d", "/usr/local/lib/modules-load.d", "/usr/lib/modules-load.d",
-		"/lib/modules-load.d",
-	};
+	static const char * const folders[] = { MODULES_LOAD_FOLDERS };
 
 	host->setup.parked_unit_enabled = unit[0] != '\0';
 	host->setup.configuration_seen = file_exists("/etc/os-release") ||

@@ -17,9 +17,7 @@
 			"(deb|fc|el|rc|lp|xs|xcpng|local)[0-9]*))*\\+?"
 
 const char * const private_folders[] = {
-	"/etc/modprobe.d", "/run/modprobe.d", "/usr/local/lib/modprobe.d", "/usr/lib/modprobe.d",
-	"/lib/modprobe.d", "/etc/default/grub.d", "/etc/modules-load.d",
-	"/usr/local/lib/modules-load.d", "/usr/lib/modules-load.d", "/lib/modules-load.d", NULL
+	MODPROBE_FOLDERS, "/etc/default/grub.d", MODULES_LOAD_FOLDERS, NULL
 };
 
 struct name {

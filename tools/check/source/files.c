@@ -225,9 +225,8 @@ int search_binary_file(char **text, const char *word, const char *path)
 static int read_short_file(char **text, const char *path_format, va_list args)
 {
 	char *path __free(text) = vformat_text(path_format, args);
-	const struct query query = { .name = path, .fetch = fetch_file_start, .arg = path };
 
-	return run_query(&query, text);
+	return extract_from_file_start(text, NULL, path);
 }
 
 int read_line(char **line, const char *path_format, ...)

@@ -22,6 +22,13 @@
 #define SHIM		"/sys/hypervisor/msrshim"
 #define DEBUGFS		"/sys/kernel/debug/xen-msrshim"
 
+/* The folders whose files modprobe reads. A file hides any of the same name in a later folder. */
+#define MODPROBE_FOLDERS	"/etc/modprobe.d", "/run/modprobe.d", "/usr/local/lib/modprobe.d", \
+				"/usr/lib/modprobe.d", "/lib/modprobe.d"
+/* The same for the modules to load at boot. A reboot empties /run, so its folder is left out. */
+#define MODULES_LOAD_FOLDERS	"/etc/modules-load.d", "/usr/local/lib/modules-load.d", \
+				"/usr/lib/modules-load.d", "/lib/modules-load.d"
+
 /* In a report, this replaces a part of a line that may be private. */
 #define LEFT_OUT	"[...]"
 
