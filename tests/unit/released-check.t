@@ -9,18 +9,18 @@ released() { grep -v '^#' "$TOP/tests/releases/4/$1"; }
 # replay REPORT OPTION...: the exit status is the verdict, and no failure
 replay() { "$CHECK" --replay "$@" 2>&1 || true; }
 
-# names_in REPORT: a line for each name that a program can see in the output
+# names_in REPORT JSON: a line for each name that a program can see in the output
 names_in() {
-	replay "$1" --json | jq -r 'paths | map(strings) | "json " + join(".")'
-	replay "$1" --prometheus | sed -n 's/^# TYPE /metric /p'
-	replay "$1" --prometheus | grep -oP '^\w+\{cause="[^"]*"' | sed 's/^/series /'
+	jq -r 'paths | map(strings) | "json " + join(".")' <<<"$2"
+	replay "$1" --prometheus | sed -nE 's/^# TYPE /metric /p; s/^(\w+\{cause="[^"]*").*/series \1/p'
 	replay "$1" --plugin | sed -n '1s/.*|//p' | grep -oP '\w+(?==)' | sed 's/^/label /' || true
 }
 
 while read -r report judgement; do
+	json=$(replay "$TOP/tests/reports/$report" --json)
 	is "$report, which release 4 wrote, gets that release's result and causes" \
-		"$(replay "$TOP/tests/reports/$report" --json | jq -r '[.result, .causes[].cause] | join(" ")')" "$judgement"
-	names_in "$TOP/tests/reports/$report" >>"$WORK/names"
+		"$(jq -r '[.result, .causes[].cause] | join(" ")' <<<"$json")" "$judgement"
+	names_in "$TOP/tests/reports/$report" "$json" >>"$WORK/names"
 done < <(released reports)
 is "each JSON key, metric, cause and performance label of release 4 is there" \
 	"$(released names | grep -vxFf "$WORK/names" || true)" ""

@@ -8,8 +8,9 @@
  * 2. How late the process woke. That also counts the time for which Xen ran another domain on this
  *    vCPU's pCPU, since the timer's interrupt then has to wait.
  *
- * The process stays on the last vCPU, and the driver pins the first. So if Xen is slow to run the
- * pinned vCPU during a pause, that wait is part of the first figure.
+ * The process stays on the last vCPU. Unless dom0's vCPUs are pinned already, the driver pins the
+ * first. So if Xen is slow to run the pinned vCPU during a pause, that wait is part of the first
+ * figure.
  */
 #include <fcntl.h>
 #include <sched.h>
