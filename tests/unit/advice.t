@@ -130,14 +130,17 @@ host "cleared speed=2100 throttled_count=1"
 loaded
 finds "a host that was throttled once is told to keep the module" '\| Keep the module loaded[^|]*$'
 echo 2 >"$SHIM/pcpu0/throttled_count"
+finds "without Xen's log, a second throttling may be that of a resume" '\| Keep the module loaded[^|]*$'
+echo '(XEN) Platform timer is 14.318MHz HPET' >"$WORK/dmesg"
 finds "throttling that has come back is sent to enforce=Y, with its caveat and its line" \
 	'^OK \|.*come back.* echo Y >/sys/module/xen_msrshim/parameters/enforce > .*"options xen-msrshim enforce=Y" to /etc/modprobe.d/.* > Caution: .* BMC .*pause'
 echo '(XEN) Entering ACPI S3 state.' >"$WORK/dmesg"
 finds "throttling at a resume, which the module cures, is not" '\| Keep the module loaded'
-rm "$WORK/dmesg"
+echo '(XEN) Platform timer is 14.318MHz HPET' >"$WORK/dmesg"
 loaded enforce=Y
 finds "enforce=Y is not advised twice, but noted if it is not stored" \
 	'\| Keep the module loaded.*These settings are not saved.*"options xen-msrshim enforce=Y"'
+rm "$WORK/dmesg"
 
 host "throttled speed=2100 throttled_count=1 clock_modulation=0x1e"
 loaded

@@ -374,7 +374,7 @@ struct host {
 	char cpufreq_option[WORD_SIZE];	/* the "cpufreq=..." that counts on that command line */
 	char cpufreq_file[LINE_SIZE];	/* the file of GRUB's settings that has that option */
 	bool schedules_cores;		/* Xen schedules more than single threads (sched-gran=) */
-	const char *xen_log;		/* the lines of Xen's log that matter, or NULL */
+	const char *xen_log;		/* the lines of Xen's log that matter; NULL if unread */
 	int resumes;			/* how many resumes from S3 that log shows */
 	long xen_minor;			/* 17 for Xen 4.17.5 */
 	long xen_patch;			/* 5 for Xen 4.17.5 */

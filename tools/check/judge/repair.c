@@ -157,8 +157,11 @@ static bool is_set_to(const struct host *host, const char *name, const char *val
 
 static bool came_back(const struct host *host, const struct pcpu *pcpu)
 {
-	/* A module load finds throttling once, and each resume may find it once more. */
-	if (pcpu->throttled_count > 1 + host->resumes)
+	/*
+	 * A module load finds throttling once, and each resume may find it once more. The resumes
+	 * are counted in Xen's log, so without that log the count proves nothing.
+	 */
+	if (host->xen_log && pcpu->throttled_count > 1 + host->resumes)
 		return true;
 	/* Or this run found it on a pCPU that was healthy when the module last looked. */
 	return count_rose(pcpu) && is_treated_state(pcpu->state_before);

@@ -272,7 +272,9 @@ void read_xen_log(struct host *host)
 
 	/* @host->xen_log points to @log until the next call. */
 	free(log);
-	extract_from_tool(&log, extract_xen_log, "xl dmesg");
+	host->xen_log = NULL;
+	if (extract_from_tool(&log, extract_xen_log, "xl dmesg"))
+		return;
 	host->xen_log = log;
 
 	copy = copy_text(log);
