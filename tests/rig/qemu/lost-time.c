@@ -40,7 +40,7 @@
 #define PAUSE_NS	(2 * SCALE_US)
 #define SPIN_LOOP_LENGTH 100
 #define LONG_SPIN	1000
-#define PAUSES_PER_NAP	32
+#define PAUSES_PER_NAP	32	/* on average */
 #define NAP_US		20
 #define C2_PORT		0x5f0
 #define C2_NS		(500 * SCALE_US)
@@ -81,17 +81,21 @@ static void skip(int64_t ns)
  * minutes. So once the machine does nothing else, let the time pass quickly.
  *
  * In real time the CPU that it waits for may be one that the host is not running. Then the
- * spinner must make room, or on a busy host every wait costs a whole time slice.
+ * spinner must make room, or on a busy host every wait costs a whole time slice. It naps at
+ * random intervals, because each time it wakes it may stop another CPU that shares its host
+ * core. Regular stops would look like clock modulation to a program on that CPU.
  */
 void lost_time_pause(void)
 {
-	static __thread unsigned int pauses;
+	static __thread int pauses_to_nap;
 	static int64_t last, in_a_row;
 	int64_t done = timers_state.qemu_icount;
 
 	if (!icount_enabled()) {
-		if (++pauses % PAUSES_PER_NAP == 0)
+		if (--pauses_to_nap <= 0) {
+			pauses_to_nap = g_random_int_range(1, 2 * PAUSES_PER_NAP);
 			g_usleep(NAP_US);
+		}
 		return;
 	}
 	in_a_row = done - last < SPIN_LOOP_LENGTH ? in_a_row + 1 : 0;
