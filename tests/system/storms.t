@@ -43,7 +43,6 @@ ends "a storm in NMIs ends" 0x619 'probe nmi_storm 0x619 1000' 1000
 like "with interrupts off, and so the time standing still, Xen is still asked again" \
 	"$(entered 0x639 'probe irqoff_storm 0x639 100000')" '^100000 2(0[6-9]|[1-4][0-9])$'
 ends "a storm that goes round 16 MSRs ends" 0x3fa 'poll-msr 0 1000 0 $(seq $((0x3f0)) $((0x3ff)))' "16000 reads failed"
-says "more storming MSRs than fit all still fail" 'poll-msr 0 250 0 $(seq $((0x2000)) $((0x2063))); sleep 1.1' "25000 reads failed"
 ends "a storm ends with audit=N" 0x641 'echo N >$PARAM/audit; probe storm 0x641 2000; echo Y >$PARAM/audit' 2000
 like "after a change of rules, and after a rescan, Xen is asked at once" "$(entered 0x613 'probe storm 0x613 999
 	echo +0x35=fail >$PARAM/rules; probe safe 0x613; probe storm 0x613 999; echo 1 >$SHIM/rescan; probe safe 0x613')" ' 40[5-9]$'
@@ -69,8 +68,11 @@ says_like "the check names a storm that goes on, with its register, rate and cal
 	'while probe write_storm 0x150 2000; do :; done >/dev/null & sleep 0.1; xen-msrshim-check --quick; echo "exit $?"; kill $!' \
 	'WARNING: Xen refuses a flood of [0-9,]{5,} MSR accesses a second: writes of MSR 0x150.* by probe_write_storm.*exit 1$'
 
-# The storm's line in the log can come in the middle of Linux's "Restarting tasks ... done."
-expect_message '\] done\.$'
+# These use up the log's allowance of lines, so they come after each test that looks for a line.
+says "more storming MSRs than fit all still fail" 'poll-msr 0 250 0 $(seq $((0x2000)) $((0x2063))); sleep 1.1' "25000 reads failed"
+must 'for first in $(seq $((0x2100)) 16 $((0x2140))); do poll-msr 0 250 0 $(seq $first $((first + 15))); sleep 1.1; done'
+says "storms on one MSR after another cannot fill the log" 'driver_log | grep -c "over 200 times a second"' 71
+
 must 'probe straddle 0x60b'
 trapped=$(traps 0x60b)
 suspend_and_wake
