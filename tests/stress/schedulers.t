@@ -6,11 +6,6 @@
 
 steal() { guest busy 'xen-msrshim-check --json || true' | jq -r '"\(.result) \(.steal_percent)"'; }
 
-# An idle machine's clock races ahead under icount, so a pause can look like a long stall to the guest.
-ignore_stalls() {
-	guest busy "echo $1 >/sys/module/rcupdate/parameters/rcu_cpu_stall_suppress" || crash "the guest would not answer"
-}
-
 # Beside the busy guest.
 dom0_weight() {
 	must spin
@@ -26,13 +21,9 @@ guest_causes() {
 	keep=$1-four-on-two finds "$1: four busy vCPUs on two pCPUs are named, and the host stays OK" \
 		'^OK cpu-contention:0,1/d1 \| vCPUs of domain 1.* 4 busy vCPUs share 2 pCPUs.*run xentop >' --quick
 	dom0_weight "$1"
-	ignore_stalls 1
-	must 'xl pause busy'
-	finds "$1: a paused guest does not wait" '^OK \|' --quick
-	must 'xl unpause busy; xl vcpu-pin busy all 1'
+	must 'xl vcpu-pin busy all 1'
 	keep=$1-pinned finds "$1: four busy vCPUs pinned to one pCPU, beside an idle one, are a warning" \
 		'^WARNING cpu-contention:1/d1 \|.* 4 busy vCPUs are pinned to 1 pCPU, while another pCPU is idle.*cpus=' --quick
-	ignore_stalls 0
 	must "xl sched-$1 -d busy -c 200"
 	finds "$1: a cap that the pin keeps out of reach is not blamed" '^WARNING cpu-contention:1/d1 \|' --quick
 	take_step
@@ -67,10 +58,26 @@ dom0_causes() {
 	step_cures "$1: the step for that unpins them"
 }
 
-for scheduler in ${STRESS_ONLY:-credit2 credit}; do
-	boot icount=yes smp=2 xen_args="sched=$scheduler" power_on= with=xenpm guests=6.1
+# The guest never runs again. An idle machine's clock races ahead under icount, so the guest
+# would wake many seconds later, and would warn of a stall.
+paused_guest() {
+	start_busy_guest 6.1 4
+	finds "$1: a busy guest waits before it is paused" '^OK cpu-contention:0,1/d1 \|' --quick
+	must 'xl pause busy'
+	finds "$1: a paused guest does not wait" '^OK \|' --quick
+	must 'xl destroy busy'
+}
+
+boot_with() {
+	boot icount=yes smp=2 xen_args="sched=$1" power_on= with=xenpm guests=6.1
 	must modprobe xen-msrshim
+}
+
+for scheduler in ${STRESS_ONLY:-credit2 credit}; do
+	boot_with "$scheduler"
 	guest_causes "$scheduler"
 	dom0_causes "$scheduler"
+	boot_with "$scheduler"
+	paused_guest "$scheduler"
 done
 done_testing
