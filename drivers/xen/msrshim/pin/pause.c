@@ -36,10 +36,9 @@
 /* How long the leader waits for all threads to halt. The time doubles with each try. */
 #define GATHER_FIRST_US	2000U
 #define GATHER_LAST_US	32000U
-/* If the leader wakes this long after its timeout, Xen is slow to schedule its vCPU. */
+/* For leader_time_limit(). */
 #define WAKEUP_LATE_US	10000
-/* How long a halted thread waits for the leader to hold it. Xen may not be running the leader. */
-#define LEADER_WAIT_US	100000
+#define LAST_LIMIT_US	100000
 /* A woken thread that has not run for this long has a stuck vCPU, or a real-time task on it. */
 #define STARVED		(HZ / 4)
 #define STARVED_POLL_US	2000
@@ -78,12 +77,14 @@ static DEFINE_PER_CPU(struct pause_thread, threads);
 /*
  * The caller of msrshim_pause_call() holds this for the whole call. It covers the variables
  * below, which the leader uses on the caller's behalf while the caller waits for
- * leader_done. The other threads only read @leader, after they see THREAD_CALLED, and write
- * @pause_ended, which affects nothing but the length of the following rest.
+ * leader_done. The other threads only read @leader and @leader_limit_us, after they see
+ * THREAD_CALLED, and write @pause_ended, which affects nothing but the length of the
+ * following rest.
  */
 static DEFINE_MUTEX(pause_lock);
 static DECLARE_COMPLETION(leader_done);
 static struct task_struct *leader;
+static unsigned int leader_limit_us;	/* from leader_time_limit(), for this try */
 static bool paused;		/* the leader has yet to call release_threads() */
 static ktime_t pause_began;
 static ktime_t pause_ended;	/* when the last CPU went on */
@@ -191,17 +192,32 @@ static bool hold_threads(void)
 	return true;
 }
 
+/*
+ * The time within which the leader must hold the other threads, or give up this try. The
+ * leader halts while it waits for them, and Xen may be slow to run its vCPU again. Xen would
+ * be as slow after a pin, so a later try is better. Only the longest tries put up with more.
+ * The halted threads wait no longer than this, since the leader would only release them.
+ */
+static unsigned int leader_time_limit(unsigned int timeout_us)
+{
+	if (timeout_us < GATHER_LAST_US)
+		return timeout_us + WAKEUP_LATE_US;
+	return LAST_LIMIT_US;
+}
+
 /* Ask all other threads to halt, and wait for them. Return true if dom0 is now paused. */
 static bool gather_threads(unsigned int timeout_us)
 {
 	struct pause_thread *own = this_cpu_ptr(&threads);
 	unsigned int cpu, self = smp_processor_id();
 
+	WRITE_ONCE(leader, current);
+	WRITE_ONCE(leader_limit_us, leader_time_limit(timeout_us));
+
 	/*
 	 * Set every thread to THREAD_CALLED before waking any. A thread that sees no other in
 	 * that state takes itself for the last to arrive, and ends the leader's halt.
 	 */
-	WRITE_ONCE(leader, current);
 	for_each_online_cpu(cpu)
 		if (cpu != self)
 			atomic_set_release(&per_cpu(threads, cpu).state, THREAD_CALLED);
@@ -213,9 +229,7 @@ static bool gather_threads(unsigned int timeout_us)
 	halt_until(!any_thread_is(THREAD_CALLED) || !hrtimer_active(&own->timer));
 	hrtimer_cancel(&own->timer);
 
-	/* If Xen was slow to run this vCPU again, it would be as slow after a pin. Try later. */
-	if (timeout_us < GATHER_LAST_US &&
-	    ktime_us_delta(ktime_get(), pause_began) > timeout_us + WAKEUP_LATE_US)
+	if (ktime_us_delta(ktime_get(), pause_began) > leader_limit_us)
 		return false;
 	return hold_threads();
 }
@@ -274,7 +288,7 @@ static void halt_for_leader(struct pause_thread *thread)
 	/* The last thread to arrive ends the leader's halt. */
 	if (!any_thread_is(THREAD_CALLED))
 		kick_process(READ_ONCE(leader));
-	start_timer(thread, LEADER_WAIT_US);
+	start_timer(thread, READ_ONCE(leader_limit_us));
 	halt_until(atomic_read(&thread->state) == THREAD_RELEASED);
 	hrtimer_cancel(&thread->timer);
 	/* For this CPU the pause ends only now. */
