@@ -4,9 +4,9 @@
 # BENCH_PCPUS and BENCH_SCHEDULERS pick a part.
 #
 # Beside a busy guest, Xen keeps dom0's vCPUs waiting for whole time slices, with or without the
-# driver. So the limits apply to the driver's share: the time for which the thread was runnable
-# and was kept off its CPU. That includes any wait for Xen to run the pinned vCPU during a pause.
-# The whole lateness is printed beside it. See helpers/lateness.c.
+# driver. So the limits apply to the driver's share: how late the thread woke, less the time for
+# which Xen kept the thread's own vCPU waiting. The share includes any wait for Xen to run the pinned
+# vCPU during a pause. The whole lateness is printed beside it. See helpers/lateness.c.
 . "${0%/*}/bench.sh"
 
 declare -A job=(

@@ -16,7 +16,7 @@
 
 #include <xen/interface/msr-op.h>
 
-#include "platform.h"
+#include "hypercall.h"
 #include "random-op.h"
 
 static struct {

@@ -10,7 +10,7 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
-#include "platform.h"
+#include "hypercall.h"
 
 #define GET_CPUINFO		55
 #define CPU_ONLINE		56
