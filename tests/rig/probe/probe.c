@@ -454,6 +454,8 @@ static int probe_bench(char *out, u64 msr, u64 kind)
 	for (try = 0; try < 30; try++) {
 		u64 start;
 
+		/* While a reschedule is pending, each preempt_enable() takes a longer path. */
+		cond_resched();
 		local_irq_disable();
 		start = rdtsc_ordered();
 		if (kind == BENCH_WRITE)
