@@ -54,9 +54,23 @@ sample_ms() {
 }
 
 start cpufreq=yes smp=16 mitigations=on with=xenpm
-must 'rmmod xen-msrshim; start_cpufreq; sleep 1'
-target "the sample of an idle, healthy host under ondemand" "$(sample_ms)" " ms" '<=' 50
+must 'rmmod xen-msrshim; start_cpufreq'
+
+# The sample waits until ondemand raises the clock, and gives the time that is left to further vCPUs.
+# That wait depends on where in its period the governor is, so take the median of five runs.
+usual=$(for _ in {1..5}; do
+	must sleep 1
+	sample_ms
+	echo
+done | sort -n | sed -n 3p)
+target "the sample of an idle, healthy host under ondemand" "$usual" " ms" '<=' 50
+says_like "the timed sample waited for ondemand" 'grep ^Sample /tmp/sampled' '^Sample: [12][0-9]{3} MHz .*no regular gaps'
+
+must xenpm set-scaling-governor performance
+target "the sample of an idle, healthy host under performance" "$(sample_ms)" " ms" '<=' 50
 says_like "the timed sample was of eight vCPUs" 'grep ^Sample /tmp/sampled' 'on 8 of .*no regular gaps'
+must xenpm set-scaling-governor ondemand
+
 set_cap all:400
 target "the sample of a host whose clock stays low" "$(sample_ms)" " ms" '<=' 300
 set_cap all:2700

@@ -21,8 +21,8 @@
 #include "timing.h"
 
 /*
- * How long to wait for the child if the CPU looks healthy, and if it needs a closer look. With the
- * child's start and exit, the sample then takes at most 50 ms and 300 ms.
+ * How long the child may run if the CPU looks healthy, and if it needs a closer look. With the
+ * child's exit, the sample then stays within about 50 ms and 300 ms.
  */
 #define HEALTHY_MS	42
 #define DOUBTFUL_MS	280
@@ -30,12 +30,13 @@
 
 enum { READ_END, WRITE_END };
 
-/* Wait up to @ms, and return whether the child has exited, which closes its end of the pipe. */
-static bool wait_for_exit(int pipe_fd, int ms)
+/* Return whether the child exits by the time @until_ms. Its exit closes its end of the pipe. */
+static bool wait_for_exit(int pipe_fd, double until_ms)
 {
 	struct pollfd polled = { .fd = pipe_fd, .events = POLLIN };
+	int left_ms = until_ms - monotonic_ms() + 0.5;
 
-	return poll(&polled, 1, ms) > 0;
+	return poll(&polled, 1, MAX(left_ms, 0)) > 0;
 }
 
 /* This pairs with the release store in time_this_vcpu(), so these vCPUs' results are visible. */
@@ -45,14 +46,14 @@ static int finished_vcpus(const struct timing *timing)
 }
 
 /* Return whether the child has exited in the time that it is allowed. */
-static bool wait_for_timing(const struct timing *timing, int pipe_fd)
+static bool wait_for_timing(const struct timing *timing, int pipe_fd, double began_ms)
 {
-	if (wait_for_exit(pipe_fd, HEALTHY_MS))
+	if (wait_for_exit(pipe_fd, began_ms + HEALTHY_MS))
 		return true;
 	/* The flag is only a hint. A stale value makes the wait shorter or longer. */
 	if (finished_vcpus(timing) && !__atomic_load_n(&timing->needs_more_time, __ATOMIC_RELAXED))
 		return false;
-	return wait_for_exit(pipe_fd, DOUBTFUL_MS - HEALTHY_MS);
+	return wait_for_exit(pipe_fd, began_ms + DOUBTFUL_MS);
 }
 
 /* A process must run in order to die, so move the child to this vCPU, which is not stuck. */
@@ -68,6 +69,8 @@ static void kill_child(pid_t child)
 
 static int time_in_child(struct timing *timing)
 {
+	/* After the fork, the child may run for a while before this process does. */
+	double began_ms = monotonic_ms();
 	int ends[2];
 	pid_t child;
 
@@ -90,9 +93,9 @@ static int time_in_child(struct timing *timing)
 	}
 
 	close(ends[WRITE_END]);
-	if (!wait_for_timing(timing, ends[READ_END]))
+	if (!wait_for_timing(timing, ends[READ_END], began_ms))
 		kill_child(child);
-	if (wait_for_exit(ends[READ_END], EXIT_MS))
+	if (wait_for_exit(ends[READ_END], monotonic_ms() + EXIT_MS))
 		waitpid(child, NULL, 0);
 	close(ends[READ_END]);
 	return 0;
