@@ -8,6 +8,9 @@ for kernel in 6.1+y+framepointer 7.3+y; do
 	like "Linux $kernel passes built-in.t" "$(KERNEL=$kernel prove --exec '' "$TOP/tests/system/built-in.t" || true)" 'Result: PASS'
 done
 
+kernel_dir 7.3+m >/dev/null
+like "Linux 7.3 passes log-limits.t" "$(KERNEL=7.3+m prove --exec '' "$TOP/tests/system/log-limits.t" || true)" 'Result: PASS'
+
 boot linux=7.3+m xen=patched power_on="$THROTTLED all:0x1b0=9"
 says "Linux 7.3 takes the module" 'modprobe xen-msrshim rules=0x606=stub:0x1122334455667788; get $SHIM/hook; states' \
 	$'ftrace\nrepaired repaired repaired repaired'

@@ -28,6 +28,7 @@ poke "$THROTTLED"
 must 'forget_log; on_vcpu 1 probe stick 1 >/dev/null & until [ "$(probe stuck)" = 1 ]; do sleep 0.1; done'
 says "while vCPU 1 is stuck, a repair, an energy bias and a measurement give up, and vCPU 2 runs on" "$requests; probe stuck" "$busy"$'\n1'
 says "the repair tried to pause dom0 for its first pCPU alone" 'driver_log | sed "/^repair on request/q" | grep -c "cannot pause"' 1
+must 'for i in $(seq 20); do get $SHIM/pcpu1/speed; done'
 must probe stick 0
 watch_until_cured
 is "once the vCPU runs again, the watch finishes the repair" "$(registers 0x19a)" "$cured"
@@ -46,6 +47,7 @@ must 'while :; do cat $SHIM/pcpu1/speed; touch /tmp/measured; done >/dev/null 2>
 hog 0
 says "a measurement ends though a hog starts during it" \
 	'for i in 1 2; do rm /tmp/measured; await test -e /tmp/measured; done; kill $(cat /tmp/reader) && echo yes' yes
+says "all these failed pauses get ten lines in the log" 'driver_log | grep -c "cannot pause"' 10
 
 # The repair's own task is starved while it has the driver's lock.
 hog

@@ -13,7 +13,8 @@ compile() {
 
 	# kernel.h and xen.h stand in for these.
 	for header in compat trace work audit/audit shim/shim asm/{msr,msr-index,processor,tsc} public/{msr-op,platform} \
-		linux/{atomic,bits,ctype,delay,kernel,moduleparam,overflow,rculist,security,slab,string,types,user_namespace} \
+		linux/{atomic,bits,ctype,delay,kernel,moduleparam,overflow,ratelimit,rculist,security,slab} \
+		linux/{string,types,user_namespace} \
 		xen/{cpu,guest_access,hypercall,init,lib,nospec,param,sched,smp,xen}; do
 		install -D /dev/null "$WORK/include/$header.h"
 	done

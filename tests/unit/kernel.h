@@ -82,9 +82,12 @@ extern char fake_log[4096];
 #define pr_warn(...) \
 	scnprintf(strchr(fake_log, 0), sizeof(fake_log) - strlen(fake_log), __VA_ARGS__)
 #define pr_notice pr_warn
-#define DEFINE_RATELIMIT_STATE(name, ...) bool name = true
-#define __ratelimit(state) (*(state))
-#define ratelimit_set_flags(...) ((void)0)
+#define RATELIMIT_STATE_INIT_FLAGS(...) { .allows = true }
+#define __ratelimit(state) ((state)->allows)
+
+struct ratelimit_state {
+	bool allows;
+};
 
 #define kzalloc(size, ...) calloc(1, size)
 #define kfree free

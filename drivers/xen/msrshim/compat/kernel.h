@@ -3,6 +3,7 @@
 #include <linux/hrtimer.h>
 #include <linux/kobject.h>
 #include <linux/module.h>
+#include <linux/ratelimit.h>
 #include <linux/rcupdate.h>
 #include <linux/security.h>
 #include <linux/syscore_ops.h>
@@ -33,6 +34,13 @@
 /* Older kernels take a kobj_type that is not const, although they never write to it. */
 #define kobject_init_and_add(kobj, type, ...) \
 	kobject_init_and_add(kobj, (void *)(type), __VA_ARGS__)
+
+/* Older kernels have a rate limit's flags, but no initializer that sets them. */
+#ifndef RATELIMIT_STATE_INIT_FLAGS
+#define RATELIMIT_STATE_INIT_FLAGS(name, period, count, bits) { \
+	.lock = __RAW_SPIN_LOCK_UNLOCKED((name).lock), \
+	.interval = (period), .burst = (count), .flags = (bits) }
+#endif
 
 #ifndef MSRSHIM_HAVE_SYSFS_EMIT
 #define sysfs_emit(buf, ...) scnprintf(buf, PAGE_SIZE, __VA_ARGS__)

@@ -32,6 +32,7 @@
 #include <linux/sched/signal.h>
 
 #include "internal.h"
+#include "log_limit.h"
 
 /* How long the leader waits for all threads to halt. The time doubles with each try. */
 #define GATHER_FIRST_US	2000U
@@ -422,6 +423,7 @@ static int pause_once(unsigned int cpu, unsigned long timeout)
  */
 int msrshim_pause_call(unsigned int cpu, int (*fn)(void *arg), void *arg, unsigned long timeout)
 {
+	static struct ratelimit_state log_limit = MSRSHIM_LOG_LIMIT(log_limit, MSRSHIM_LOG_LINES);
 	unsigned long deadline;
 	int err;
 
@@ -445,9 +447,9 @@ int msrshim_pause_call(unsigned int cpu, int (*fn)(void *arg), void *arg, unsign
 	msrshim_unlock(&pause_lock);
 
 	/* The failure of a brief, optional try is not worth a line. */
-	if (err == -EBUSY && timeout > STARVED)
-		pr_notice_ratelimited("cannot pause dom0: its vCPUs did not all run at the same time within %lu s\n",
-				      timeout / HZ);
+	if (err == -EBUSY && timeout > STARVED && __ratelimit(&log_limit))
+		pr_notice("cannot pause dom0: its vCPUs did not all run at the same time within %lu s\n",
+			  timeout / HZ);
 	return err;
 }
 

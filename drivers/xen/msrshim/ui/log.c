@@ -6,6 +6,7 @@
  * pCPUs whose lines would be the same share one line, such as "pCPUs 0-7 are throttled".
  */
 #include "internal.h"
+#include "log_limit.h"
 
 #define LINE_SIZE	400
 #define SUBJECT_SIZE	(LINE_SIZE / 2)
@@ -34,7 +35,7 @@ struct topic {
 };
 
 /* Firmware that throttles again and again must not fill the log. */
-static DEFINE_RATELIMIT_STATE(routine_limit, 600 * HZ, 10);
+static struct ratelimit_state routine_limit = MSRSHIM_LOG_LIMIT(routine_limit, MSRSHIM_LOG_LINES);
 
 static int describe_released(char *line, const struct msrshim_pcpu *pcpu, const struct subject *who)
 {
@@ -294,8 +295,6 @@ void msrshim_log_sweep(const struct msrshim_sweep *sweep)
 {
 	unsigned int i;
 
-	/* Don't log how many lines the rate limit has dropped. */
-	ratelimit_set_flags(&routine_limit, RATELIMIT_MSG_ON_RELEASE);
 	for (i = 0; i < ARRAY_SIZE(topics); i++)
 		log_topic(&topics[i], sweep);
 	if (sweep->occasion)

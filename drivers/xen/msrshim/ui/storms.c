@@ -1,8 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* Report storms: each outcome once in the kernel log, and the current storms in debugfs. */
 #include "internal.h"
-
-#define LOG_INTERVAL (600 * HZ)
+#include "log_limit.h"
 
 static const struct outcome {
 	const char *word;	/* shown in debugfs and in the log; xen-msrshim-check parses it */
@@ -38,7 +37,7 @@ static const struct outcome {
 };
 
 /* A program could fill the log by starting storms on one MSR after another. */
-static DEFINE_RATELIMIT_STATE(storm_limit, LOG_INTERVAL, MSRSHIM_STORM_SLOTS);
+static struct ratelimit_state storm_limit = MSRSHIM_LOG_LIMIT(storm_limit, MSRSHIM_STORM_SLOTS);
 
 static void log_storm(const struct msrshim_meter *storm)
 {
@@ -61,9 +60,8 @@ void msrshim_log_storms(struct work_struct *work)
 {
 	unsigned int i;
 
-	/* Do not log how many lines were suppressed. */
+	/* A meter has one bit in "logged" for each outcome. */
 	BUILD_BUG_ON(ARRAY_SIZE(outcomes) > BITS_PER_BYTE * sizeof(msrshim_meters[0].logged));
-	ratelimit_set_flags(&storm_limit, RATELIMIT_MSG_ON_RELEASE);
 
 	for (i = 0; i < MSRSHIM_STORM_SLOTS; i++) {
 		struct msrshim_meter storm = msrshim_copy_meter(i);

@@ -12,7 +12,7 @@ static int require_yes(const struct kobj_attribute *attr, const char *buf)
 
 	err = msrshim_parse_bool(buf, &yes);
 	if (err || !yes) {
-		pr_err_ratelimited("%s takes only 1 or Y\n", attr->attr.name);
+		pr_err("%s takes only 1 or Y\n", attr->attr.name);
 		return -EINVAL;
 	}
 	return 0;
@@ -107,7 +107,7 @@ static ssize_t hotplug_store(struct kobject *kobj, struct kobj_attribute *attr,
 	if (!err && nr > U16_MAX)
 		err = -ERANGE;
 	if (err) {
-		pr_err_ratelimited("hotplug takes the number of a pCPU\n");
+		pr_err("hotplug takes the number of a pCPU\n");
 		return err;
 	}
 

@@ -3,6 +3,7 @@
 #include <linux/slab.h>
 
 #include "internal.h"
+#include "log_limit.h"
 
 struct pcpu_dir {
 	struct kobject kobj;
@@ -104,19 +105,21 @@ static ssize_t energy_perf_bias_show(struct kobject *kobj, struct kobj_attribute
 
 ssize_t msrshim_sysfs_store_epb(unsigned int which, const char *buf, size_t len)
 {
+	static struct ratelimit_state log_limit = MSRSHIM_LOG_LIMIT(log_limit, MSRSHIM_LOG_LINES);
 	int epb = msrshim_parse_epb(buf);
 	int err;
 
 	if (epb < 0) {
-		pr_err_ratelimited("energy_perf_bias takes " MSRSHIM_EPB_WORDS "\n");
+		pr_err("energy_perf_bias takes " MSRSHIM_EPB_WORDS "\n");
 		return epb;
 	}
 
 	err = msrshim_set_epb(which, epb);
 	/* Lockdown gives -EPERM too, and logs its own reason. */
-	if (err == -EPERM && msrshim_check_write(MSR_IA32_ENERGY_PERF_BIAS) == -EPERM)
-		pr_notice_ratelimited("cannot set the energy bias: this Xen needs a vCPU to be pinned, which %s forbids\n",
-				      MSRSHIM_PIN_BAN);
+	if (err == -EPERM && msrshim_check_write(MSR_IA32_ENERGY_PERF_BIAS) == -EPERM &&
+	    __ratelimit(&log_limit))
+		pr_notice("cannot set the energy bias: this Xen needs a vCPU to be pinned, which %s forbids\n",
+			  MSRSHIM_PIN_BAN);
 	if (err)
 		return err;
 	return len;
@@ -130,11 +133,12 @@ static ssize_t energy_perf_bias_store(struct kobject *kobj, struct kobj_attribut
 
 static ssize_t speed_show(struct kobject *kobj, struct kobj_attribute *attr, char *buf)
 {
+	static struct ratelimit_state log_limit = MSRSHIM_LOG_LIMIT(log_limit, MSRSHIM_LOG_LINES);
 	int mhz = msrshim_measure_mhz(to_pcpu(kobj)->nr);
 
-	if (mhz == -EPERM)
-		pr_notice_ratelimited("cannot measure the speed: a vCPU must be pinned, which %s forbids\n",
-				      MSRSHIM_PIN_BAN);
+	if (mhz == -EPERM && __ratelimit(&log_limit))
+		pr_notice("cannot measure the speed: a vCPU must be pinned, which %s forbids\n",
+			  MSRSHIM_PIN_BAN);
 	if (mhz < 0)
 		return mhz;
 	return sysfs_emit(buf, "%d\n", mhz);
