@@ -68,7 +68,7 @@ says_like "the check names a storm that goes on, with its register, rate and cal
 	'while probe write_storm 0x150 2000; do :; done >/dev/null & sleep 0.1; xen-msrshim-check --quick; echo "exit $?"; kill $!' \
 	'WARNING: Xen refuses a flood of [0-9,]{5,} MSR accesses a second: writes of MSR 0x150.* by probe_write_storm.*exit 1$'
 
-# This uses up the log's allowance of lines, so it comes after each test that looks for a line.
+# This can use up the log's allowance of lines, so it comes after each test that looks for a line.
 says "more storming MSRs than fit all still fail" 'poll-msr 0 250 0 $(seq $((0x2000)) $((0x2063))); sleep 1.1' "25000 reads failed"
 
 must 'probe straddle 0x60b'
