@@ -47,6 +47,9 @@ holds() {
 says() { is "$1" "$(dom0 "$2")" "$3"; }
 says_like() { like "$1" "$(dom0 "$2")" "$3"; }
 
+# passes NAME TEST: assert that another test file passes
+passes() { like "$1 passes $2" "$(prove --exec '' "$TOP/tests/$2" || true)" 'Result: PASS'; }
+
 # near NAME GOT WANTED: each figure is within 10%
 near() {
 	local got wanted i status=0

@@ -5,11 +5,11 @@
 
 for kernel in 6.1+y+framepointer 7.3+y; do
 	kernel_dir $kernel >/dev/null
-	like "Linux $kernel passes built-in.t" "$(KERNEL=$kernel prove --exec '' "$TOP/tests/system/built-in.t" || true)" 'Result: PASS'
+	KERNEL=$kernel passes "Linux $kernel" system/built-in.t
 done
 
 kernel_dir 7.3+m >/dev/null
-like "Linux 7.3 passes log-limits.t" "$(KERNEL=7.3+m prove --exec '' "$TOP/tests/system/log-limits.t" || true)" 'Result: PASS'
+KERNEL=7.3+m passes "Linux 7.3" system/log-limits.t
 
 boot linux=7.3+m xen=patched power_on="$THROTTLED all:0x1b0=9"
 says "Linux 7.3 takes the module" 'modprobe xen-msrshim rules=0x606=stub:0x1122334455667788; get $SHIM/hook; states' \

@@ -18,9 +18,6 @@ builds() {
 	is "$1 builds" "$problems" ""
 }
 
-# passes NAME TEST: assert that another test file passes
-passes() { like "$1 passes $2" "$(prove --exec '' "$TOP/tests/$2" || true)" 'Result: PASS'; }
-
 source=$(xen_source)/src
 patches XEN="$source" >/dev/null
 repository xen "$source"
